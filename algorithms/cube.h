@@ -1,0 +1,77 @@
+/* The hypercube, and the binomial tree that spans it from any root.
+ *
+ * The tree is defined on labels, of which the root has 0. A label's parent is the label without
+ * its lowest set bit, so the labels of a subtree are consecutive. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct {
+    int n_ranks;
+    int root;
+} MvTree;
+
+static inline bool mv_is_power_of_two(int n)
+{
+    return (n & (n - 1)) == 0;
+}
+
+/* The dimensions of the smallest cube that holds n ranks. */
+static inline int mv_cube_dimensions(int n_ranks)
+{
+    return n_ranks > 1 ? 32 - __builtin_clz((unsigned)n_ranks - 1) : 0;
+}
+
+static inline int mv_cube_hops(int from, int to)
+{
+    return __builtin_popcount((unsigned)(from ^ to));
+}
+
+/* In a full cube, XOR moves the root to 0 and keeps every edge an edge. Other sizes rotate. */
+static inline int mv_tree_label(MvTree tree, int rank)
+{
+    if (mv_is_power_of_two(tree.n_ranks))
+        return rank ^ tree.root;
+    return rank >= tree.root ? rank - tree.root : rank - tree.root + tree.n_ranks;
+}
+
+static inline int mv_tree_rank(MvTree tree, int label)
+{
+    if (mv_is_power_of_two(tree.n_ranks))
+        return label ^ tree.root;
+    return (label + tree.root) % tree.n_ranks;
+}
+
+static inline int mv_tree_parent(int label)
+{
+    return label & (label - 1);
+}
+
+/* The dimension in which a label meets its parent. Its children are in the lower ones. */
+static inline int mv_tree_order(MvTree tree, int label)
+{
+    return label > 0 ? __builtin_ctz((unsigned)label) : mv_cube_dimensions(tree.n_ranks);
+}
+
+static inline int mv_tree_subtree_size(MvTree tree, int label)
+{
+    int full = 1 << mv_tree_order(tree, label);
+
+    return full < tree.n_ranks - label ? full : tree.n_ranks - label;
+}
+
+/* The child across a dimension, or -1. */
+static inline int mv_tree_child(MvTree tree, int label, int dimension)
+{
+    int child = label + (1 << dimension);
+
+    return dimension < mv_tree_order(tree, label) && child < tree.n_ranks ? child : -1;
+}
+
+/* A subtree's ranks are consecutive too, modulo n_ranks. This is the first of them. */
+static inline int mv_tree_first_rank(MvTree tree, int label)
+{
+    int rank = mv_tree_rank(tree, label);
+
+    return mv_is_power_of_two(tree.n_ranks) ? rank & -mv_tree_subtree_size(tree, label) : rank;
+}

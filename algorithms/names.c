@@ -1,0 +1,76 @@
+#include "names.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "i18n.h"
+
+/* Not tolower, which in a Turkish locale would not take 'I' to 'i'. */
+static int fold(char c)
+{
+    if (c == '_')
+        return '-';
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+/* Returns what follows `prefix` in `text`, or NULL if it starts otherwise. */
+static const char *after(const char *text, const char *prefix)
+{
+    for (; *prefix != '\0'; text++, prefix++)
+        if (fold(*text) != fold(*prefix))
+            return NULL;
+    return text;
+}
+
+bool mv_name_matches(const char *typed, const char *name)
+{
+    const char *bare = after(typed, "mpi-");
+    const char *rest = after(bare != NULL ? bare : typed, name);
+
+    return rest != NULL && *rest == '\0';
+}
+
+static const char *resolve_alias(const char *typed)
+{
+    static const char *const aliases[][2] = {
+        {"bcast", "broadcast"}, {"all-reduce", "allreduce"}, {"product", "prod"},
+        {"minimum", "min"},     {"maximum", "max"},          {"int64_t", "int64"},
+    };
+
+    for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++)
+        if (mv_name_matches(typed, aliases[i][0]))
+            return aliases[i][1];
+    return typed;
+}
+
+int mv_name_choose(const char *what, const char *typed, const char *const *names, int n_names,
+                   MvProblem *problem)
+{
+    char list[512] = "";
+
+    for (int i = 0; i < n_names; i++) {
+        size_t used = strlen(list);
+
+        if (mv_name_matches(resolve_alias(typed), names[i]))
+            return i;
+        snprintf(list + used, sizeof list - used, "%s%s", i > 0 ? ", " : "", names[i]);
+    }
+    mv_refuse(problem, _("There is no %s called “%.60s”; choose from: %s."), what, typed, list);
+    return -1;
+}
+
+bool mv_parse_whole(const char *what, const char *typed, int64_t min, int64_t max, int64_t *number,
+                    MvProblem *problem)
+{
+    char *end = NULL;
+
+    errno = 0;
+    *number = strtoll(typed, &end, 10);
+    if (end != typed && end[strspn(end, " \t")] == '\0' && errno == 0 && *number >= min &&
+        *number <= max)
+        return true;
+    return mv_refuse(problem, _("%s cannot be “%.60s”; give a whole number from %lld to %lld."),
+                     what, typed, (long long)min, (long long)max);
+}

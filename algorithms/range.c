@@ -1,0 +1,132 @@
+#include "range.h"
+
+#include <string.h>
+
+static uint32_t least(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+/* How far element `index` lies past the range's offset. */
+static uint64_t distance(const MvRange *range, uint32_t index)
+{
+    if (range->run == 0)
+        return index;
+    return (uint64_t)(index / range->run) * range->stride + index % range->run;
+}
+
+bool mv_range_fits(const MvRange *range, const MvShape *shape)
+{
+    if (range->buffer >= MV_N_BUFFERS || range->stride < range->run)
+        return false;
+    if (range->count == 0)
+        return true;
+
+    uint32_t size = shape->size[range->buffer];
+    uint64_t span = distance(range, range->count - 1) + 1;
+    if (range->wrap == 0)
+        return span <= size && range->offset <= size - span;
+    return range->wrap <= size && range->offset < range->wrap && span <= range->wrap;
+}
+
+uint32_t mv_range_piece(const MvRange *range, uint32_t index, uint32_t *position)
+{
+    uint64_t at = range->offset + distance(range, index);
+    uint32_t length = range->count - index;
+
+    if (range->run != 0)
+        length = least(length, range->run - index % range->run);
+    if (range->wrap != 0) {
+        at %= range->wrap;
+        length = least(length, range->wrap - (uint32_t)at);
+    }
+    *position = (uint32_t)at;
+    return length;
+}
+
+int64_t mv_range_find(const MvRange *range, uint32_t position)
+{
+    int64_t index = (int64_t)position - range->offset;
+
+    if (range->wrap != 0 && position >= range->wrap)
+        return -1;
+    if (index < 0)
+        index += range->wrap;
+    if (index < 0)
+        return -1;
+    if (range->run != 0) {
+        if (index % range->stride >= range->run)
+            return -1;
+        index = index / range->stride * range->run + index % range->stride;
+    }
+    return index < range->count ? index : -1;
+}
+
+size_t mv_memory_offset(const MvMemory *memory, uint32_t buffer, uint32_t position)
+{
+    size_t before = position;
+
+    for (uint32_t earlier = 0; earlier < buffer; earlier++)
+        before += memory->shape->size[earlier];
+    return before * memory->element_size;
+}
+
+char *mv_memory_piece(const MvMemory *memory, const MvRange *range, uint32_t index,
+                      uint32_t *length)
+{
+    uint32_t position = 0;
+
+    *length = mv_range_piece(range, index, &position);
+    return memory->base + mv_memory_offset(memory, range->buffer, position);
+}
+
+void mv_memory_copy(const MvMemory *to, const MvRange *target, const MvMemory *from,
+                    const MvRange *source)
+{
+    for (uint32_t done = 0, n = 0, n_source = 0; done < source->count; done += n) {
+        char *out = mv_memory_piece(to, target, done, &n);
+        const char *in = mv_memory_piece(from, source, done, &n_source);
+
+        n = least(n, n_source);
+        memmove(out, in, n * to->element_size);
+    }
+}
+
+void mv_memory_pack(const MvMemory *memory, const MvRange *range, uint32_t count, void *packed)
+{
+    size_t size = memory->element_size;
+
+    for (uint32_t done = 0, n = 0; done < count; done += n) {
+        const char *in = mv_memory_piece(memory, range, done, &n);
+
+        n = least(n, count - done);
+        memcpy((char *)packed + done * size, in, n * size);
+    }
+}
+
+void mv_memory_unpack(const MvMemory *memory, const MvRange *range, const void *packed)
+{
+    size_t size = memory->element_size;
+
+    for (uint32_t done = 0, n = 0; done < range->count; done += n) {
+        char *out = mv_memory_piece(memory, range, done, &n);
+
+        memcpy(out, (const char *)packed + done * size, n * size);
+    }
+}
+
+void mv_memory_work(const MvMemory *memory, const MvWork *work, MvCombine combine)
+{
+    if (work->kind == MV_WORK_COPY) {
+        mv_memory_copy(memory, &work->target, memory, &work->left);
+        return;
+    }
+    for (uint32_t done = 0, n = 0, n_left = 0, n_right = 0; done < work->target.count; done += n) {
+        char *out = mv_memory_piece(memory, &work->target, done, &n);
+        const char *left = mv_memory_piece(memory, &work->left, done, &n_left);
+        const char *right = mv_memory_piece(memory, &work->right, done, &n_right);
+
+        n = least(n, least(n_left, n_right));
+        combine(out, left, right, n, memory->element_size);
+    }
+}

@@ -1,0 +1,90 @@
+/* Parts of a rank's buffers, named without pointers, and the local work done on them. */
+#pragma once
+
+#include "element.h"
+
+typedef enum { MV_INPUT, MV_RESULT, MV_SCRATCH, MV_N_BUFFERS } MvBuffer;
+
+/* `count` elements of a buffer, from `offset`. With a `run`, they come in runs of that many which
+ * start `stride` apart. With a `wrap`, positions are taken modulo that many elements. */
+typedef struct {
+    uint32_t buffer;
+    uint32_t offset;
+    uint32_t count;
+    uint32_t run;
+    uint32_t stride;
+    uint32_t wrap;
+} MvRange;
+
+typedef enum { MV_WORK_COPY, MV_WORK_COMBINE } MvWorkKind;
+
+/* A copy sets target = left. A combine sets target = left op right. */
+typedef struct {
+    MvWorkKind kind;
+    int rank;
+    MvRange target;
+    MvRange left;
+    MvRange right;
+} MvWork;
+
+/* The sizes of one rank's buffers, in elements, and what it holds when the call starts:
+ * `start_buffer` is filled with the scenario's values from number `first_value`. */
+typedef struct {
+    uint32_t size[MV_N_BUFFERS];
+    uint32_t start_buffer;
+    uint64_t first_value;
+} MvShape;
+
+/* One rank's buffers, end to end at `base`. */
+typedef struct {
+    char *base;
+    const MvShape *shape;
+    size_t element_size;
+} MvMemory;
+
+static inline MvRange mv_range(MvBuffer buffer, uint32_t offset, uint32_t count)
+{
+    return (MvRange){.buffer = buffer, .offset = offset, .count = count};
+}
+
+static inline MvRange mv_shape_buffer(const MvShape *shape, MvBuffer buffer)
+{
+    return mv_range(buffer, 0, shape->size[buffer]);
+}
+
+static inline uint64_t mv_shape_elements(const MvShape *shape)
+{
+    return (uint64_t)shape->size[MV_INPUT] + shape->size[MV_RESULT] + shape->size[MV_SCRATCH];
+}
+
+/* Whether the range lies inside its buffer and names no element twice. */
+bool mv_range_fits(const MvRange *range, const MvShape *shape);
+
+/* Finds the position in the buffer of element `index`, and returns how many of the range's
+ * elements lie side by side from there. */
+uint32_t mv_range_piece(const MvRange *range, uint32_t index, uint32_t *position);
+
+/* The inverse: which of the range's elements is at `position`, or -1. */
+int64_t mv_range_find(const MvRange *range, uint32_t position);
+
+/* In bytes from the base. */
+size_t mv_memory_offset(const MvMemory *memory, uint32_t buffer, uint32_t position);
+
+static inline char *mv_memory_buffer(const MvMemory *memory, MvBuffer buffer)
+{
+    return memory->base + mv_memory_offset(memory, buffer, 0);
+}
+
+/* As mv_range_piece, but returns the address and sets `length`. */
+char *mv_memory_piece(const MvMemory *memory, const MvRange *range, uint32_t index,
+                      uint32_t *length);
+
+/* Copies the elements of `source` to as many of `target`. */
+void mv_memory_copy(const MvMemory *to, const MvRange *target, const MvMemory *from,
+                    const MvRange *source);
+
+/* Copies the first `count` elements of a range to consecutive bytes. */
+void mv_memory_pack(const MvMemory *memory, const MvRange *range, uint32_t count, void *packed);
+void mv_memory_unpack(const MvMemory *memory, const MvRange *range, const void *packed);
+
+void mv_memory_work(const MvMemory *memory, const MvWork *work, MvCombine combine);

@@ -1,0 +1,33 @@
+#include "schedule.h"
+
+#include <stdlib.h>
+
+void mv_transfers_grow(MvTransfers *transfers)
+{
+    transfers->capacity = 2 * transfers->capacity + 16;
+    transfers->items = mv_resize(transfers->items, transfers->capacity, sizeof *transfers->items);
+}
+
+void mv_round_add_work(MvRound *round, const MvWork *work)
+{
+    if (round->n_work == round->work_capacity) {
+        round->work_capacity = 2 * round->work_capacity + 16;
+        round->work = mv_resize(round->work, round->work_capacity, sizeof *round->work);
+    }
+    round->work[round->n_work++] = *work;
+}
+
+void mv_round_reset(MvRound *round)
+{
+    round->sends.length = 0;
+    round->receives.length = 0;
+    round->n_work = 0;
+}
+
+void mv_round_clear(MvRound *round)
+{
+    free(round->sends.items);
+    free(round->receives.items);
+    free(round->work);
+    *round = (MvRound){0};
+}

@@ -1,0 +1,179 @@
+#include "values.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "i18n.h"
+
+#define BLANKS " \t\r\n"
+
+static bool parse_integer(const char *word, MvValue *value, MvProblem *problem)
+{
+    char *end = NULL;
+
+    errno = 0;
+    value->integer = strtoll(word, &end, strpbrk(word, "xX") != NULL ? 16 : 10);
+    if (*end != '\0')
+        return mv_refuse(problem,
+                         _("The value “%.60s” is not an integer; correct it, or choose the type "
+                           "double or string."),
+                         word);
+    if (errno != 0)
+        return mv_refuse(problem,
+                         _("The value %.60s does not fit in an int64; choose the type double."),
+                         word);
+    return true;
+}
+
+static bool parse_real(const char *word, MvValue *value, MvProblem *problem)
+{
+    char *end = NULL;
+
+    value->real = strtod(word, &end);
+    if (*end == '\0' && isfinite(value->real))
+        return true;
+    return mv_refuse(
+        problem, _("The value “%.60s” is not a finite number; write it like -2.5 or 1e16."), word);
+}
+
+static bool parse_string(const char *word, MvValue *value, MvProblem *problem)
+{
+    value->string = word;
+    for (const char *c = word; *c != '\0'; c++)
+        if ((unsigned char)*c < ' ' || *c == '\x7f')
+            return mv_refuse(problem, _("A value holds a control character; remove it."));
+    return true;
+}
+
+/* In "1,5 2,5" and "1,5; 2,5", a comma may be a separator or a decimal comma. */
+static bool may_have_decimal_commas(const char *list)
+{
+    bool joins_digits = false;
+    bool other_separator = false;
+
+    for (const char *c = list; *c != '\0';) {
+        size_t word = strcspn(c, ",;:" BLANKS);
+        size_t gap = strspn(c + word, ",;:" BLANKS);
+
+        c += word + gap;
+        if (word > 0 && gap == 1 && c[-1] == ',' && *c >= '0' && *c <= '9')
+            joins_digits = true;
+        else if (word > 0 && *c != '\0')
+            other_separator = true;
+    }
+    return joins_digits && other_separator && strchr(list, '.') == NULL;
+}
+
+/* Ends the next value with a zero and moves the cursor past its separator. Blanks separate
+ * numbers, but belong to a string that they are inside. */
+static char *cut_value(char **cursor, MvType type)
+{
+    const char *marks = type == MV_TYPE_STRING ? "," : ",;:";
+    char *start = *cursor;
+    char *end = start + strcspn(start, type == MV_TYPE_STRING ? ",\r\n" : ",;:" BLANKS);
+    char *next = end + strspn(end, BLANKS);
+
+    if (*next != '\0' && strchr(marks, *next) != NULL)
+        next++;
+    *cursor = next + strspn(next, BLANKS);
+    while (end > start && strchr(BLANKS, end[-1]) != NULL)
+        end--;
+    *end = '\0';
+    return start;
+}
+
+bool mv_values_parse(MvValues *values, const char *list, MvProblem *problem)
+{
+    static bool (*const parse[MV_N_TYPES])(const char *, MvValue *, MvProblem *) = {
+        parse_integer, parse_real, parse_string};
+    MvType type = values->element.type;
+
+    list += strspn(list, BLANKS);
+    if (*list == '\0')
+        return true;
+    if (type == MV_TYPE_DOUBLE && may_have_decimal_commas(list))
+        return mv_refuse(problem, _("The values may have decimal commas; write fractions with a "
+                                    "point, and use one kind of separator, as in 1.5,2.5."));
+
+    size_t size = strlen(list) + 1;
+    values->strings = memcpy(mv_allocate(size, 1), list, size);
+    values->text = mv_allocate(size, 1);
+    values->typed = mv_allocate(size / 2 + 1, sizeof *values->typed);
+
+    char *text_end = values->text;
+    for (char *cursor = values->strings; *cursor != '\0'; values->n_typed++) {
+        const char *word = cut_value(&cursor, type);
+
+        if (*word == '\0')
+            return mv_refuse(problem,
+                             _("Value %llu is empty; fill it in or remove its separator."),
+                             (unsigned long long)values->n_typed + 1);
+        if (!parse[type](word, &values->typed[values->n_typed], problem))
+            return false;
+        if (values->n_typed > 0)
+            *text_end++ = ',';
+        text_end = stpcpy(text_end, word);
+    }
+    return true;
+}
+
+void mv_values_clear(MvValues *values)
+{
+    free(values->text);
+    free(values->strings);
+    free(values->typed);
+    *values = (MvValues){0};
+}
+
+static int64_t generate(const MvValues *values, uint64_t index)
+{
+    uint64_t block = (uint64_t)values->block;
+
+    return (int64_t)((uint64_t)values->first + index / block +
+                     index % block * (uint64_t)values->stride);
+}
+
+static const char *string_at(const MvValues *values, uint64_t index,
+                             char digits[MV_NUMBER_TEXT_SIZE])
+{
+    if (values->typed != NULL)
+        return values->typed[index].string;
+    mv_format_integer(generate(values, index), digits);
+    return digits;
+}
+
+size_t mv_values_length(const MvValues *values, uint64_t index)
+{
+    char digits[MV_NUMBER_TEXT_SIZE];
+
+    return strlen(string_at(values, index, digits));
+}
+
+void mv_values_fill(const MvValues *values, uint64_t first, uint32_t count, void *elements)
+{
+    size_t size = values->element.size;
+
+    for (uint32_t i = 0; i < count; i++) {
+        void *element = (char *)elements + i * size;
+        char digits[MV_NUMBER_TEXT_SIZE];
+
+        if (values->element.type == MV_TYPE_STRING)
+            strncpy(element, string_at(values, first + i, digits), size);
+        else if (values->typed != NULL)
+            memcpy(element, &values->typed[first + i], sizeof(int64_t));
+        else if (values->element.type == MV_TYPE_INT64)
+            *(int64_t *)element = generate(values, first + i);
+        else
+            *(double *)element = (double)generate(values, first + i);
+    }
+}
+
+void mv_values_load(const MvValues *values, const MvMemory *memory)
+{
+    const MvShape *shape = memory->shape;
+
+    mv_values_fill(values, shape->first_value, shape->size[shape->start_buffer],
+                   mv_memory_buffer(memory, shape->start_buffer));
+}

@@ -1,0 +1,39 @@
+/* The values in the send buffers: one list, rank after rank, typed or generated. */
+#pragma once
+
+#include "problem.h"
+#include "range.h"
+
+typedef union {
+    int64_t integer;
+    double real;
+    const char *string;
+} MvValue;
+
+typedef struct {
+    MvElement element;
+
+    /* Typed values. `text` lists them with commas and nothing else between. */
+    char *text;
+    char *strings;
+    MvValue *typed;
+    uint64_t n_typed;
+
+    /* Otherwise value k is first + k / block + k % block * stride. */
+    int64_t first;
+    int64_t block;
+    int64_t stride;
+} MvValues;
+
+/* Reads a list of values->element.type. A blank list leaves the values generated. */
+bool mv_values_parse(MvValues *values, const char *list, MvProblem *problem);
+void mv_values_clear(MvValues *values);
+
+/* The length of value `index` as a string. */
+size_t mv_values_length(const MvValues *values, uint64_t index);
+
+/* Writes `count` elements, starting with value `first`. */
+void mv_values_fill(const MvValues *values, uint64_t first, uint32_t count, void *elements);
+
+/* Gives a rank the values that it starts with. */
+void mv_values_load(const MvValues *values, const MvMemory *memory);

@@ -1,0 +1,177 @@
+#include "verify.h"
+
+#include <stdlib.h>
+
+#include "walk.h"
+
+typedef struct {
+    uint64_t ranks;    /* a bit for each rank whose input is in it; none if it is garbage */
+    uint64_t brackets; /* a hash of the expression, since rounding depends on it */
+    uint32_t index;    /* the position of those inputs in their send buffers */
+    bool shuffled;     /* The operands are out of rank order. */
+    int sent_in;       /* the last rounds in which a transfer used this place */
+    int received_in;
+} Label;
+
+typedef struct {
+    const MvScenario *scenario;
+    MvProblem *problem;
+    MvShape shapes[MV_MAX_VERIFIED_RANKS];
+    MvMemory memory[MV_MAX_VERIFIED_RANKS];
+} Verifier;
+
+static Label *label_at(const MvMemory *memory, const MvRange *range, uint32_t index)
+{
+    uint32_t length = 0;
+
+    return (void *)mv_memory_piece(memory, range, index, &length);
+}
+
+static void combine_labels(void *out, const void *left, const void *right, size_t n, size_t size)
+{
+    for (size_t i = 0; i < n; i++) {
+        Label a = ((const Label *)left)[i];
+        Label b = ((const Label *)right)[i];
+        bool valid = a.ranks != 0 && b.ranks != 0 && (a.ranks & b.ranks) == 0 && a.index == b.index;
+        uint64_t lowest_right = b.ranks & (0 - b.ranks);
+        uint64_t mixed = (a.brackets + b.brackets + 1) * 0x9e3779b97f4a7c15U;
+
+        ((Label *)out)[i] = (Label){
+            .ranks = valid ? a.ranks | b.ranks : 0,
+            .brackets = mixed ^ (mixed >> 32),
+            .index = a.index,
+            .shuffled = a.shuffled || b.shuffled || a.ranks > lowest_right,
+        };
+    }
+}
+
+static void set_up_rank(Verifier *verifier, int rank)
+{
+    MvShape *shape = &verifier->shapes[rank];
+
+    *shape = mv_scenario_shape(verifier->scenario, rank);
+    verifier->memory[rank] =
+        (MvMemory){mv_allocate(mv_shape_elements(shape), sizeof(Label)), shape, sizeof(Label)};
+
+    MvRange start = mv_shape_buffer(shape, shape->start_buffer);
+    uint64_t own = UINT64_C(1) << rank;
+    for (uint32_t i = 0; i < start.count; i++)
+        *label_at(&verifier->memory[rank], &start, i) =
+            (Label){.ranks = own, .brackets = own, .index = i};
+}
+
+static bool may_write(const Verifier *verifier, int rank, const MvRange *range)
+{
+    return range->buffer != MV_INPUT && mv_range_fits(range, &verifier->shapes[rank]);
+}
+
+static bool run_messages(Verifier *verifier, const MvWalk *walk)
+{
+    const MvTransfers *sends = &walk->operations.sends;
+
+    if ((walk->round == 0) != (sends->length == 0))
+        return mv_refuse(verifier->problem, "round %d: exactly the rounds from 1 have messages",
+                         walk->round);
+    for (uint32_t i = 0; i < sends->length; i++) {
+        const MvTransfer *send = &sends->items[i];
+        const MvTransfer *receive = mv_walk_receive(walk, i);
+
+        if (send->rank == send->peer || send->range.count != receive->range.count ||
+            !mv_range_fits(&send->range, &verifier->shapes[send->rank]) ||
+            !may_write(verifier, receive->rank, &receive->range))
+            return mv_refuse(verifier->problem, "round %d: the message %d→%d does not fit",
+                             walk->round, send->rank, send->peer);
+        for (uint32_t k = 0; k < send->range.count; k++) {
+            Label *source = label_at(&verifier->memory[send->rank], &send->range, k);
+            Label *target = label_at(&verifier->memory[receive->rank], &receive->range, k);
+
+            if (source->received_in == walk->round || target->received_in == walk->round ||
+                target->sent_in == walk->round)
+                return mv_refuse(verifier->problem, "round %d: the message %d→%d races another",
+                                 walk->round, send->rank, send->peer);
+            *target = *source;
+            source->sent_in = walk->round;
+            target->received_in = walk->round;
+        }
+    }
+    return true;
+}
+
+static bool run_work(Verifier *verifier, const MvWalk *walk)
+{
+    for (uint32_t i = 0; i < walk->operations.n_work; i++) {
+        const MvWork *work = &walk->operations.work[i];
+        const MvShape *shape = &verifier->shapes[work->rank];
+        const MvRange *right = work->kind == MV_WORK_COMBINE ? &work->right : &work->left;
+
+        if (!may_write(verifier, work->rank, &work->target) || !mv_range_fits(&work->left, shape) ||
+            !mv_range_fits(right, shape) || work->left.count != work->target.count ||
+            right->count != work->target.count)
+            return mv_refuse(verifier->problem, "round %d: local work on rank %d does not fit",
+                             walk->round, work->rank);
+        mv_memory_work(&verifier->memory[work->rank], work, combine_labels);
+    }
+    return true;
+}
+
+static bool run_schedule(Verifier *verifier)
+{
+    const MvScenario *scenario = verifier->scenario;
+    uint64_t n_messages = 0;
+    bool sound = true;
+    MvWalk walk;
+
+    mv_walk_init(&walk, scenario, false);
+    while (sound && mv_walk_next(&walk)) {
+        sound = run_messages(verifier, &walk) && run_work(verifier, &walk);
+        n_messages += walk.operations.sends.length;
+    }
+    if (walk.unmatched)
+        sound = mv_refuse(verifier->problem, "round %d: a transfer has no partner", walk.round);
+    if (sound && n_messages != scenario->algorithm->count_messages(scenario))
+        sound = mv_refuse(verifier->problem, "the stated number of messages is wrong");
+    mv_walk_clear(&walk);
+    return sound;
+}
+
+static bool check_result(const Verifier *verifier, int rank)
+{
+    const MvScenario *scenario = verifier->scenario;
+    MvRange result = mv_shape_buffer(&verifier->shapes[rank], MV_RESULT);
+
+    for (uint32_t i = 0; i < result.count; i++) {
+        const Label *held = label_at(&verifier->memory[rank], &result, i);
+        const Label *at_root = label_at(&verifier->memory[scenario->root], &result, i);
+        MvOrigin origin = scenario->collective->origin(scenario->n_ranks, scenario->root, rank,
+                                                       (int)(i / scenario->count));
+        uint64_t ranks = (UINT64_MAX >> (63 - origin.last_rank)) & (UINT64_MAX << origin.first_rank);
+
+        if (held->ranks != ranks ||
+            held->index != (uint32_t)origin.block * scenario->count + i % scenario->count)
+            return mv_refuse(verifier->problem, "rank %d: element %u is wrong", rank, i);
+        if (held->shuffled && !mv_op_commutes(scenario->op))
+            return mv_refuse(verifier->problem, "rank %d: element %u is out of order", rank, i);
+        if (at_root->ranks == ranks && at_root->brackets != held->brackets)
+            return mv_refuse(verifier->problem, "rank %d: element %u may round differently", rank,
+                             i);
+    }
+    return true;
+}
+
+bool mv_verify(const MvScenario *scenario, MvProblem *problem)
+{
+    Verifier verifier = {.scenario = scenario, .problem = problem};
+    int n_ranks = scenario->n_ranks;
+
+    if (n_ranks > MV_MAX_VERIFIED_RANKS)
+        return mv_refuse(problem, "a label holds at most %d ranks", MV_MAX_VERIFIED_RANKS);
+    for (int rank = 0; rank < n_ranks; rank++)
+        set_up_rank(&verifier, rank);
+
+    bool proved = run_schedule(&verifier);
+    for (int rank = 0; proved && rank < n_ranks; rank++)
+        proved = check_result(&verifier, rank);
+    for (int rank = 0; rank < n_ranks; rank++)
+        free(verifier.memory[rank].base);
+    return proved;
+}

@@ -1,0 +1,10 @@
+/* The subcommands. Each takes its own name as argv[0], and sets an error if it returns false. */
+#pragma once
+
+#include "error.h"
+
+bool mv_command_list(char **argv, GError **error);
+bool mv_command_simulate(char **argv, GError **error);
+bool mv_command_run(char **argv, GError **error);
+bool mv_command_show(char **argv, GError **error);
+bool mv_command_export(char **argv, GError **error);

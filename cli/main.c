@@ -1,0 +1,90 @@
+/* mpiviz: runs a subcommand, or becomes the window. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "config.h"
+#include "programs.h"
+
+static const struct {
+    const char *name;
+    bool (*run)(char **argv, GError **error);
+    const char *arguments;
+    const char *purpose;
+} commands[] = {
+    {"list", mv_command_list, "", N_("list the collectives and their algorithms")},
+    {"simulate", mv_command_simulate, "COLLECTIVE", N_("simulate a collective")},
+    {"run", mv_command_run, "COLLECTIVE", N_("run it on real MPI processes")},
+    {"show", mv_command_show, "FILE", N_("print the steps of a trace")},
+    {"export", mv_command_export, "FILE -o OUT", N_("make one trace file of a killed job's folder")},
+};
+
+static void print_help(void)
+{
+    printf("%s\n\n", _("See how MPI collectives work, simulated or measured."));
+    printf("  mpiviz %-22s %s\n", "[FILE]", _("open the window"));
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        printf("  mpiviz %s %-*s %s\n", commands[i].name, 21 - (int)strlen(commands[i].name),
+               commands[i].arguments, _(commands[i].purpose));
+    printf("\n%s\n", _("Examples:"));
+    puts("  mpiviz simulate reduce -n 4 --op concat --values a,b,c,d\n"
+         "  mpiviz run allreduce -n 8 -o a.mpiviz && mpiviz a.mpiviz\n");
+    puts(_("“mpiviz COMMAND --help” lists a command's options."));
+}
+
+static bool open_window(char **argv, GError **error)
+{
+    g_autofree char *window = mv_program_find("mpiviz-window");
+
+    if (argv[1] != NULL && (argv[2] != NULL || !g_file_test(argv[1], G_FILE_TEST_EXISTS)))
+        return mv_reject(error,
+                         g_file_test(argv[1], G_FILE_TEST_EXISTS)
+                             ? _("The window opens one trace at a time; name only “%s”.")
+                             : _("“%s” is neither a command nor a file; “mpiviz --help” lists the "
+                                 "commands."),
+                         argv[1]);
+    if (window == NULL)
+        return mv_reject(error, _("This MPIViz was built without its window; use “mpiviz show”, or "
+                                  "open the trace on a desktop."));
+    execv(window, (char *[]){window, argv[1], NULL});
+    return mv_fail(error, _("Cannot start %s (%s); install MPIViz again."), window,
+                   g_strerror(errno));
+}
+
+static bool dispatch(char **argv, GError **error)
+{
+    const char *first = argv[1] != NULL ? argv[1] : "";
+
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_ascii_strcasecmp(first, commands[i].name) == 0)
+            return commands[i].run(argv + 1, error);
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
+        print_help();
+    else if (strcmp(first, "--version") == 0)
+        puts("mpiviz " MV_VERSION);
+    else
+        return open_window(argv, error);
+    return true;
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+
+    mv_program_init(argv[0]);
+    g_set_prgname("mpiviz");
+    signal(SIGXFSZ, SIG_IGN); /* A quota on file size is then an error like a full disk. */
+
+    bool succeeded = dispatch(argv, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && succeeded)
+        succeeded = mv_reject_write(&error, _("the output"), errno);
+    if (succeeded)
+        return 0;
+    fprintf(stderr, "mpiviz: %s\n", error->message);
+    if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        return MV_ERROR_FAILED;
+    return error->domain == MV_ERROR ? error->code : MV_ERROR_INPUT;
+}

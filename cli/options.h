@@ -1,0 +1,49 @@
+/* The options that several commands share. */
+#pragma once
+
+#include "simulator.h"
+
+typedef struct {
+    gboolean json;
+    gboolean summary;
+    char *output;
+    char *choices[MV_N_CHOICES];
+    char *model[3];
+    char **operands;
+} MvOptions;
+
+typedef enum {
+    MV_OPTIONS_JSON = 1 << 0,
+    MV_OPTIONS_SUMMARY = 1 << 1,
+    MV_OPTIONS_OUTPUT = 1 << 2,
+    MV_OPTIONS_SCENARIO = 1 << 3,
+} MvOptionSets;
+
+typedef struct {
+    MvOptionSets sets;
+    const char *operand; /* what the one operand is, or NULL if there is none */
+    const char *example;
+    const GOptionEntry *own_entries;
+} MvUsage;
+
+bool mv_options_parse(MvOptions *options, const MvUsage *usage, char **argv, GError **error);
+void mv_options_clear(MvOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MvOptions, mv_options_clear)
+
+/* The scenario of the collective that is the operand. */
+MvScenario *mv_options_scenario(const MvOptions *options, int default_ranks, GError **error);
+bool mv_options_model(const MvOptions *options, MvCostModel *model, GError **error);
+
+/* Reads an option's number, and leaves `number` alone if `text` is NULL. */
+bool mv_options_number(const char *name, const char *text, int min, int max, int *number,
+                       GError **error);
+
+/* Text is taken as bytes, so that UTF-8 passes in any locale. */
+#define MV_TEXT_OPTION(name, letter, variable, help, placeholder)                                  \
+    {                                                                                              \
+        name, letter, 0, G_OPTION_ARG_FILENAME, variable, help, placeholder                        \
+    }
+#define MV_FLAG_OPTION(name, variable, help)                                                       \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_NONE, variable, help, NULL                                        \
+    }

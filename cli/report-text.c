@@ -1,0 +1,181 @@
+#include <stdio.h>
+
+#include "contents.h"
+#include "describe.h"
+#include "logs.h"
+#include "narrate.h"
+#include "report.h"
+#include "text.h"
+
+enum { MAX_LISTED_VALUES = 16, RANK_WIDTH = 8, BYTES_WIDTH = 10, TIME_WIDTH = 12 };
+
+static void print_heading(const MvTrace *trace)
+{
+    g_autofree char *call = mv_describe_call(trace);
+    g_autofree char *provenance = mv_describe_provenance(trace);
+
+    printf(_("%s, by the %s algorithm\n"), call, mv_trace_fact(trace, "algorithm"));
+    mv_print_paragraph(0, provenance);
+}
+
+static void print_placement(const MvTrace *trace)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    g_autofree bool *here = g_new(bool, (gsize)trace->n_ranks);
+
+    printf("\n%s\n", _("Placement"));
+    for (int first = 0; first < trace->n_ranks; first++) {
+        const char *host = trace->hosts[first];
+        const char *switch_name = trace->switches != NULL ? trace->switches[first] : NULL;
+        int n_here = 0;
+
+        if (host == NULL || !g_hash_table_add(listed, (void *)host))
+            continue;
+        for (int rank = 0; rank < trace->n_ranks; rank++) {
+            here[rank] = trace->hosts[rank] == host;
+            n_here += here[rank];
+        }
+
+        g_autofree char *ranks = mv_describe_ranks(here, trace->n_ranks, G_MAXSIZE);
+        printf("  %s", host);
+        if (switch_name != NULL)
+            printf(_(", switch %s"), switch_name);
+        printf(ngettext(": rank %s\n", ": ranks %s\n", (gulong)n_here), ranks);
+    }
+}
+
+static void print_number(int width, int64_t number)
+{
+    char digits[MV_NUMBER_TEXT_SIZE];
+
+    mv_format_integer(number, digits);
+    mv_print_column(width, digits);
+}
+
+static void print_remarks(const MvTrace *trace, const MvMessage *message)
+{
+    MvReach reach = mv_trace_reach(trace, message->from, message->to);
+
+    if (message->via != MV_VIA_SEND)
+        printf("  [%s]", message->via == MV_VIA_WRITE ? _("write") : _("read"));
+    if (reach != MV_WITHIN_HOST)
+        printf("  [%s]", reach == MV_ACROSS_HOSTS ? _("between hosts") : _("between switches"));
+    if (!mv_message_arrived(message))
+        printf("  [%s]", mv_message_exists(message) ? _("not received") : _("awaited, not sent"));
+}
+
+static void print_message(const MvPlayback *playback, size_t index)
+{
+    const MvTrace *trace = playback->trace;
+    const MvMessage *message = mv_trace_message(trace, index);
+    g_autofree char *sent = mv_describe_time(trace, message->sent);
+    g_autofree char *received = mv_describe_time(trace, message->received);
+    g_autofree char *payload = mv_playback_payload(playback, index, MAX_LISTED_VALUES);
+    g_autofree char *result = NULL;
+    g_autofree char *operands = mv_playback_combination(playback, message->to, (int)message->step,
+                                                        MAX_LISTED_VALUES / 4, &result);
+
+    print_number(RANK_WIDTH, message->from);
+    fputs(" → ", stdout);
+    print_number(-RANK_WIDTH, message->to);
+    print_number(BYTES_WIDTH, (int64_t)mv_message_bytes(trace, message));
+    mv_print_column(TIME_WIDTH, sent);
+    mv_print_column(TIME_WIDTH, received);
+    fputs("   ", stdout);
+    mv_print_column(operands != NULL ? -6 : 0, payload);
+    if (operands != NULL)
+        printf(_("  then %s = %s"), operands, result);
+    print_remarks(trace, message);
+    putchar('\n');
+}
+
+static void print_steps(const MvPlayback *playback)
+{
+    const MvTrace *trace = playback->trace;
+
+    if (trace->last_step > 0) {
+        putchar('\n');
+        mv_print_column(RANK_WIDTH, _("from"));
+        fputs("   ", stdout);
+        mv_print_column(-RANK_WIDTH, _("to"));
+        mv_print_column(BYTES_WIDTH, _("bytes"));
+        mv_print_column(TIME_WIDTH, _("sent"));
+        mv_print_column(TIME_WIDTH, _("received"));
+        printf("   %s\n", _("values"));
+    }
+    for (int step = 1; step <= trace->last_step; step++) {
+        g_autofree char *heading = mv_narrate_heading(trace, step);
+
+        puts(heading);
+        if (mv_narrate_note(trace, step) != NULL)
+            mv_print_paragraph(2, mv_narrate_note(trace, step));
+        for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
+            print_message(playback, i);
+    }
+}
+
+static void print_ranks(int first, int last, const char *text)
+{
+    if (first == last)
+        printf(_("  rank %d: %s\n"), first, text);
+    else
+        printf(_("  ranks %d–%d: %s\n"), first, last, text);
+}
+
+/* Neighbours with the same text share a line, unless it is cut and may hide a difference. */
+static void print_ending(const MvPlayback *playback)
+{
+    const MvTrace *trace = playback->trace;
+    MvMoment end = {mv_playback_end(playback), MV_PHASE_DONE};
+    g_autofree uint8_t *states = g_malloc((gsize)trace->n_ranks);
+    g_autofree char *previous = NULL;
+    int first = 0;
+
+    mv_playback_states(playback, end, states);
+    printf("\n%s\n", trace->complete ? _("Result") : _("Where each rank stopped"));
+    for (int rank = 0; rank <= trace->n_ranks; rank++) {
+        char *text = NULL;
+        bool spent = false;
+
+        if (rank < trace->n_ranks && !trace->complete)
+            text = mv_narrate_stop(playback, rank, states[rank]);
+        else if (rank < trace->n_ranks && mv_trace_rank(trace, rank)->shape.size[MV_RESULT] > 0)
+            text = mv_playback_contents(playback, rank, end, 4 * MAX_LISTED_VALUES, &spent);
+        if (g_strcmp0(text, previous) != 0 || (text != NULL && g_str_has_suffix(text, "…"))) {
+            if (previous != NULL)
+                print_ranks(first, rank - 1, previous);
+            first = rank;
+        }
+        g_free(previous);
+        previous = text;
+    }
+}
+
+static void print_details(const MvPlayback *playback)
+{
+    g_autofree char *log = mv_trace_log_text(playback->trace);
+
+    if (playback->trace->hosts != NULL)
+        print_placement(playback->trace);
+    print_steps(playback);
+    print_ending(playback);
+    if (*log != '\0')
+        printf("\n%s\n%s", _("Output"), log);
+    putchar('\n');
+}
+
+bool mv_report_text(MvTrace *trace, bool summary, GError **error)
+{
+    g_autoptr(MvPlayback) playback = summary ? NULL : mv_playback_new(trace, NULL, error);
+    if (!summary && playback == NULL)
+        return false;
+
+    g_autofree char *outcome = mv_describe_outcome(trace);
+    print_heading(trace);
+    if (!summary)
+        print_details(playback);
+    if (!trace->complete)
+        puts(_("This trace is incomplete."));
+    mv_print_paragraph(0, outcome);
+    return true;
+}

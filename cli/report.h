@@ -1,0 +1,12 @@
+/* Prints a trace, as simulate, run and show all do. */
+#pragma once
+
+#include "trace.h"
+
+bool mv_report_text(MvTrace *trace, bool summary, GError **error);
+bool mv_report_json(const MvTrace *trace, bool summary, GError **error);
+
+static inline bool mv_report(MvTrace *trace, bool json, bool summary, GError **error)
+{
+    return json ? mv_report_json(trace, summary, error) : mv_report_text(trace, summary, error);
+}

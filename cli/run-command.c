@@ -1,0 +1,148 @@
+/* mpiviz run */
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "describe.h"
+#include "json.h"
+#include "report.h"
+#include "run-options.h"
+#include "run.h"
+
+enum { BAR_WIDTH = 40 };
+
+static void draw_progress(long calls_made, long calls_in_all, void *drawn)
+{
+    fputs("\r[", stderr);
+    for (long i = 0; i < BAR_WIDTH; i++)
+        fputc(i * calls_in_all < calls_made * BAR_WIDTH ? '#' : '-', stderr);
+    fprintf(stderr, _("] %ld of %ld calls"), calls_made, calls_in_all);
+    *(bool *)drawn = true;
+}
+
+static gboolean cancel(void *cancellable)
+{
+    g_cancellable_cancel(cancellable);
+    return G_SOURCE_CONTINUE;
+}
+
+static void *dispatch_signals(void *unused)
+{
+    for (;;)
+        g_main_context_iteration(NULL, TRUE);
+    return unused;
+}
+
+/* The run blocks this thread, so another one turns signals into a cancellation. */
+static GCancellable *catch_signals(void)
+{
+    GCancellable *cancellable = g_cancellable_new();
+
+    g_unix_signal_add(SIGINT, cancel, g_object_ref(cancellable));
+    g_unix_signal_add(SIGTERM, cancel, cancellable);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
+        g_unix_signal_add(SIGHUP, cancel, cancellable);
+    g_thread_unref(g_thread_new("signals", dispatch_signals, NULL));
+    return cancellable;
+}
+
+static void print_command(const MvCommand *command, bool as_json)
+{
+    g_autofree char *text = mv_command_text(command);
+
+    if (!as_json) {
+        puts(text);
+        return;
+    }
+
+    MvJson json = mv_json_begin();
+    mv_json_open(&json, NULL, '{');
+    mv_json_string(&json, "command", text);
+    mv_json_close(&json, '}');
+    mv_json_end(&json);
+}
+
+/* Under the user's own launcher, rank 0's mpiviz writes the trace and the others just take part. */
+static bool print_or_become_rank(const MvRunRequest *request, GError **error)
+{
+    const char *output = request->common.output;
+    g_autofree char *folder = g_strconcat(output != NULL ? output : "mpiviz", ".ranks-XXXXXX", NULL);
+    g_autoptr(MvCommand) command =
+        mv_command_new(&request->run, (const MvScenario *[]){request->scenario, NULL},
+                       request->dry_run ? folder : NULL, error);
+
+    if (command == NULL)
+        return false;
+    if (request->dry_run) {
+        print_command(command, request->common.json);
+        return true;
+    }
+    g_ptr_array_add(command->arguments, NULL);
+    execv(command->arguments->pdata[0], (char **)command->arguments->pdata);
+    return mv_fail(error, _("Cannot start %s (%s); install MPIViz again."),
+                   (char *)command->arguments->pdata[0], g_strerror(errno));
+}
+
+/* A failure is worth a trace even if none was asked for. It gets a name that no file has. */
+static char *name_trace(const MvRunRequest *request, const MvTrace *trace)
+{
+    if (request->common.output != NULL || mv_run_passed(trace))
+        return g_strdup(request->common.output);
+
+    char *name = g_strdup_printf("%s-failed-XXXXXX.mpiviz", request->scenario->collective->name);
+    int fd = g_mkstemp_full(name, O_WRONLY, 0666);
+    if (fd >= 0)
+        close(fd);
+    return name;
+}
+
+static bool conclude(const MvTrace *trace, const char *path, GError **error)
+{
+    if (mv_run_passed(trace))
+        return true;
+    if (trace->complete)
+        return mv_fail(error, _("The run gave a wrong result; its trace is in %s."), path);
+
+    g_autofree char *failure = mv_describe_failure(trace);
+    return mv_fail(error, _("%s The incomplete trace is in %s."), failure, path);
+}
+
+bool mv_command_run(char **argv, GError **error)
+{
+    g_auto(MvRunRequest) request = {0};
+
+    if (!mv_run_request_parse(&request, argv, error))
+        return false;
+    if (request.dry_run || request.own_rank > 0)
+        return print_or_become_rank(&request, error);
+
+    g_autoptr(GCancellable) cancellable = catch_signals();
+    g_autoptr(MvRun) run = mv_run_new(&request.run, request.common.output, error);
+    if (run == NULL)
+        return false;
+
+    bool bar_drawn = false;
+    bool wants_bar = request.run.repeat > 1 && isatty(STDERR_FILENO);
+    g_autoptr(GPtrArray) traces =
+        mv_run_execute(run, (const MvScenario *[]){request.scenario, NULL}, cancellable,
+                       wants_bar ? draw_progress : NULL, &bar_drawn, error);
+    if (bar_drawn)
+        fputs("\r\033[K", stderr);
+    if (traces == NULL)
+        return false;
+
+    MvTrace *trace = traces->pdata[0];
+    g_autofree char *path = name_trace(&request, trace);
+    if (path != NULL && !mv_run_save(run, trace, path, error))
+        return false;
+
+    /* Nothing is left to tidy, so Ctrl-C or a closed pipe may cut the report short. */
+    g_clear_pointer(&run, mv_run_free);
+    signal(SIGINT, SIG_DFL);
+    return mv_report(trace, request.common.json, request.common.summary, error) &&
+           conclude(trace, path, error);
+}

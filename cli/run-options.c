@@ -1,0 +1,168 @@
+#include "run-options.h"
+
+#include <string.h>
+
+#include "names.h"
+#include "scheduler.h"
+#include "switches.h"
+
+/* The options that are read into another form. */
+typedef struct {
+    gboolean pull;
+    char *hostfile;
+    char *hosts;
+    char *switches;
+    char *repeat;
+    char *timeout;
+} Typed;
+
+static void typed_clear(Typed *typed)
+{
+    g_free(typed->hostfile);
+    g_free(typed->hosts);
+    g_free(typed->switches);
+    g_free(typed->repeat);
+    g_free(typed->timeout);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
+
+static bool parse(MvRunRequest *request, Typed *typed, char **argv, GError **error)
+{
+    const GOptionEntry entries[] = {
+        MV_TEXT_OPTION("transport", 0, &request->transport, N_("mpi (default), rma or verbs"), "NAME"),
+        MV_FLAG_OPTION("pull", &typed->pull, N_("With rma or verbs: receivers read, instead of senders writing")),
+        MV_TEXT_OPTION("repeat", 0, &typed->repeat, N_("Time this many calls (default: 1)"), "N"),
+        MV_TEXT_OPTION("timeout", 0, &typed->timeout, N_("The limit of any one wait (default: 120)"), "SECONDS"),
+        MV_TEXT_OPTION("hostfile", 0, &typed->hostfile, N_("A machine file"), "FILE"),
+        MV_TEXT_OPTION("hosts", 0, &typed->hosts, N_("Hosts, such as node[020,036-038]"), "LIST"),
+        MV_TEXT_OPTION("switches", 0, &typed->switches, N_("Lines of a host and its switch"), "FILE"),
+        MV_TEXT_OPTION("launcher", 0, &request->launcher, N_("mpirun (default) or srun; it gets the arguments after --"), "PROGRAM"),
+        MV_FLAG_OPTION("dry-run", &request->dry_run, N_("Print the launcher's command, and run nothing")),
+        MV_TEXT_OPTION("device", 0, &request->verbs[0], N_("Verbs device (default: the first with an active port)"), "NAME"),
+        MV_TEXT_OPTION("port", 0, &request->verbs[1], N_("Its port"), "N"),
+        MV_TEXT_OPTION("gid-index", 0, &request->verbs[2], N_("Its GID (default: RoCE v2 on IPv4, if there is one)"), "N"),
+        {0},
+    };
+    const MvUsage usage = {
+        MV_OPTIONS_SCENARIO | MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY, "COLLECTIVE",
+        "mpiviz run allreduce -n 8 -o a.mpiviz -- --bind-to core", entries};
+
+    for (char **argument = argv; *argument != NULL; argument++) {
+        if (strcmp(*argument, "--") == 0) {
+            request->run.launcher_arguments = argument + 1;
+            *argument = NULL;
+            break;
+        }
+    }
+    return mv_options_parse(&request->common, &usage, argv, error);
+}
+
+static bool choose_transport(MvRunRequest *request, const Typed *typed, GError **error)
+{
+    static const char *const names[] = {"mpi", "rma", "verbs"};
+    MvRunOptions *run = &request->run;
+    MvProblem problem;
+    int unused = 0;
+    int index = mv_name_choose(_("transport"), request->transport != NULL ? request->transport : names[0],
+                               names, G_N_ELEMENTS(names), &problem);
+
+    if (index < 0)
+        return mv_reject(error, "%s", problem.text);
+    run->transport = names[index];
+    run->pull = typed->pull;
+    run->device = request->verbs[0];
+    run->port = request->verbs[1];
+    run->gid_index = request->verbs[2];
+    if (run->pull && index == 0)
+        return mv_reject(error, _("--pull needs a one-sided transport; add --transport rma or verbs."));
+    if ((run->device != NULL || run->port != NULL || run->gid_index != NULL) &&
+        strcmp(run->transport, "verbs") != 0)
+        return mv_reject(error, _("--device, --port and --gid-index choose a verbs port; add "
+                                  "--transport verbs."));
+    return mv_options_number("--port", run->port, 1, 255, &unused, error) &&
+           mv_options_number("--gid-index", run->gid_index, 0, 255, &unused, error);
+}
+
+static bool choose_hosts(MvRunRequest *request, const Typed *typed, GError **error)
+{
+    const char *hostfile = typed->hostfile;
+    bool places = typed->hosts != NULL || hostfile != NULL;
+
+    if (request->run.launched && (places || request->launcher != NULL || request->run.launcher_arguments != NULL))
+        return mv_reject(error, _("A launcher has placed these ranks already; give it the hosts and "
+                                  "options, or start mpiviz without it."));
+    if (typed->hosts != NULL && hostfile != NULL)
+        return mv_reject(error, _("--hosts and --hostfile both name the hosts; give only one."));
+    /* Slurm's Torque wrappers set PBS's variables too, but mpirun reads Slurm by itself. */
+    if (!places && !request->run.launched && !mv_in_slurm_allocation())
+        hostfile = g_getenv("PBS_NODEFILE");
+    if (typed->hosts == NULL && hostfile == NULL)
+        return true;
+    request->machines = typed->hosts != NULL ? mv_machines_parse(typed->hosts, error)
+                                             : mv_machines_read(hostfile, error);
+    request->run.machines = request->machines;
+    return request->machines != NULL;
+}
+
+static bool choose_switches(MvRunOptions *run, const Typed *typed, GError **error)
+{
+    bool srun_tells_ranks = g_getenv("OMPI_COMM_WORLD_RANK") == NULL && run->launched;
+
+    if (typed->switches != NULL) {
+        run->switches = mv_switches_read(typed->switches, error);
+        return run->switches != NULL;
+    }
+    if (mv_in_slurm_allocation() && !srun_tells_ranks)
+        run->switches = mv_switches_from_slurm();
+    return true;
+}
+
+static bool choose_scenario(MvRunRequest *request, int n_launched, GError **error)
+{
+    int n_ranks = mv_slurm_allocation_size() > 0 ? mv_slurm_allocation_size() : MV_DEFAULT_RANKS;
+    MvCostModel unused;
+
+    if (request->machines != NULL)
+        n_ranks = (int)request->machines->slots->len;
+    request->scenario =
+        mv_options_scenario(&request->common, request->run.launched ? n_launched : n_ranks, error);
+    if (request->scenario == NULL)
+        return false;
+    if (request->run.launched && request->scenario->n_ranks != n_launched)
+        return mv_reject(error,
+                         _("The launcher started %d ranks, but -n asks for %d; leave -n out, or "
+                           "start mpiviz without a launcher."),
+                         n_launched, request->scenario->n_ranks);
+    return mv_options_model(&request->common, &unused, error);
+}
+
+bool mv_run_request_parse(MvRunRequest *request, char **argv, GError **error)
+{
+    g_auto(Typed) typed = {0};
+    MvRunOptions *run = &request->run;
+    int n_launched = 0;
+
+    run->launched = mv_started_as_rank(&request->own_rank, &n_launched);
+    request->own_rank = run->launched ? request->own_rank : 0;
+    if (!parse(request, &typed, argv, error))
+        return false;
+    run->launcher = request->launcher;
+    return choose_transport(request, &typed, error) &&
+           mv_options_number("--repeat", typed.repeat, 1, G_MAXINT, &run->repeat, error) &&
+           mv_options_number("--timeout", typed.timeout, 1, G_MAXINT, &run->timeout, error) &&
+           choose_hosts(request, &typed, error) && choose_scenario(request, n_launched, error) &&
+           (request->own_rank > 0 || choose_switches(run, &typed, error));
+}
+
+void mv_run_request_clear(MvRunRequest *request)
+{
+    mv_options_clear(&request->common);
+    g_clear_pointer(&request->scenario, mv_scenario_free);
+    g_clear_pointer(&request->machines, mv_machines_free);
+    g_clear_pointer(&request->run.switches, g_hash_table_unref);
+    g_free(request->transport);
+    g_free(request->launcher);
+    for (size_t i = 0; i < G_N_ELEMENTS(request->verbs); i++)
+        g_free(request->verbs[i]);
+}

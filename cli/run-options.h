@@ -1,0 +1,23 @@
+/* The options of mpiviz run, and what the scheduler around it adds to them. */
+#pragma once
+
+#include "command.h"
+#include "options.h"
+
+typedef struct {
+    MvOptions common;
+    MvRunOptions run;
+    gboolean dry_run;
+    int own_rank; /* under the user's own srun or mpirun; otherwise 0 */
+    MvScenario *scenario;
+
+    /* What `run` points to. */
+    MvMachines *machines;
+    char *transport;
+    char *launcher;
+    char *verbs[3];
+} MvRunRequest;
+
+bool mv_run_request_parse(MvRunRequest *request, char **argv, GError **error);
+void mv_run_request_clear(MvRunRequest *request);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MvRunRequest, mv_run_request_clear)

@@ -1,0 +1,10 @@
+/* Laying out text on standard output. */
+#pragma once
+
+#include "error.h"
+
+/* Prints a paragraph, wrapped at 100 columns. */
+void mv_print_paragraph(int indent, const char *text);
+
+/* Prints text in a column of this width: to the right, or to the left if `width` is negative. */
+void mv_print_column(int width, const char *text);

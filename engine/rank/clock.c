@@ -1,0 +1,64 @@
+#include "clock.h"
+
+#include <mpi.h>
+
+#include "watchdog.h"
+
+enum { ROUND_TRIPS = 16 };
+
+static void tell_time(MPI_Comm leaders, int asker)
+{
+    for (int i = 0; i < ROUND_TRIPS; i++) {
+        MPI_Recv(NULL, 0, MPI_BYTE, asker, 0, leaders, MPI_STATUS_IGNORE);
+
+        int64_t now = mv_now();
+        MPI_Send(&now, 1, MPI_INT64_T, asker, 0, leaders);
+    }
+}
+
+/* The answer was read somewhere within the round trip, so the shortest trip says most. */
+static MvClockEvent ask_time(MPI_Comm leaders)
+{
+    MvClockEvent best = {.error = INT64_MAX};
+
+    for (int i = 0; i < ROUND_TRIPS; i++) {
+        int64_t asked = mv_now();
+        int64_t answer = 0;
+
+        MPI_Sendrecv(NULL, 0, MPI_BYTE, 0, 0, &answer, 1, MPI_INT64_T, 0, 0, leaders,
+                     MPI_STATUS_IGNORE);
+
+        int64_t half_trip = (mv_now() - asked + 1) / 2;
+        if (half_trip < best.error)
+            best = (MvClockEvent){asked + half_trip, answer - (asked + half_trip), half_trip};
+    }
+    return best;
+}
+
+/* The ranks of a host share its monotonic clock, so only their leader measures. */
+MvClockEvent mv_clock_measure(void)
+{
+    MvClockEvent clock = {.time = mv_now()};
+    MPI_Comm host;
+    MPI_Comm leaders;
+    int local_rank = 0;
+
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_rank(host, &local_rank);
+    MPI_Comm_split(MPI_COMM_WORLD, local_rank == 0 ? 0 : MPI_UNDEFINED, 0, &leaders);
+    if (leaders != MPI_COMM_NULL) {
+        int leader = 0;
+        int n_leaders = 0;
+
+        MPI_Comm_rank(leaders, &leader);
+        MPI_Comm_size(leaders, &n_leaders);
+        if (leader > 0)
+            clock = ask_time(leaders);
+        for (int asker = 1; leader == 0 && asker < n_leaders; asker++)
+            tell_time(leaders, asker);
+        MPI_Comm_free(&leaders);
+    }
+    MPI_Bcast(&clock, sizeof clock, MPI_BYTE, 0, host);
+    MPI_Comm_free(&host);
+    return clock;
+}

@@ -1,0 +1,149 @@
+#include "job.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "checksum.h"
+
+static const char *value_of(const char *argument, const char *key)
+{
+    size_t length = strlen(key);
+
+    return strncmp(argument, key, length) == 0 && argument[length] == '=' ? argument + length + 1
+                                                                          : NULL;
+}
+
+const char *mv_job_setting(const MvJob *job, const char *key, const char *otherwise)
+{
+    for (char **argument = job->arguments; *argument != NULL; argument++)
+        if (value_of(*argument, key) != NULL)
+            return value_of(*argument, key);
+    return otherwise;
+}
+
+long mv_job_number(const MvJob *job, const char *key, long otherwise)
+{
+    const char *text = mv_job_setting(job, key, NULL);
+
+    return text != NULL ? strtol(text, NULL, 10) : otherwise;
+}
+
+static bool starts_scenario(const char *argument)
+{
+    return value_of(argument, mv_choice_keys[MV_CHOICE_COLLECTIVE]) != NULL;
+}
+
+int mv_job_count_scenarios(const MvJob *job)
+{
+    int n = 0;
+
+    for (char **argument = job->arguments; *argument != NULL; argument++)
+        n += starts_scenario(*argument);
+    return n;
+}
+
+MvChoices mv_job_choices(const MvJob *job, int index)
+{
+    MvChoices choices = {0};
+    int current = -1;
+
+    for (char **argument = job->arguments; *argument != NULL; argument++) {
+        current += starts_scenario(*argument);
+        for (int i = 0; current == index && i < MV_N_CHOICES; i++)
+            if (value_of(*argument, mv_choice_keys[i]) != NULL)
+                choices.text[i] = value_of(*argument, mv_choice_keys[i]);
+    }
+    return choices;
+}
+
+/* Compares a name that ends at `stop` with this host's, without their domains. */
+static bool names_this_host(const MvJob *job, const char *name, const char *stop)
+{
+    size_t length = strcspn(job->host, ".");
+
+    return strcspn(name, stop) == length && strncasecmp(name, job->host, length) == 0;
+}
+
+/* The launcher names switches in arguments such as "switch=node1:leaf1". */
+static bool find_listed_switch(MvJob *job)
+{
+    for (char **argument = job->arguments; *argument != NULL; argument++) {
+        const char *host = value_of(*argument, "switch");
+        const char *colon = host != NULL ? strchr(host, ':') : NULL;
+
+        if (colon != NULL && names_this_host(job, host, ".:"))
+            return snprintf(job->switch_name, sizeof job->switch_name, "%s", colon + 1) > 0;
+    }
+    return false;
+}
+
+/* The address is "core.leaf2.node3". Under mpirun it may be inherited from another node. */
+static void find_slurm_switch(MvJob *job)
+{
+    const char *address = getenv("SLURM_TOPOLOGY_ADDR");
+    const char *node = address != NULL ? strrchr(address, '.') : NULL;
+    if (node == NULL || !names_this_host(job, node + 1, ""))
+        return;
+
+    const char *leaf = node;
+    while (leaf > address && leaf[-1] != '.')
+        leaf--;
+    snprintf(job->switch_name, sizeof job->switch_name, "%.*s", (int)(node - leaf), leaf);
+}
+
+/* Containers have names of their own but share a kernel, and so its cores. */
+static int identify_machine(const MvJob *job)
+{
+    char id[MPI_MAX_PROCESSOR_NAME] = "";
+    FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
+
+    if (file == NULL || fgets(id, sizeof id, file) == NULL)
+        memcpy(id, job->host, sizeof id);
+    if (file != NULL)
+        fclose(file);
+    return (int)(mv_checksum_bytes(id, strlen(id)) & INT_MAX);
+}
+
+static bool any_machine_is_crowded(const MvJob *job)
+{
+    MPI_Comm machine;
+    cpu_set_t usable;
+    int n_local = 0;
+
+    CPU_ZERO(&usable);
+    sched_getaffinity(0, sizeof usable, &usable);
+    MPI_Comm_split(MPI_COMM_WORLD, identify_machine(job), 0, &machine);
+    MPI_Comm_size(machine, &n_local);
+    MPI_Allreduce(MPI_IN_PLACE, &usable, sizeof usable, MPI_BYTE, MPI_BOR, machine);
+    MPI_Comm_free(&machine);
+
+    int crowded = n_local > CPU_COUNT(&usable);
+    MPI_Allreduce(MPI_IN_PLACE, &crowded, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+    return crowded != 0;
+}
+
+void mv_job_join(MvJob *job)
+{
+    int length = 0;
+
+    MPI_Comm_rank(MPI_COMM_WORLD, &job->rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &job->n_ranks);
+    MPI_Get_processor_name(job->host, &length);
+    if (!find_listed_switch(job))
+        find_slurm_switch(job);
+    job->shares_cores = any_machine_is_crowded(job);
+
+    /* When the user's own srun or mpirun starts the job, only rank 0 has been told the folder. */
+    snprintf(job->folder, sizeof job->folder, "%s", mv_job_setting(job, "folder", ""));
+    MPI_Bcast(job->folder, sizeof job->folder, MPI_CHAR, 0, MPI_COMM_WORLD);
+}
+
+/* The launcher ends the folder's name with a dash and random letters. */
+const char *mv_job_name(const MvJob *job)
+{
+    const char *dash = strrchr(job->folder, '-');
+
+    return dash != NULL ? dash + 1 : "";
+}

@@ -1,0 +1,30 @@
+/* What this process was asked to do, and where it is. */
+#pragma once
+
+#include <limits.h>
+#include <mpi.h>
+
+#include "scenario.h"
+
+typedef struct {
+    char **arguments;
+    int rank;
+    int n_ranks;
+    char host[MPI_MAX_PROCESSOR_NAME];
+    char switch_name[256]; /* empty if unknown */
+    bool shares_cores;
+    char folder[PATH_MAX]; /* the launcher's, which this host may not see */
+} MvJob;
+
+/* The value of a KEY=VALUE argument. */
+const char *mv_job_setting(const MvJob *job, const char *key, const char *otherwise);
+long mv_job_number(const MvJob *job, const char *key, long otherwise);
+
+int mv_job_count_scenarios(const MvJob *job);
+MvChoices mv_job_choices(const MvJob *job, int index);
+
+/* Finds this rank's place. All ranks call it, once MPI is up. */
+void mv_job_join(MvJob *job);
+
+/* A name for the job that is the same on every rank. */
+const char *mv_job_name(const MvJob *job);

@@ -1,0 +1,8 @@
+/* Compares a result with that of the MPI library's own collective. */
+#pragma once
+
+#include "plan.h"
+
+/* All ranks call it, and all get the worst verdict: "equal", "close" or "different". Only sums and
+ * products of doubles can be close, since the library may bracket them otherwise. */
+const char *mv_check_against_library(const MvPlan *plan);

@@ -1,0 +1,213 @@
+#include "measure.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "clock-line.h"
+#include "clock.h"
+#include "config.h"
+#include "executor.h"
+#include "i18n.h"
+#include "library-check.h"
+#include "watchdog.h"
+
+enum {
+    /* Open MPI moves a pair of ranks to its fastest path after 16 messages. */
+    WARM_UPS = 20,
+    /* Past this many bytes a rank, or with shared cores, that no longer shows. */
+    SHORT_CALL_BYTES = 1 << 16,
+    /* The statistics cover this many of the last calls. */
+    MAX_KEPT_CALLS = 1000000,
+};
+
+static const MvTransport *find_transport(const char *name)
+{
+    static const MvTransport *const transports[] = {
+        &mv_transport_mpi,
+        &mv_transport_rma,
+#if MV_HAVE_VERBS
+        &mv_transport_verbs,
+#endif
+        NULL,
+    };
+
+    for (const MvTransport *const *transport = transports; *transport != NULL; transport++)
+        if (strcmp((*transport)->name, name) == 0)
+            return *transport;
+    mv_die(_("This MPIViz was built without the %s transport; install libibverbs' development "
+             "files and build it again."),
+           name);
+}
+
+static void record_circumstances(const MvJob *job, const MvExecutor *executor)
+{
+    MvJournal *journal = executor->journal;
+    char library[MPI_MAX_LIBRARY_VERSION_STRING];
+    char date[32];
+    int length = 0;
+
+    MPI_Get_library_version(library, &length);
+    library[strcspn(library, ",\n")] = '\0';
+    strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", gmtime(&(time_t){time(NULL)}));
+
+    mv_scenario_tell_facts(executor->plan->scenario, mv_journal_add_fact, journal);
+    mv_journal_add_fact(journal, "job", mv_job_name(job));
+    mv_journal_add_fact(journal, "source", executor->transport->name);
+    mv_journal_add_fact(journal, "library", library);
+    mv_journal_add_fact(journal, "date", date);
+    mv_journal_add_fact(journal, "cores", job->shares_cores ? "shared" : "own");
+    mv_journal_add_rank_fact(journal, "host", job->host);
+    if (*job->switch_name != '\0')
+        mv_journal_add_rank_fact(journal, "switch", job->switch_name);
+    mv_journal_append(journal, MV_EVENT_SHAPE, &executor->plan->shape, sizeof(MvShape));
+}
+
+void mv_require_journal(const MvJob *job, const MvJournal *journal)
+{
+    if (journal->error != 0)
+        mv_die(_("Cannot write a rank's events on %s (%s); free some space or choose another disk."),
+               job->host, strerror(journal->error));
+}
+
+static MvClockEvent record_clock(MvJournal *journal)
+{
+    MvClockEvent clock = mv_clock_measure();
+
+    mv_journal_append(journal, MV_EVENT_CLOCK, &clock, sizeof clock);
+    return clock;
+}
+
+static void record_buffer(const MvExecutor *executor, MvSampleKind kind, MvBuffer buffer)
+{
+    MvRange whole = mv_shape_buffer(&executor->plan->shape, buffer);
+
+    mv_journal_add_sample(executor->journal, kind, 0, &executor->plan->memory, &whole);
+}
+
+/* Spoils what an earlier call left, so that only a call that works can give the right result. */
+static void reset_buffers(const MvPlan *plan)
+{
+    memset(plan->memory.base, 0xa5, plan->arena_size);
+    mv_values_load(&plan->scenario->values, &plan->memory);
+}
+
+/* The first barrier shows that no rank needs the last call's events to say where it stopped. The
+ * second lets the ranks start together. */
+static MvCallTimes call_again(MvExecutor *executor, long number, bool from_scratch)
+{
+    mv_watchdog_feed(mv_now());
+    if (from_scratch)
+        reset_buffers(executor->plan);
+    MPI_Barrier(MPI_COMM_WORLD);
+    mv_journal_rewind(executor->journal);
+    MPI_Barrier(MPI_COMM_WORLD);
+    return mv_execute(executor, (uint64_t)number);
+}
+
+static long count_warm_ups(const MvJob *job, const MvPlan *plan)
+{
+    int slow = job->shares_cores || plan->arena_size > SHORT_CALL_BYTES;
+
+    MPI_Allreduce(MPI_IN_PLACE, &slow, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+    return slow ? 2 : WARM_UPS;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static int64_t quantile(const double *sorted, size_t n, double fraction)
+{
+    double place = fraction * (double)(n - 1);
+    double below = sorted[(size_t)floor(place)];
+
+    return llround(below + (place - floor(place)) * (sorted[(size_t)ceil(place)] - below));
+}
+
+/* A call lasts from its first entry to its last exit, on any rank. */
+static void record_statistics(MvJournal *journal, const MvCallTimes *calls, size_t n,
+                              const MvClockEvent clocks[2])
+{
+    double *entered = mv_allocate(n, sizeof *entered);
+    double *took = mv_allocate(n, sizeof *took);
+
+    for (size_t i = 0; i < n; i++) {
+        entered[i] = mv_clock_line_correct(clocks, 2, calls[i].entered);
+        took[i] = mv_clock_line_correct(clocks, 2, calls[i].left);
+    }
+    MPI_Allreduce(MPI_IN_PLACE, entered, (int)n, MPI_DOUBLE, MPI_MIN, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, took, (int)n, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    for (size_t i = 0; i < n; i++)
+        took[i] -= entered[i];
+    qsort(took, n, sizeof *took, compare_times);
+
+    mv_tell_number(mv_journal_add_fact, journal, "repeat", (int64_t)n);
+    mv_tell_number(mv_journal_add_fact, journal, "time-min", quantile(took, n, 0));
+    mv_tell_number(mv_journal_add_fact, journal, "time-median", quantile(took, n, 0.5));
+    mv_tell_number(mv_journal_add_fact, journal, "time-max", quantile(took, n, 1));
+    mv_tell_number(mv_journal_add_fact, journal, "time-spread",
+                   quantile(took, n, 0.75) - quantile(took, n, 0.25));
+    free(entered);
+    free(took);
+}
+
+static void make_calls(const MvJob *job, MvExecutor *executor)
+{
+    long repeat = mv_job_number(job, "repeat", 1);
+    long warm_ups = count_warm_ups(job, executor->plan);
+    size_t n_kept = (size_t)(repeat < MAX_KEPT_CALLS ? repeat : MAX_KEPT_CALLS);
+    MvCallTimes *calls = mv_allocate(n_kept, sizeof *calls);
+    MvClockEvent clocks[2] = {record_clock(executor->journal)};
+
+    reset_buffers(executor->plan);
+    record_buffer(executor, MV_SAMPLE_INPUT, executor->plan->shape.start_buffer);
+    executor->sampling = true;
+    MPI_Barrier(MPI_COMM_WORLD);
+    mv_execute(executor, 0);
+    executor->sampling = false;
+    mv_journal_mark(executor->journal);
+    mv_require_journal(job, executor->journal);
+
+    for (long i = 1; i < warm_ups; i++)
+        call_again(executor, i, false);
+    for (long i = 0; i < repeat; i++) {
+        if (job->rank == 0)
+            mv_watchdog_report(i, repeat);
+        calls[(size_t)i % n_kept] = call_again(executor, warm_ups + i, i == repeat - 1);
+    }
+    record_buffer(executor, MV_SAMPLE_RESULT, MV_RESULT);
+    clocks[1] = record_clock(executor->journal);
+    record_statistics(executor->journal, calls, n_kept, clocks);
+    free(calls);
+}
+
+void mv_measure(const MvJob *job, int scenario_index, MvJournal *journal)
+{
+    MvChoices choices = mv_job_choices(job, scenario_index);
+    MvScenario scenario;
+    MvProblem problem;
+    MvPlan plan;
+    MvExecutor executor = {
+        .plan = &plan,
+        .transport = find_transport(mv_job_setting(job, "transport", "mpi")),
+        .journal = journal,
+    };
+
+    if (!mv_scenario_init(&scenario, &choices, &problem))
+        mv_die("%s", problem.text);
+    if (executor.transport->one_sided)
+        executor.via = mv_job_number(job, "pull", 0) != 0 ? MV_VIA_READ : MV_VIA_WRITE;
+    mv_plan_init(&plan, &scenario, job->rank);
+    record_circumstances(job, &executor);
+    executor.transport_state = executor.transport->open(&plan, job, executor.via);
+
+    make_calls(job, &executor);
+    mv_watchdog_feed(mv_now());
+    mv_journal_add_fact(journal, "library-check", mv_check_against_library(&plan));
+
+    executor.transport->close(executor.transport_state);
+    mv_plan_clear(&plan);
+    mv_scenario_clear(&scenario);
+    mv_journal_append(journal, MV_EVENT_END, "", 0);
+}

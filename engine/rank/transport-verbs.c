@@ -1,0 +1,280 @@
+/* libibverbs: RDMA writes, or reads, straight between the ranks' arenas.
+ *
+ * Each side of a transfer gives the other one notice, an immediate value that names the transfer.
+ * The passive side's says "ready", and nothing touches its memory before that: this is the flow
+ * control. The initiator's says "done", and rides on its last write or follows its last read.
+ *
+ * A transfer has one request in the send queue at a time, so a round's width bounds every queue. */
+#include <arpa/inet.h>
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "i18n.h"
+#include "transport.h"
+#include "verbs-port.h"
+#include "watchdog.h"
+
+typedef struct {
+    struct ibv_qp *qp; /* NULL unless the plan names this peer */
+    uint32_t depth;    /* the most transfers with it in one round */
+    MvVerbsAddress here;
+    MvVerbsAddress there;
+} Peer;
+
+typedef struct {
+    size_t moved;
+    bool heard;     /* The peer's notice has come, perhaps before this rank reached the round. */
+    bool in_queue;  /* A request has not completed yet. */
+    bool announced; /* This side's notice has been posted. */
+} Progress;
+
+typedef struct {
+    MvPlan *plan;
+    MvVia via;
+    MvVerbsPort port;
+    struct ibv_pd *domain;
+    struct ibv_mr *region;
+    struct ibv_cq *completions;
+    Peer *peers;        /* by rank */
+    Progress *progress; /* by transfer */
+} Verbs;
+
+/* A failed completion has no opcode, so its ID must say whose it is. */
+#define NOTICE_FROM_PEER (UINT64_C(1) << 32)
+
+static void *created(const Verbs *verbs, const char *verb, void *object)
+{
+    if (object == NULL)
+        mv_verbs_check(&verbs->port, verb, errno != 0 ? errno : EINVAL);
+    return object;
+}
+
+static void await_notice(const Verbs *verbs, int rank)
+{
+    struct ibv_recv_wr request = {.wr_id = NOTICE_FROM_PEER | (uint64_t)rank};
+    struct ibv_recv_wr *refused = NULL;
+
+    mv_verbs_check(&verbs->port, "ibv_post_recv",
+                   ibv_post_recv(verbs->peers[rank].qp, &request, &refused));
+}
+
+/* Returns the sum of the depths. */
+static uint32_t measure_depths(Verbs *verbs, int n_ranks)
+{
+    const MvPlan *plan = verbs->plan;
+    uint32_t *in_round = mv_allocate((size_t)n_ranks, sizeof *in_round);
+    uint32_t total = 0;
+
+    for (const MvPlannedRound *round = plan->rounds; round < plan->rounds + plan->n_rounds; round++) {
+        for (uint32_t i = round->first_transfer; i < round->end_transfer; i++) {
+            int rank = plan->transfers[i].peer;
+
+            if (++in_round[rank] > verbs->peers[rank].depth) {
+                verbs->peers[rank].depth++;
+                total++;
+            }
+        }
+        for (uint32_t i = round->first_transfer; i < round->end_transfer; i++)
+            in_round[plan->transfers[i].peer] = 0;
+    }
+    free(in_round);
+    return total;
+}
+
+static int remote_access(const Verbs *verbs)
+{
+    return verbs->via == MV_VIA_READ ? IBV_ACCESS_REMOTE_READ : IBV_ACCESS_REMOTE_WRITE;
+}
+
+/* A peer may be one shared round ahead, so two rounds' notices can be waiting. */
+static void create_queue_pair(Verbs *verbs, int rank)
+{
+    Peer *peer = &verbs->peers[rank];
+    struct ibv_qp_init_attr attributes = {
+        .send_cq = verbs->completions,
+        .recv_cq = verbs->completions,
+        .cap = {.max_send_wr = peer->depth,
+                .max_recv_wr = 2 * peer->depth,
+                .max_send_sge = 1,
+                .max_recv_sge = 1},
+        .qp_type = IBV_QPT_RC,
+        .sq_sig_all = 1,
+    };
+
+    peer->qp = created(verbs, "ibv_create_qp", ibv_create_qp(verbs->domain, &attributes));
+    mv_verbs_prepare(&verbs->port, peer->qp, remote_access(verbs));
+    for (uint32_t i = 0; i < 2 * peer->depth; i++)
+        await_notice(verbs, rank);
+    peer->here = mv_verbs_address(&verbs->port, peer->qp, verbs->region);
+}
+
+/* Every rank takes its peers in rising order, so no wait is circular. */
+static void connect_peers(Verbs *verbs, int n_ranks)
+{
+    for (int rank = 0; rank < n_ranks; rank++)
+        if (verbs->peers[rank].depth > 0)
+            create_queue_pair(verbs, rank);
+    for (int rank = 0; rank < n_ranks; rank++) {
+        Peer *peer = &verbs->peers[rank];
+
+        if (peer->qp == NULL)
+            continue;
+        MPI_Sendrecv(&peer->here, sizeof peer->here, MPI_BYTE, rank, 0, &peer->there,
+                     sizeof peer->there, MPI_BYTE, rank, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        mv_verbs_connect(&verbs->port, peer->qp, &peer->here, &peer->there);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+static void *open_verbs(MvPlan *plan, const MvJob *job, MvVia via)
+{
+    Verbs *verbs = mv_allocate(1, sizeof *verbs);
+    void *arena = NULL;
+
+    *verbs = (Verbs){
+        .plan = plan,
+        .via = via,
+        .peers = mv_allocate((size_t)job->n_ranks, sizeof(Peer)),
+        .progress = mv_allocate(plan->n_transfers, sizeof(Progress)),
+    };
+    mv_verbs_port_open(&verbs->port, job);
+    if (posix_memalign(&arena, (size_t)sysconf(_SC_PAGESIZE), plan->arena_size) != 0)
+        mv_die("%s", _("Out of memory; choose fewer ranks or a smaller count."));
+    plan->memory.base = arena;
+
+    int n_completions = 3 * (int)measure_depths(verbs, job->n_ranks) + 1;
+    verbs->domain = created(verbs, "ibv_alloc_pd", ibv_alloc_pd(verbs->port.context));
+    verbs->region = created(verbs, "ibv_reg_mr",
+                            ibv_reg_mr(verbs->domain, arena, plan->arena_size,
+                                       (unsigned)(IBV_ACCESS_LOCAL_WRITE | remote_access(verbs))));
+    verbs->completions = created(verbs, "ibv_create_cq",
+                                 ibv_create_cq(verbs->port.context, n_completions, NULL, NULL, 0));
+    mv_plan_meet_peers(plan);
+    connect_peers(verbs, job->n_ranks);
+    return verbs;
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Posts a transfer's next piece, or its notice when there is nothing (more) to move. */
+static void post_next(const Verbs *verbs, uint32_t index)
+{
+    const MvPlannedTransfer *transfer = &verbs->plan->transfers[index];
+    const Peer *peer = &verbs->peers[transfer->peer];
+    Progress *progress = &verbs->progress[index];
+    size_t left = mv_is_initiator(transfer, verbs->via) ? transfer->n_bytes - progress->moved : 0;
+    struct ibv_sge piece = {
+        .addr = peer->here.arena + transfer->offset + progress->moved,
+        .length = (uint32_t)least(left, least(peer->here.max_message, peer->there.max_message)),
+        .lkey = verbs->region->lkey,
+    };
+    struct ibv_send_wr request = {
+        .wr_id = index,
+        .sg_list = &piece,
+        .num_sge = left > 0, /* Some adapters take an entry of length 0 to mean 2 GiB. */
+        .opcode = IBV_WR_SEND_WITH_IMM,
+        .imm_data = htonl(transfer->remote_index),
+        .wr.rdma = {peer->there.arena + transfer->remote_offset + progress->moved, peer->there.rkey},
+    };
+    struct ibv_send_wr *refused = NULL;
+
+    if (left > 0 && verbs->via == MV_VIA_READ)
+        request.opcode = IBV_WR_RDMA_READ;
+    else if (left > 0)
+        request.opcode = piece.length == left ? IBV_WR_RDMA_WRITE_WITH_IMM : IBV_WR_RDMA_WRITE;
+    progress->announced = request.opcode != IBV_WR_RDMA_READ && request.opcode != IBV_WR_RDMA_WRITE;
+    progress->moved += piece.length;
+    progress->in_queue = true;
+    mv_verbs_check(&verbs->port, "ibv_post_send", ibv_post_send(peer->qp, &request, &refused));
+}
+
+/* Does whatever a transfer of the current round can do now, and returns whether it is over. */
+static bool advance(const Verbs *verbs, uint32_t index)
+{
+    const Progress *progress = &verbs->progress[index];
+
+    if (!progress->in_queue && !progress->announced &&
+        (progress->heard || !mv_is_initiator(&verbs->plan->transfers[index], verbs->via)))
+        post_next(verbs, index);
+    return progress->heard && progress->announced && !progress->in_queue;
+}
+
+static void post_round(void *state, const MvPlannedRound *round)
+{
+    for (uint32_t i = round->first_transfer; i < round->end_transfer; i++)
+        advance(state, i);
+}
+
+/* Waits for a completion, and returns the transfer that it concerns. */
+static uint32_t take_completion(const Verbs *verbs)
+{
+    struct ibv_wc completion;
+    int n = 0;
+
+    while ((n = ibv_poll_cq(verbs->completions, 1, &completion)) == 0)
+        if (verbs->port.job->shares_cores)
+            sched_yield();
+    mv_verbs_check(&verbs->port, "ibv_poll_cq", n < 0 ? EIO : 0);
+
+    bool is_notice = (completion.wr_id & NOTICE_FROM_PEER) != 0;
+    uint32_t index = (uint32_t)completion.wr_id;
+    int rank = is_notice ? (int)index : verbs->plan->transfers[index].peer;
+    if (completion.status != IBV_WC_SUCCESS)
+        mv_die(_("A transfer with rank %d failed (%s); check that it is alive and that the hosts "
+                 "reach each other, or choose another --gid-index."),
+               rank, ibv_wc_status_str(completion.status));
+    if (!is_notice) {
+        verbs->progress[index].in_queue = false;
+        return index;
+    }
+
+    index = ntohl(completion.imm_data);
+    if ((completion.wc_flags & IBV_WC_WITH_IMM) == 0 || index >= verbs->plan->n_transfers)
+        mv_verbs_check(&verbs->port, "ibv_poll_cq", EPROTO);
+    verbs->progress[index].heard = true;
+    await_notice(verbs, rank);
+    return index;
+}
+
+static void wait_for_round(void *state, const MvPlannedRound *round, MvOnDone on_done,
+                           void *executor)
+{
+    const Verbs *verbs = state;
+
+    for (uint32_t left = round->end_transfer - round->first_transfer; left > 0;) {
+        uint32_t index = take_completion(verbs);
+
+        if (index < round->end_transfer && advance(verbs, index)) {
+            verbs->progress[index] = (Progress){0};
+            on_done(executor, index);
+            left--;
+        }
+    }
+}
+
+static void close_verbs(void *state)
+{
+    Verbs *verbs = state;
+
+    /* A peer may still need this side to acknowledge its last packet. */
+    MPI_Barrier(MPI_COMM_WORLD);
+    for (int rank = 0; rank < verbs->port.job->n_ranks; rank++)
+        if (verbs->peers[rank].qp != NULL)
+            ibv_destroy_qp(verbs->peers[rank].qp);
+    ibv_destroy_cq(verbs->completions);
+    ibv_dereg_mr(verbs->region);
+    ibv_dealloc_pd(verbs->domain);
+    ibv_close_device(verbs->port.context);
+    free(verbs->plan->memory.base);
+    free(verbs->peers);
+    free(verbs->progress);
+    free(verbs);
+}
+
+const MvTransport mv_transport_verbs = {"verbs",    true,           open_verbs,
+                                        post_round, wait_for_round, close_verbs};

@@ -1,0 +1,162 @@
+#include "watchdog.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "problem.h"
+#include "protocol.h"
+
+enum { HEARTBEAT_NS = 50000000, BEATS_PER_REPORT = 5 };
+
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGTERM, SIGQUIT, SIGXCPU,
+                                    SIGSEGV, SIGBUS, SIGFPE,  SIGILL,  SIGABRT};
+
+/* Signal handlers can reach only globals. */
+static struct {
+    int launcher_fd;
+    pid_t parent;
+    int64_t timeout_ns;
+    _Atomic int64_t fed_at;
+    _Atomic long calls_made;
+    _Atomic long calls_in_all;
+    pthread_mutex_t lock; /* keeps the journal mapped while the thread writes to it */
+    MvJournal *_Atomic journal;
+    struct sigaction old_actions[NSIG];
+} watchdog = {.launcher_fd = STDOUT_FILENO, .lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void note_life(int stop_reason)
+{
+    const MvJournal *journal = watchdog.journal;
+
+    if (journal != NULL && journal->header->stop_reason == 0) {
+        journal->header->alive_at = mv_now();
+        atomic_compare_exchange_strong(&journal->header->stop_reason, &(int32_t){0}, stop_reason);
+    }
+}
+
+static int check(void)
+{
+    if (getppid() != watchdog.parent)
+        return MV_STOP_ORPHANED;
+    return mv_now() - watchdog.fed_at > watchdog.timeout_ns ? MV_STOP_TIMEOUT : 0;
+}
+
+static void *keep_watch(void *unused)
+{
+    for (unsigned beat = 0;; beat++) {
+        int stop_reason = check();
+
+        pthread_mutex_lock(&watchdog.lock);
+        note_life(stop_reason);
+        pthread_mutex_unlock(&watchdog.lock);
+        if (stop_reason == MV_STOP_TIMEOUT)
+            mv_say(MV_SAY_TIMEOUT);
+        if (stop_reason != 0)
+            _exit(EXIT_FAILURE);
+        if (watchdog.calls_in_all > 0 && beat % BEATS_PER_REPORT == 0)
+            mv_say(MV_SAY_PROGRESS "%ld %ld", watchdog.calls_made, watchdog.calls_in_all);
+        nanosleep(&(struct timespec){.tv_nsec = HEARTBEAT_NS}, NULL);
+    }
+    return unused;
+}
+
+void mv_watchdog_start(long timeout)
+{
+    sigset_t all;
+    sigset_t before;
+    pthread_t thread;
+
+    watchdog.launcher_fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    watchdog.parent = getppid();
+    watchdog.timeout_ns = timeout * INT64_C(1000000000);
+    watchdog.fed_at = mv_now();
+
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int failure = pthread_create(&thread, NULL, keep_watch, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (failure != 0)
+        mv_die("%s", strerror(failure));
+    pthread_detach(thread);
+}
+
+void mv_watchdog_feed(int64_t now)
+{
+    atomic_store_explicit(&watchdog.fed_at, now, memory_order_relaxed);
+}
+
+static void on_fatal_signal(int number)
+{
+    note_life(number);
+    sigaction(number, &watchdog.old_actions[number], NULL);
+    raise(number);
+}
+
+void mv_watchdog_watch(MvJournal *journal)
+{
+    pthread_mutex_lock(&watchdog.lock);
+    watchdog.journal = journal;
+    note_life(0);
+    pthread_mutex_unlock(&watchdog.lock);
+
+    for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
+        struct sigaction *old = &watchdog.old_actions[fatal_signals[i]];
+
+        if (journal != NULL)
+            sigaction(fatal_signals[i], NULL, old);
+        if (old->sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(fatal_signals[i],
+                      journal != NULL ? &(struct sigaction){.sa_handler = on_fatal_signal} : old,
+                      NULL);
+    }
+}
+
+void mv_watchdog_report(long calls_made, long calls_in_all)
+{
+    watchdog.calls_made = calls_made;
+    watchdog.calls_in_all = calls_in_all;
+}
+
+/* One short write, so that lines from two threads or ranks do not mix. */
+void mv_say(const char *format, ...)
+{
+    char line[1000];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line - 1, format, arguments);
+    va_end(arguments);
+
+    size_t length = strlen(line);
+    line[length++] = '\n';
+    for (size_t done = 0; done < length;) {
+        ssize_t n = write(watchdog.launcher_fd, line + done, length - done);
+        if (n < 0)
+            return;
+        done += (size_t)n;
+    }
+}
+
+void mv_die(const char *format, ...)
+{
+    MvJournal *journal = watchdog.journal;
+    MvProblem problem;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(problem.text, sizeof problem.text, format, arguments);
+    va_end(arguments);
+
+    if (journal != NULL)
+        mv_journal_add_rank_fact(journal, "error", problem.text);
+    note_life(MV_STOP_ERROR);
+    mv_say(MV_SAY_REFUSAL "%s", problem.text);
+    fflush(NULL);
+    _exit(EXIT_FAILURE);
+}

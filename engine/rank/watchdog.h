@@ -1,0 +1,30 @@
+/* Keeps a rank from hanging, outliving its launcher or dying without a word. */
+#pragma once
+
+#include <time.h>
+
+#include "journal.h"
+
+static inline int64_t mv_now(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+/* Starts a thread that ends the process if it is not fed for `timeout` seconds. */
+void mv_watchdog_start(long timeout);
+void mv_watchdog_feed(int64_t now);
+
+/* From now on, signs of life and the cause of death go into this journal, if it is not NULL. */
+void mv_watchdog_watch(MvJournal *journal);
+
+/* Has the thread keep the launcher informed. Only rank 0 calls it. */
+void mv_watchdog_report(long calls_made, long calls_in_all);
+
+/* Sends a line to the launcher, even when standard output goes to a log. */
+void mv_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Ends the job with a sentence that names the cause and the cure. */
+_Noreturn void mv_die(const char *format, ...) __attribute__((format(printf, 1, 2)));

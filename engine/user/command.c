@@ -1,0 +1,189 @@
+#include "command.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "host-list.h"
+#include "programs.h"
+
+G_GNUC_PRINTF(2, 3)
+static void add(MvCommand *command, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_ptr_array_add(command->arguments, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void mv_command_add_setting(void *command, const char *key, const char *value)
+{
+    if (value != NULL)
+        add(command, "%s=%s", key, value);
+}
+
+bool mv_command_suggest(MvCommand *command, const char *name, const char *value)
+{
+    if (g_getenv(name) != NULL)
+        return false;
+    g_ptr_array_add(command->environment, g_strconcat(name, "=", value, NULL));
+    return true;
+}
+
+/* Lists the ranks' hosts as "a:2,b:2" if `counted`, and otherwise as "a,a,b,b". Returns NULL if
+ * counts cannot say it, because a host comes back after another. */
+static char *list_hosts(const MvMachines *machines, int n_ranks, bool counted)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GString) list = g_string_new(NULL);
+
+    for (int rank = 0, n = 0; rank < n_ranks; rank += n) {
+        const char *host = mv_machines_host(machines, rank, n_ranks);
+
+        for (n = 1; counted && rank + n < n_ranks; n++)
+            if (mv_machines_host(machines, rank + n, n_ranks) != host)
+                break;
+        g_string_append_printf(list, "%s%s", rank > 0 ? "," : "", host);
+        if (counted)
+            g_string_append_printf(list, ":%d", n);
+        if (counted && !g_hash_table_add(seen, (void *)host))
+            return NULL;
+    }
+    return g_strdup(list->str);
+}
+
+static void add_srun_options(MvCommand *command, const MvRunOptions *options, int n_ranks)
+{
+    add(command, "--kill-on-bad-exit=1");
+    if (options->machines != NULL) {
+        g_autofree char *hosts = list_hosts(options->machines, n_ranks, false);
+
+        add(command, "--distribution=arbitrary");
+        add(command, "--nodelist=%s", hosts);
+    }
+}
+
+/* Variables instead of options, since they mean the same to Open MPI 4 and 5 and do no harm to
+ * another mpirun. */
+static void add_mpirun_options(MvCommand *command, const MvRunOptions *options, int n_ranks)
+{
+    mv_command_suggest(command, "OMPI_MCA_rmaps_base_oversubscribe", "1");
+    mv_command_suggest(command, "PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
+    if (geteuid() == 0) {
+        mv_command_suggest(command, "OMPI_ALLOW_RUN_AS_ROOT", "1");
+        mv_command_suggest(command, "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
+    }
+    if (options->machines == NULL)
+        return;
+
+    g_autofree char *blocks = list_hosts(options->machines, n_ranks, true);
+    g_autofree char *each = blocks == NULL ? list_hosts(options->machines, n_ranks, false) : NULL;
+    add(command, "--host");
+    add(command, "%s", blocks != NULL ? blocks : each);
+    add(command, "--map-by");
+    add(command, blocks != NULL ? "slot" : "seq");
+}
+
+static void add_launcher(MvCommand *command, const MvRunOptions *options, int n_ranks)
+{
+    const char *launcher = options->launcher != NULL ? options->launcher : "mpirun";
+    g_autofree char *name = g_path_get_basename(launcher);
+
+    /* hwloc's probe of X displays can kill a launch. */
+    mv_command_suggest(command, "HWLOC_COMPONENTS", "-gl");
+    add(command, "%s", launcher);
+    add(command, "-n");
+    add(command, "%d", n_ranks);
+    if (strcmp(name, "srun") == 0)
+        add_srun_options(command, options, n_ranks);
+    else
+        add_mpirun_options(command, options, n_ranks);
+    for (char **extra = options->launcher_arguments; extra != NULL && *extra != NULL; extra++)
+        add(command, "%s", *extra);
+}
+
+/* The keys of the hosts that the job may use, or NULL if it could be any. */
+static GHashTable *find_job_hosts(const MvRunOptions *options)
+{
+    g_autoptr(GPtrArray) allocated = g_ptr_array_new_with_free_func(g_free);
+    const char *list = g_getenv("SLURM_JOB_NODELIST");
+    const GPtrArray *names = options->machines != NULL ? options->machines->slots : allocated;
+
+    if (options->machines == NULL && (list == NULL || !mv_host_list_expand(list, allocated, NULL)))
+        return NULL;
+
+    GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < names->len; i++)
+        g_hash_table_add(keys, mv_host_key(names->pdata[i]));
+    return keys;
+}
+
+static void add_switches(MvCommand *command, const MvRunOptions *options)
+{
+    g_autoptr(GHashTable) wanted = find_job_hosts(options);
+    g_autoptr(GList) hosts =
+        g_list_sort(g_hash_table_get_keys(options->switches), (GCompareFunc)strcmp);
+
+    for (const GList *host = hosts; host != NULL; host = host->next)
+        if (wanted == NULL || g_hash_table_contains(wanted, host->data))
+            add(command, "switch=%s:%s", (char *)host->data,
+                (char *)g_hash_table_lookup(options->switches, host->data));
+}
+
+MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *scenarios,
+                          const char *folder, GError **error)
+{
+    g_autofree char *program = mv_program_find("mpiviz-rank");
+    if (program == NULL) {
+        mv_reject(error, _("This MPIViz was built without MPI; install Open MPI's development "
+                           "files and build it again."));
+        return NULL;
+    }
+
+    MvCommand *command = g_new(MvCommand, 1);
+    command->environment = g_ptr_array_new_with_free_func(g_free);
+    command->arguments = g_ptr_array_new_with_free_func(g_free);
+    if (!options->launched)
+        add_launcher(command, options, scenarios[0]->n_ranks);
+    add(command, "%s", program);
+    mv_command_add_setting(command, "folder", folder);
+    mv_command_add_setting(command, "transport", options->transport);
+    mv_command_add_setting(command, "pull", options->pull ? "1" : NULL);
+    mv_command_add_setting(command, "device", options->device);
+    mv_command_add_setting(command, "port", options->port);
+    mv_command_add_setting(command, "gid-index", options->gid_index);
+    add(command, "repeat=%d", MAX(options->repeat, 1));
+    add(command, "timeout=%d", mv_run_timeout(options));
+    if (options->switches != NULL)
+        add_switches(command, options);
+    for (; *scenarios != NULL; scenarios++)
+        mv_scenario_tell_choices(*scenarios, mv_command_add_setting, command);
+    return command;
+}
+
+void mv_command_free(MvCommand *command)
+{
+    g_ptr_array_unref(command->environment);
+    g_ptr_array_unref(command->arguments);
+    g_free(command);
+}
+
+static void append_words(GString *text, const GPtrArray *words)
+{
+    for (guint i = 0; i < words->len; i++) {
+        const char *word = words->pdata[i];
+        size_t plain = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=:,./@");
+        g_autofree char *quoted = plain > 0 && word[plain] == '\0' ? NULL : g_shell_quote(word);
+
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", quoted != NULL ? quoted : word);
+    }
+}
+
+char *mv_command_text(const MvCommand *command)
+{
+    GString *text = g_string_new(NULL);
+
+    append_words(text, command->environment);
+    append_words(text, command->arguments);
+    return g_string_free(text, FALSE);
+}

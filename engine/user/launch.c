@@ -1,0 +1,230 @@
+#include "launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "journal.h"
+#include "protocol.h"
+
+enum {
+    POLL_MS = 100,
+    /* A launcher that is told to stop needs this long to stop its ranks. */
+    GRACE_SECONDS = 10,
+    MAX_LOG_BYTES = 1 << 20,
+};
+
+typedef struct {
+    MvLaunch *launch;
+    GPid pid;
+    struct pollfd pipes[2];
+    GString *pending[2];
+    gint64 heard_at;
+    gint64 told_to_stop_at;
+} Child;
+
+static void store_data(MvLaunch *launch, char *line)
+{
+    int index = (int)g_ascii_strtoll(line, &line, 10);
+    int rank = (int)g_ascii_strtoll(line, &line, 10);
+    bool is_log = g_ascii_strtoll(line, &line, 10) != 0;
+    g_autofree char *folder = mv_scenario_folder(launch->folder, index, launch->n_scenarios);
+    g_autofree char *path = mv_rank_file_path(folder, rank, is_log);
+    size_t size = 0;
+
+    for (const char *hex = g_strchug(line); g_ascii_isxdigit(hex[0]) && g_ascii_isxdigit(hex[1]);
+         hex += 2)
+        line[size++] = (char)(g_ascii_xdigit_value(hex[0]) * 16 + g_ascii_xdigit_value(hex[1]));
+
+    g_mkdir_with_parents(folder, 0700);
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    errno = fd < 0 ? errno : ENOSPC; /* what a short write means */
+    if (fd < 0 || write(fd, line, size) != (ssize_t)size)
+        launch->write_error = errno;
+    if (fd >= 0)
+        close(fd);
+}
+
+/* A launcher may put a label before each line. */
+static char *after(char *line, const char *mark)
+{
+    char *found = strstr(line, mark);
+
+    return found != NULL ? found + strlen(mark) : NULL;
+}
+
+static void hear_line(MvLaunch *launch, char *line)
+{
+    char *progress = after(line, MV_SAY_PROGRESS);
+    char *data = after(line, MV_SAY_DATA);
+    const char *refusal = after(line, MV_SAY_REFUSAL);
+
+    if (progress != NULL) {
+        long calls_made = (long)g_ascii_strtoll(progress, &progress, 10);
+
+        launch->started = true;
+        if (launch->progress != NULL)
+            launch->progress(calls_made, (long)g_ascii_strtoll(progress, NULL, 10),
+                             launch->progress_data);
+    } else if (data != NULL) {
+        store_data(launch, data);
+    } else if (refusal != NULL) {
+        if (launch->refusal == NULL)
+            launch->refusal = g_strchomp(g_strdup(refusal));
+    } else if (after(line, MV_SAY_TIMEOUT) != NULL) {
+        launch->timed_out = true;
+    } else if (after(line, MV_SAY_NO_WINDOW) != NULL) {
+        launch->no_window = true;
+    } else if (launch->log->len < MAX_LOG_BYTES) {
+        g_string_append_printf(launch->log, "%s\n", line);
+    }
+}
+
+static void read_pipe(Child *child, int index)
+{
+    GString *pending = child->pending[index];
+    char bytes[65536];
+    ssize_t n = read(child->pipes[index].fd, bytes, sizeof bytes);
+    size_t used = 0;
+
+    if (n > 0) {
+        g_string_append_len(pending, bytes, n);
+    } else if (n == 0 || errno != EINTR) {
+        close(child->pipes[index].fd);
+        child->pipes[index].fd = -1;
+    }
+    if (pending->len > MAX_LOG_BYTES || (n == 0 && pending->len > 0))
+        g_string_append_c(pending, '\n');
+    for (char *end; (end = memchr(pending->str + used, '\n', pending->len - used)) != NULL;) {
+        *end = '\0';
+        if (strstr(pending->str + used, "@mpiviz-") != NULL)
+            child->heard_at = g_get_monotonic_time();
+        hear_line(child->launch, pending->str + used);
+        used = (size_t)(end + 1 - pending->str);
+    }
+    g_string_erase(pending, 0, (gssize)used);
+}
+
+/* Returns whether there was anything to read. */
+static bool listen_for(Child *child, int milliseconds)
+{
+    if (poll(child->pipes, 2, milliseconds) <= 0)
+        return false;
+    for (int i = 0; i < 2; i++)
+        if (child->pipes[i].revents != 0)
+            read_pipe(child, i);
+    return true;
+}
+
+/* The ranks keep their own time limit; this one is for a launcher or a rank 0 that hangs. */
+static void enforce_limits(Child *child)
+{
+    MvLaunch *launch = child->launch;
+    gint64 now = g_get_monotonic_time();
+    bool silent = now - child->heard_at > (mv_run_timeout(launch->options) + 2LL) * G_USEC_PER_SEC;
+
+    if (child->told_to_stop_at == 0 && (silent || g_cancellable_is_cancelled(launch->cancellable))) {
+        launch->timed_out |= silent;
+        child->told_to_stop_at = now;
+        kill(child->pid, SIGTERM);
+    } else if (child->told_to_stop_at != 0 &&
+               now - child->told_to_stop_at > (gint64)GRACE_SECONDS * G_USEC_PER_SEC) {
+        kill(child->pid, SIGKILL);
+    }
+}
+
+/* In a session of its own the launcher misses Ctrl-C, and is told to stop once, by us: a second
+ * signal would make it quit without its ranks. */
+static void set_up_child(void *own_session)
+{
+    if (own_session != NULL)
+        setsid();
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
+}
+
+static bool spawn(Child *child, const MvCommand *command, GError **error)
+{
+    bool launched = child->launch->options->launched;
+    g_auto(GStrv) environment = g_get_environ();
+    g_autofree char **argv = g_new0(char *, command->arguments->len + 1);
+    g_autoptr(GError) failure = NULL;
+
+    memcpy(argv, command->arguments->pdata, command->arguments->len * sizeof *argv);
+    for (guint i = 0; i < command->environment->len; i++) {
+        g_auto(GStrv) pair = g_strsplit(command->environment->pdata[i], "=", 2);
+
+        environment = g_environ_setenv(environment, pair[0], pair[1], TRUE);
+    }
+    /* A rank may talk to its process manager through an inherited descriptor. */
+    if (g_spawn_async_with_pipes(NULL, argv, environment,
+                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                                     (launched ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0),
+                                 set_up_child, launched ? NULL : child, &child->pid, NULL,
+                                 &child->pipes[0].fd, &child->pipes[1].fd, &failure))
+        return true;
+    if (g_error_matches(failure, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
+        return mv_reject(error,
+                         _("Cannot find %s; install Open MPI (the package openmpi-bin) or load its "
+                           "module, or name another launcher with --launcher."),
+                         argv[0]);
+    return mv_reject(error, _("%s; name another launcher with --launcher."), failure->message);
+}
+
+/* Leaves the child unreaped, so that its ID still names its process group. */
+static bool has_exited(const Child *child)
+{
+    siginfo_t info = {0};
+
+    return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid != 0;
+}
+
+bool mv_launch(MvLaunch *launch, const MvCommand *command, GError **error)
+{
+    Child child = {
+        .launch = launch,
+        .pipes = {{.events = POLLIN}, {.events = POLLIN}},
+        .heard_at = g_get_monotonic_time(),
+    };
+    int status = -1;
+
+    if (!spawn(&child, command, error))
+        return false;
+    launch->log = g_string_new(NULL);
+    for (int i = 0; i < 2; i++)
+        child.pending[i] = g_string_new(NULL);
+
+    while (!has_exited(&child)) {
+        listen_for(&child, child.pipes[0].fd >= 0 ? POLL_MS : 1);
+        enforce_limits(&child);
+    }
+    if (!launch->options->launched)
+        kill(-child.pid, SIGKILL);
+    waitpid(child.pid, &status, 0);
+    while (listen_for(&child, 0))
+        continue;
+
+    for (int i = 0; i < 2; i++) {
+        if (child.pipes[i].fd >= 0)
+            close(child.pipes[i].fd);
+        g_string_free(child.pending[i], TRUE);
+    }
+    launch->succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    return true;
+}
+
+void mv_launch_clear(MvLaunch *launch)
+{
+    g_clear_pointer(&launch->refusal, g_free);
+    if (launch->log != NULL)
+        g_string_free(g_steal_pointer(&launch->log), TRUE);
+}

@@ -1,0 +1,172 @@
+#include "machine-file.h"
+
+#include <string.h>
+
+#include "host-list.h"
+
+typedef struct {
+    MvMachines *machines;
+    GHashTable *spellings; /* from a host's key to the name by which it first appeared */
+    GPtrArray *pending;    /* the hosts to which a count would apply */
+    guint64 count;
+} Parser;
+
+/* "node1" and "node1.example.org" are one host, but "node1.a.org" and "node1.b.org" are two. */
+static const char *intern_host(const Parser *parser, const char *name)
+{
+    char *key = mv_host_key(name);
+    char *known = g_hash_table_lookup(parser->spellings, key);
+    bool same = known != NULL && (strchr(name, '.') == NULL || strchr(known, '.') == NULL ||
+                                  g_ascii_strcasecmp(name, known) == 0);
+    char *spelling = same ? known : g_string_chunk_insert_const(parser->machines->names, name);
+
+    parser->machines->counted |= same;
+    g_hash_table_insert(parser->spellings, key, known != NULL ? known : spelling);
+    return spelling;
+}
+
+static bool add_pending(Parser *parser, GError **error)
+{
+    GPtrArray *slots = parser->machines->slots;
+
+    if (slots->len + parser->pending->len * parser->count > MV_MAX_HOST_ENTRIES)
+        return mv_reject(error, _("there are more than %d slots"), MV_MAX_HOST_ENTRIES);
+    for (guint i = 0; i < parser->pending->len; i++) {
+        const char *host = intern_host(parser, parser->pending->pdata[i]);
+
+        for (guint64 slot = 0; slot < parser->count; slot++)
+            g_ptr_array_add(slots, (void *)host);
+    }
+    g_ptr_array_set_size(parser->pending, 0);
+    parser->count = 1;
+    return true;
+}
+
+static bool read_count(Parser *parser, const char *text, GError **error)
+{
+    parser->machines->counted = true;
+    if (parser->pending->len == 0)
+        return mv_reject(error, _("the count “%.60s” follows no host"), text);
+    return g_ascii_string_to_unsigned(text, 10, 0, MV_MAX_HOST_ENTRIES, &parser->count, NULL) ||
+           mv_reject(error, _("“%.60s” is not a number of slots"), text);
+}
+
+static bool has_key(const char *word, const char *const *keys)
+{
+    for (; *keys != NULL; keys++)
+        if (g_ascii_strncasecmp(word, *keys, strlen(*keys)) == 0 && word[strlen(*keys)] == '=')
+            return true;
+    return false;
+}
+
+static bool read_setting(Parser *parser, const char *word, GError **error)
+{
+    static const char *const counts[] = {"slots", "slot", "cpu", "cpus", "count", "np", NULL};
+    static const char *const ignored[] = {"max_slots", "max-slots", "binding", "ifhn", NULL};
+
+    if (has_key(word, counts))
+        return read_count(parser, strchr(word, '=') + 1, error);
+    return has_key(word, ignored) || mv_reject(error, _("“%.60s” is not understood"), word);
+}
+
+/* "slots = 4" and "node1 : 4" become one word each. */
+static char **join_words(char **words)
+{
+    g_autofree char *line = g_strjoinv("\n", words);
+    g_autoptr(GRegex) gaps = g_regex_new("\n?([=:])\n?", 0, 0, NULL);
+    g_autofree char *clean = g_utf8_make_valid(line, -1);
+    g_autofree char *joined = g_regex_replace(gaps, clean, -1, 0, "\\1", 0, NULL);
+
+    return g_strsplit(joined, "\n", -1);
+}
+
+static bool read_line(Parser *parser, char **line, bool several_hosts, GError **error)
+{
+    g_auto(GStrv) words = line[0] != NULL && line[1] != NULL ? join_words(line) : g_strdupv(line);
+
+    for (char **word = words; *word != NULL; word++) {
+        char *colon = strchr(*word, ':');
+        bool understood = false;
+
+        if (strchr(*word, '=') != NULL) {
+            understood = read_setting(parser, *word, error);
+        } else if (word > words && (*word)[strspn(*word, G_CSET_DIGITS)] == '\0') {
+            understood = read_count(parser, *word, error);
+        } else if (word > words && !several_hosts) {
+            understood = mv_reject(error, _("“%.60s” is not understood"), *word);
+        } else {
+            if (colon != NULL)
+                *colon = '\0';
+            understood = add_pending(parser, error) &&
+                         mv_host_list_expand(*word, parser->pending, error) &&
+                         (colon == NULL || read_count(parser, colon + 1, error));
+        }
+        if (!understood)
+            return false;
+    }
+    return add_pending(parser, error);
+}
+
+/* Sets `line` to the number of the line with the error. */
+static MvMachines *read_lines(GPtrArray *lines, bool several_hosts, guint *line, GError **error)
+{
+    g_autoptr(MvMachines) machines = g_new0(MvMachines, 1);
+    g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) pending = g_ptr_array_new_with_free_func(g_free);
+    Parser parser = {machines, spellings, pending, 1};
+
+    machines->slots = g_ptr_array_new();
+    machines->names = g_string_chunk_new(1024);
+    for (*line = 1; *line <= lines->len; ++*line)
+        if (!read_line(&parser, lines->pdata[*line - 1], several_hosts, error))
+            return NULL;
+    *line = MAX(lines->len, 1);
+    if (machines->slots->len > 0)
+        return g_steal_pointer(&machines);
+    mv_reject(error, _("there is no host"));
+    return NULL;
+}
+
+MvMachines *mv_machines_read(const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) lines = mv_read_words(path, error);
+    g_autoptr(GError) fault = NULL;
+    guint line = 0;
+    MvMachines *machines = lines != NULL ? read_lines(lines, false, &line, &fault) : NULL;
+
+    if (fault != NULL)
+        mv_reject(error,
+                  _("In %s, line %u, %s; write one host a line, as in “node1”, “node1:4” or "
+                    "“node1 slots=4”, and start a comment with #."),
+                  path, line, fault->message);
+    return machines;
+}
+
+MvMachines *mv_machines_parse(const char *list, GError **error)
+{
+    g_autoptr(GPtrArray) lines = mv_split_words(list);
+    g_autoptr(GError) fault = NULL;
+    guint line = 0;
+    MvMachines *machines = read_lines(lines, true, &line, &fault);
+
+    if (fault != NULL)
+        mv_reject(error, _("In the list of hosts, %s; write it like login,node[020,036-038]:4."),
+                  fault->message);
+    return machines;
+}
+
+void mv_machines_free(MvMachines *machines)
+{
+    g_ptr_array_unref(machines->slots);
+    g_string_chunk_free(machines->names);
+    g_free(machines);
+}
+
+const char *mv_machines_host(const MvMachines *machines, int rank, int n_ranks)
+{
+    guint64 n_slots = machines->slots->len;
+
+    if (machines->counted || (guint64)n_ranks <= n_slots)
+        return machines->slots->pdata[(guint64)rank % n_slots];
+    return machines->slots->pdata[(guint64)rank * n_slots / (guint64)n_ranks];
+}

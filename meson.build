@@ -1,0 +1,97 @@
+project(
+  'mpiviz',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c17', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+app_id = 'org.mpiviz.MPIViz'
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-ffp-contract=off', # A fused multiply-add would give other bits on other processors.
+    '-Wconversion',
+    '-Wdouble-promotion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wno-unused-parameter', # Callbacks and schedules share their signatures.
+  ),
+  language: 'c',
+)
+
+# Clusters run old systems, so all but viz/ keeps to this API.
+cluster_api_args = [
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_56',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_56',
+]
+
+libc_dep = declare_dependency(
+  dependencies: [cc.find_library('m', required: false), dependency('intl')],
+)
+gio_dep = dependency('gio-2.0', version: '>= 2.56', include_type: 'system')
+adwaita_dep = dependency(
+  'libadwaita-1',
+  version: '>= 1.2',
+  required: get_option('gui'),
+  include_type: 'system',
+)
+mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+verbs_dep = dependency(
+  'libibverbs',
+  required: get_option('verbs').require(mpi_dep.found(), error_message: 'MPI starts verbs up'),
+  include_type: 'system',
+)
+
+# The programs find each other and their data by relative paths, so an installation can move.
+prefix = get_option('prefix')
+folders = {
+  'BIN': prefix / get_option('bindir'),
+  'LIBEXEC': prefix / get_option('libexecdir') / 'mpiviz',
+  'DATA': prefix / get_option('datadir'),
+}
+config = configuration_data()
+foreach from, to : {'BIN': ['LIBEXEC', 'DATA'], 'LIBEXEC': ['DATA']}
+  foreach target : to
+    way = run_command(
+      import('python').find_installation(),
+      ['-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))', folders[target], folders[from]],
+      check: true,
+    )
+    config.set_quoted('MV_@0@_TO_@1@'.format(from, target), way.stdout().strip())
+  endforeach
+endforeach
+config.set_quoted('GETTEXT_PACKAGE', 'mpiviz')
+config.set_quoted('MV_APP_ID', app_id)
+config.set_quoted('MV_LOCALE_DIR', prefix / get_option('localedir'))
+config.set_quoted('MV_VERSION', meson.project_version())
+config.set10('MV_HAVE_VERBS', verbs_dep.found())
+configure_file(output: 'config.h', configuration: config)
+config_dep = declare_dependency(include_directories: '.')
+
+# Each folder sees the headers of only those before it that it asks for.
+subdir('algorithms')
+subdir('traces')
+subdir('engine')
+subdir('cli')
+
+# The programs are declared here so that they lie side by side in the build folder.
+mpiviz = executable('mpiviz', dependencies: cli_program_dep, install: true)
+programs = [mpiviz]
+if mpi_dep.found()
+  programs += executable(
+    'mpiviz-rank',
+    dependencies: rank_program_dep,
+    install: true,
+    install_dir: folders['LIBEXEC'],
+  )
+endif
+
+summary({'Window': adwaita_dep.found(), 'MPI': mpi_dep.found(), 'Verbs': verbs_dep.found()}, bool_yn: true)

@@ -1,0 +1,268 @@
+#include "contents.h"
+
+#include <string.h>
+
+/* A rank's memory just before one of its actions, being written out as text. */
+typedef struct {
+    const MvPlayback *playback;
+    int rank;
+    uint32_t next_action;
+    uint32_t room; /* for this many more values */
+    bool cut;
+    GString *text;
+} Listing;
+
+void mv_append_element(GString *text, MvElement type, const char *element)
+{
+    char digits[MV_NUMBER_TEXT_SIZE];
+    MvValue value;
+
+    if (type.type == MV_TYPE_STRING) {
+        g_autofree char *clean = mv_clean_text(element, (gssize)strnlen(element, type.size));
+
+        g_string_append(text, clean);
+        return;
+    }
+    memcpy(&value, element, sizeof(int64_t));
+    if (type.type == MV_TYPE_INT64)
+        mv_format_integer(value.integer, digits);
+    else
+        mv_format_double(value.real, digits);
+    g_string_append(text, digits);
+}
+
+static Listing start_listing(const MvPlayback *playback, int rank, uint32_t next_action,
+                             uint32_t max_values)
+{
+    return (Listing){playback, rank, next_action, max_values, false, g_string_new(NULL)};
+}
+
+/* `element` is NULL if its value is not known. */
+static void list_element(Listing *listing, MvElement type, const char *element)
+{
+    if (listing->text->len > 0)
+        g_string_append_c(listing->text, ':');
+    listing->cut = element == NULL || listing->room-- == 0;
+    if (listing->cut)
+        g_string_append(listing->text, "…");
+    else
+        mv_append_element(listing->text, type, element);
+}
+
+char *mv_elements_text(MvElement type, const char *elements, uint32_t count, uint32_t max_values)
+{
+    Listing listing = start_listing(NULL, 0, 0, max_values);
+
+    for (uint32_t i = 0; i < count && !listing.cut; i++)
+        list_element(&listing, type, elements + (size_t)i * type.size);
+    return g_string_free(listing.text, FALSE);
+}
+
+/* The range that an action wrote and the slot with its values, or NULL if it wrote nothing. */
+static const MvRange *written_by(const MvPlayback *playback, MvAction action, size_t *slot)
+{
+    const MvTrace *trace = playback->trace;
+
+    if (action.kind == MV_ACTION_WORK) {
+        *slot = mv_samples_slot(&playback->samples, MV_SAMPLE_WORK, action.index);
+        return mv_trace_range(trace, mv_trace_work(trace, action.index)->target);
+    }
+
+    const MvMessage *message = mv_trace_message(trace, action.index);
+    *slot = mv_samples_slot(&playback->samples, MV_SAMPLE_MESSAGE, action.index);
+    return action.kind == MV_ACTION_RECEIVE && mv_message_arrived(message)
+               ? mv_trace_range(trace, message->target)
+               : NULL;
+}
+
+static const char *sampled(const MvPlayback *playback, size_t slot, uint32_t index)
+{
+    if (index >= mv_samples_kept(&playback->samples, slot))
+        return NULL;
+    return mv_samples_elements(&playback->samples, slot) +
+           (size_t)index * playback->trace->values.element.size;
+}
+
+/* A location holds what was last written to it, or else the input. */
+static const char *look_up(const Listing *listing, uint32_t buffer, uint32_t position)
+{
+    const MvPlayback *playback = listing->playback;
+
+    for (uint32_t i = listing->next_action; i > playback->first_action[listing->rank]; i--) {
+        size_t slot = 0;
+        const MvRange *range = written_by(playback, playback->actions[i - 1], &slot);
+        int64_t index =
+            range != NULL && range->buffer == buffer ? mv_range_find(range, position) : -1;
+
+        if (index >= 0)
+            return sampled(playback, slot, (uint32_t)index);
+    }
+    if (buffer != mv_trace_rank(playback->trace, listing->rank)->shape.start_buffer)
+        return NULL;
+    return sampled(playback,
+                   mv_samples_slot(&playback->samples, MV_SAMPLE_INPUT, (size_t)listing->rank),
+                   position);
+}
+
+static void list_range(Listing *listing, const MvRange *range)
+{
+    for (uint32_t i = 0; i < range->count && !listing->cut; i++) {
+        uint32_t position = 0;
+
+        mv_range_piece(range, i, &position);
+        list_element(listing, listing->playback->trace->values.element,
+                     look_up(listing, range->buffer, position));
+    }
+}
+
+/* One flag for each grain of a rank's buffers. */
+typedef struct {
+    uint8_t *flags[MV_N_BUFFERS];
+    uint32_t grain;
+} Marks;
+
+static Marks new_marks(const MvShape *shape, uint32_t grain)
+{
+    Marks marks = {{mv_allocate(mv_shape_elements(shape) / grain, 1)}, grain};
+
+    for (int buffer = 1; buffer < MV_N_BUFFERS; buffer++)
+        marks.flags[buffer] = marks.flags[buffer - 1] + shape->size[buffer - 1] / grain;
+    return marks;
+}
+
+static void mark(const Marks *marks, const MvRange *range, bool flag)
+{
+    for (uint32_t done = 0, n = 0, position = 0; range != NULL && done < range->count; done += n) {
+        n = mv_range_piece(range, done, &position);
+        memset(marks->flags[range->buffer] + position / marks->grain, flag, n / marks->grain);
+    }
+}
+
+static void mark_written(const Listing *listing, const MvShape *shape, const Marks *written)
+{
+    const MvPlayback *playback = listing->playback;
+    MvRange input = mv_shape_buffer(shape, shape->start_buffer);
+    size_t slot = 0;
+
+    mark(written, &input, true);
+    for (uint32_t i = playback->first_action[listing->rank]; i < listing->next_action; i++)
+        mark(written, written_by(playback, playback->actions[i], &slot), true);
+}
+
+/* Works back from the end: a location matters if it is read or returned before it is written. */
+static void mark_live(const Listing *listing, const MvShape *shape, const Marks *live)
+{
+    const MvPlayback *playback = listing->playback;
+    const MvTrace *trace = playback->trace;
+    MvRange result = mv_shape_buffer(shape, MV_RESULT);
+    size_t slot = 0;
+
+    mark(live, &result, true);
+    for (uint32_t i = playback->first_action[listing->rank + 1]; i > listing->next_action; i--) {
+        MvAction action = playback->actions[i - 1];
+
+        mark(live, written_by(playback, action, &slot), false);
+        if (action.kind == MV_ACTION_SEND) {
+            mark(live, mv_trace_range(trace, mv_trace_message(trace, action.index)->source), true);
+        } else if (action.kind == MV_ACTION_WORK) {
+            mark(live, mv_trace_range(trace, mv_trace_work(trace, action.index)->left), true);
+            mark(live, mv_trace_range(trace, mv_trace_work(trace, action.index)->right), true);
+        }
+    }
+}
+
+static void list_live(Listing *listing, const MvShape *shape)
+{
+    uint32_t grain = listing->playback->grain;
+    Marks written = new_marks(shape, grain);
+    Marks live = new_marks(shape, grain);
+
+    mark_written(listing, shape, &written);
+    mark_live(listing, shape, &live);
+    for (uint32_t buffer = 0; buffer < MV_N_BUFFERS; buffer++) {
+        for (uint32_t i = 0; i < shape->size[buffer] / grain && !listing->cut; i++) {
+            MvRange range = mv_range((MvBuffer)buffer, i * grain, grain);
+
+            if (written.flags[buffer][i] && live.flags[buffer][i])
+                list_range(listing, &range);
+        }
+    }
+    g_free(written.flags[0]);
+    g_free(live.flags[0]);
+}
+
+static void list_last_handled(Listing *listing, const MvShape *shape)
+{
+    const MvPlayback *playback = listing->playback;
+    const MvTrace *trace = playback->trace;
+    MvRange input = mv_shape_buffer(shape, shape->start_buffer);
+    const MvRange *range = NULL;
+    size_t slot = 0;
+
+    for (uint32_t i = listing->next_action;
+         range == NULL && i > playback->first_action[listing->rank]; i--) {
+        MvAction action = playback->actions[i - 1];
+
+        range = action.kind == MV_ACTION_SEND
+                    ? mv_trace_range(trace, mv_trace_message(trace, action.index)->source)
+                    : written_by(playback, action, &slot);
+    }
+    list_range(listing, range != NULL ? range : &input);
+}
+
+char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment,
+                           uint32_t max_values, bool *spent)
+{
+    const MvRank *record = mv_trace_rank(playback->trace, rank);
+    Listing listing =
+        start_listing(playback, rank, mv_playback_next_action(playback, rank, moment), max_values);
+
+    list_live(&listing, &record->shape);
+    /* A rank that stopped early had more to do with its data than the trace shows. */
+    *spent = listing.text->len == 0 && !isnan(record->left);
+    if (listing.text->len == 0)
+        list_last_handled(&listing, &record->shape);
+    *spent &= listing.text->len > 0;
+    return g_string_free(listing.text, FALSE);
+}
+
+static char *range_text(const MvPlayback *playback, int rank, uint32_t next_action, uint32_t range,
+                        uint32_t max_values)
+{
+    Listing listing = start_listing(playback, rank, next_action, max_values);
+
+    list_range(&listing, mv_trace_range(playback->trace, range));
+    return g_string_free(listing.text, FALSE);
+}
+
+char *mv_playback_payload(const MvPlayback *playback, size_t index, uint32_t max_values)
+{
+    const MvMessage *message = mv_trace_message(playback->trace, index);
+    bool arrived = mv_message_arrived(message);
+    int rank = arrived ? message->to : message->from;
+    MvMoment moment = {(int)message->step, MV_PHASE_ARRIVED};
+
+    return range_text(playback, rank, mv_playback_next_action(playback, rank, moment),
+                      arrived ? message->target : message->source, max_values);
+}
+
+char *mv_playback_combination(const MvPlayback *playback, int rank, int step, uint32_t max_values,
+                              char **result)
+{
+    uint32_t end = mv_playback_next_action(playback, rank, (MvMoment){step, MV_PHASE_DONE});
+
+    for (uint32_t i = mv_playback_next_action(playback, rank, (MvMoment){step, MV_PHASE_ARRIVED});
+         i < end; i++) {
+        const MvWorkRecord *work = mv_trace_work(playback->trace, playback->actions[i].index);
+        if (work->kind != MV_WORK_COMBINE ||
+            mv_trace_range(playback->trace, work->target)->count == 0)
+            continue;
+
+        g_autofree char *left = range_text(playback, rank, i, work->left, max_values);
+        g_autofree char *right = range_text(playback, rank, i, work->right, max_values);
+        if (result != NULL)
+            *result = range_text(playback, rank, i + 1, work->target, max_values);
+        return g_strdup_printf("%s %s %s", left, mv_op_symbols[playback->trace->op], right);
+    }
+    return NULL;
+}

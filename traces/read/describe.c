@@ -1,0 +1,279 @@
+#include "describe.h"
+
+#include <string.h>
+
+void mv_append_sentence(GString *text, const char *format, ...)
+{
+    va_list arguments;
+
+    if (text->len > 0 && text->str[text->len - 1] != '\n')
+        g_string_append_c(text, ' ');
+    va_start(arguments, format);
+    g_string_append_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *mv_describe_fact(const MvTrace *trace, const char *key)
+{
+    const char *text = mv_trace_fact(trace, key);
+
+    return text != NULL && *text != '\0' ? _(text) : "";
+}
+
+static bool fact_is(const MvTrace *trace, const char *key, const char *value)
+{
+    return g_strcmp0(mv_trace_fact(trace, key), value) == 0;
+}
+
+char *mv_describe_call(const MvTrace *trace)
+{
+    GString *text = g_string_new(mv_describe_fact(trace, "title"));
+
+    if (mv_trace_fact(trace, "op") != NULL)
+        g_string_append_printf(text, " (%s)", mv_op_names[trace->op]);
+    mv_append_sentence(text, ngettext("on %d rank", "on %d ranks", (gulong)trace->n_ranks),
+                       trace->n_ranks);
+    if (trace->root >= 0)
+        g_string_append_printf(text, _(", root %d"), trace->root);
+    return g_string_free(text, FALSE);
+}
+
+const char *mv_describe_source(const MvTrace *trace)
+{
+    if (!trace->measured)
+        return _("Simulated");
+    if (fact_is(trace, "source", "rma"))
+        return _("Measured over MPI RMA");
+    if (fact_is(trace, "source", "verbs"))
+        return _("Measured over verbs");
+    return fact_is(trace, "source", "mpi") ? _("Measured over MPI") : _("Measured");
+}
+
+char *mv_describe_time(const MvTrace *trace, double time)
+{
+    if (isnan(time))
+        return g_strdup("–");
+    if (!trace->measured)
+        return g_strdup_printf("%.12g", time);
+    if (time < 1e3)
+        return g_strdup_printf("%.0f ns", time);
+    if (time < 1e6)
+        return g_strdup_printf("%.2f µs", time / 1e3);
+    return time < 1e9 ? g_strdup_printf("%.2f ms", time / 1e6)
+                      : g_strdup_printf("%.2f s", time / 1e9);
+}
+
+char *mv_describe_ranks(const bool *selected, int n_ranks, size_t max_length)
+{
+    GString *text = g_string_new(NULL);
+
+    for (int first = 0; first < n_ranks; first++) {
+        int last = first;
+
+        if (!selected[first])
+            continue;
+        if (text->len > max_length) {
+            g_string_append(text, ", …");
+            break;
+        }
+        while (last + 1 < n_ranks && selected[last + 1])
+            last++;
+        g_string_append_printf(text, "%s%d", text->len > 0 ? ", " : "", first);
+        if (last > first)
+            g_string_append_printf(text, "%s%d", last > first + 1 ? "–" : ", ", last);
+        first = last;
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* The widest error of a rank's clock correction; its fact is "offset drift error". */
+static double clock_error(const MvTrace *trace)
+{
+    double widest = 0;
+
+    for (int rank = 0; rank < trace->n_ranks; rank++) {
+        const char *clock = mv_trace_numbered_fact(trace, "clock", rank);
+
+        if (clock != NULL && strrchr(clock, ' ') != NULL)
+            widest = fmax(widest, g_ascii_strtod(strrchr(clock, ' '), NULL));
+    }
+    return widest;
+}
+
+char *mv_describe_provenance(const MvTrace *trace)
+{
+    if (!trace->measured)
+        return g_strdup_printf(
+            _("Simulated with ts = %.12g, tw = %.12g and th = %.12g; times are in the model's units."),
+            mv_trace_number(trace, "ts"), mv_trace_number(trace, "tw"),
+            mv_trace_number(trace, "th"));
+
+    GString *text = g_string_new(NULL);
+    mv_append_sentence(text, _("%s with %s on %s: these are the values that the ranks held."),
+                       mv_describe_source(trace), mv_describe_fact(trace, "library"),
+                       mv_describe_fact(trace, "date"));
+    if (fact_is(trace, "cores", "shared"))
+        mv_append_sentence(text, _("Ranks shared cores, so the times mostly show waiting for one."));
+    if (clock_error(trace) > 0) {
+        g_autofree char *error = mv_describe_time(trace, clock_error(trace));
+
+        mv_append_sentence(text, _("The hosts' clocks are aligned to within %s."), error);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* Returns how many ranks had this fate, and lists them. */
+static int find_fate(const MvTrace *trace, MvFate fate, char **list)
+{
+    g_autofree bool *selected = g_new(bool, (gsize)trace->n_ranks);
+    int n = 0;
+
+    for (int rank = 0; rank < trace->n_ranks; rank++) {
+        selected[rank] = mv_trace_rank(trace, rank)->fate == fate;
+        n += selected[rank];
+    }
+    *list = mv_describe_ranks(selected, trace->n_ranks, 60);
+    return n;
+}
+
+static void append_first_stop(GString *text, const MvTrace *trace, int rank)
+{
+    const char *stop = mv_trace_numbered_fact(trace, "stop", rank);
+    const char *complaint = mv_trace_numbered_fact(trace, "error", rank);
+    const char *host = trace->hosts != NULL && trace->hosts[rank] != NULL ? trace->hosts[rank] : "?";
+
+    if (complaint != NULL)
+        mv_append_sentence(text, _("Rank %d on %s stopped first: %s"), rank, host, complaint);
+    else if (stop != NULL && g_str_has_prefix(stop, "signal "))
+        mv_append_sentence(text, _("Rank %d on %s stopped first, by a signal (%s)."), rank, host,
+                           g_strsignal((int)g_ascii_strtoll(stop + strlen("signal "), NULL, 10)));
+    else if (g_strcmp0(stop, "timeout") == 0)
+        mv_append_sentence(text, _("Rank %d on %s stopped first, at its time limit."), rank, host);
+    else
+        mv_append_sentence(
+            text, _("Rank %d on %s stopped first, without warning: it was killed or it froze."),
+            rank, host);
+}
+
+static bool any_stop_is(const MvTrace *trace, const char *reason)
+{
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        if (g_strcmp0(mv_trace_numbered_fact(trace, "stop", rank), reason) == 0)
+            return true;
+    return false;
+}
+
+char *mv_describe_failure(const MvTrace *trace)
+{
+    GString *text = g_string_new(NULL);
+    g_autofree char *failed = NULL;
+    g_autofree char *blocked = NULL;
+    g_autofree char *missing = NULL;
+    int n_failed = find_fate(trace, MV_FATE_FAILED, &failed);
+    int n_blocked = find_fate(trace, MV_FATE_BLOCKED, &blocked);
+    int n_missing = find_fate(trace, MV_FATE_MISSING, &missing);
+
+    if (fact_is(trace, "ending", "interrupted"))
+        mv_append_sentence(text, _("The run was interrupted."));
+    else if (fact_is(trace, "ending", "timeout") || any_stop_is(trace, "timeout"))
+        mv_append_sentence(text, _("A wait passed the time limit, which --timeout sets."));
+    if (mv_trace_fact(trace, "error") != NULL && !any_stop_is(trace, "error"))
+        mv_append_sentence(text, "%s", mv_trace_fact(trace, "error"));
+    if (n_failed == 1)
+        append_first_stop(text, trace, (int)g_ascii_strtoll(failed, NULL, 10));
+    else if (n_failed > 1)
+        mv_append_sentence(text, _("Ranks %s stopped first, at about the same time."), failed);
+    else if (n_blocked > 0)
+        mv_append_sentence(text, _("No rank on record stopped before the others."));
+    if (n_blocked > 0)
+        mv_append_sentence(text,
+                           ngettext("Rank %s was still running or waiting when the job ended.",
+                                    "Ranks %s were still running or waiting when the job ended.",
+                                    (gulong)n_blocked),
+                           blocked);
+    if (n_missing > 0)
+        mv_append_sentence(text,
+                           ngettext("The file of rank %s is missing.",
+                                    "The files of ranks %s are missing.", (gulong)n_missing),
+                           missing);
+    if (text->len == 0)
+        mv_append_sentence(text, _("Some messages lack their send or their receive."));
+    return g_string_free(text, FALSE);
+}
+
+static void append_totals(GString *text, const MvTrace *trace)
+{
+    const MvTotals *totals = &trace->totals;
+    unsigned long long n_messages = totals->n_messages;
+    unsigned long long n_bytes = totals->n_bytes;
+
+    mv_append_sentence(text, ngettext("%u step,", "%u steps,", totals->n_steps), totals->n_steps);
+    mv_append_sentence(text, ngettext("%llu message,", "%llu messages,", n_messages), n_messages);
+    mv_append_sentence(text, ngettext("%llu byte.", "%llu bytes.", n_bytes), n_bytes);
+    if (totals->n_host_crossings > 0 && trace->switches != NULL)
+        mv_append_sentence(text, _("Messages between hosts: %llu; between switches: %llu."),
+                           (unsigned long long)totals->n_host_crossings,
+                           (unsigned long long)totals->n_switch_crossings);
+    else if (totals->n_host_crossings > 0)
+        mv_append_sentence(text, _("Messages between hosts: %llu."),
+                           (unsigned long long)totals->n_host_crossings);
+}
+
+static void append_times(GString *text, const MvTrace *trace)
+{
+    g_autofree char *whole = mv_describe_time(trace, trace->totals.time);
+    g_autofree char *core = mv_describe_time(trace, trace->totals.time - trace->totals.last_entry);
+
+    if (!trace->measured) {
+        mv_append_sentence(text, _("Modelled time: %s."), whole);
+        return;
+    }
+    mv_append_sentence(
+        text, _("Measured time: %s from the first entry to the last exit, %s from the last entry."),
+        whole, core);
+    if (mv_trace_number(trace, "repeat") > 1) {
+        g_autofree char *min = mv_describe_time(trace, mv_trace_number(trace, "time-min"));
+        g_autofree char *median = mv_describe_time(trace, mv_trace_number(trace, "time-median"));
+        g_autofree char *spread = mv_describe_time(trace, mv_trace_number(trace, "time-spread"));
+        g_autofree char *max = mv_describe_time(trace, mv_trace_number(trace, "time-max"));
+
+        mv_append_sentence(text,
+                           _("That is the last of %.0f calls. From the first entry: minimum %s, "
+                             "median %s, spread (interquartile) %s, maximum %s."),
+                           mv_trace_number(trace, "repeat"), min, median, spread, max);
+    }
+}
+
+static void append_checks(GString *text, const MvTrace *trace)
+{
+    if (fact_is(trace, "library-check", "equal"))
+        mv_append_sentence(text, _("The result equals the MPI library's own."));
+    else if (fact_is(trace, "library-check", "close"))
+        mv_append_sentence(text, _("The result is within rounding of the MPI library's own."));
+    else if (fact_is(trace, "library-check", "different"))
+        mv_append_sentence(text, _("WRONG: the result differs from the MPI library's own."));
+
+    if (fact_is(trace, "simulation-check", "equal"))
+        mv_append_sentence(text, _("Every message and value equals the simulation's, bit for bit."));
+    else if (fact_is(trace, "simulation-check", "different"))
+        mv_append_sentence(text, _("WRONG: a message or value differs from the simulation's."));
+    else if (fact_is(trace, "simulation-check", "too-large"))
+        mv_append_sentence(text, _("The run was too large to compare with a simulation."));
+}
+
+char *mv_describe_outcome(const MvTrace *trace)
+{
+    GString *text = g_string_new(NULL);
+
+    if (!trace->complete) {
+        g_autofree char *failure = mv_describe_failure(trace);
+
+        mv_append_sentence(text, "%s", failure);
+    }
+    append_totals(text, trace);
+    if (trace->complete) {
+        append_times(text, trace);
+        append_checks(text, trace);
+    }
+    return g_string_free(text, FALSE);
+}

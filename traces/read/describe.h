@@ -1,0 +1,32 @@
+/* Sentences about a whole trace, for the command line and the window alike. They are translated
+ * plain text, never markup. */
+#pragma once
+
+#include "trace.h"
+
+/* A text that the trace carries, in the user's language if there is a translation, or "". */
+const char *mv_describe_fact(const MvTrace *trace, const char *key);
+
+/* "Reduce (sum) on 8 ranks, root 0" */
+char *mv_describe_call(const MvTrace *trace);
+
+/* "Simulated" or "Measured over MPI" */
+const char *mv_describe_source(const MvTrace *trace);
+
+/* Where the values and times come from, and how far to trust them. */
+char *mv_describe_provenance(const MvTrace *trace);
+
+/* The totals, the time, and what the run was checked against; or why the trace is incomplete. */
+char *mv_describe_outcome(const MvTrace *trace);
+
+/* Which rank stopped first, and where the others were. */
+char *mv_describe_failure(const MvTrace *trace);
+
+/* "11", "1.25 µs", or "–" for NaN */
+char *mv_describe_time(const MvTrace *trace, double time);
+
+/* "0–3, 6": the ranks for which `selected` is true, cut after about `max_length` bytes. */
+char *mv_describe_ranks(const bool *selected, int n_ranks, size_t max_length);
+
+/* Adds a sentence to a paragraph. */
+void mv_append_sentence(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,23 @@
+/* The errors that users see. Each message is one sentence that names a cause and its cure. */
+#pragma once
+
+#include <gio/gio.h>
+
+#include "i18n.h"
+#include "problem.h"
+
+#define MV_ERROR (mv_error_quark())
+
+/* The codes are the command's exit statuses. */
+typedef enum { MV_ERROR_FAILED = 1, MV_ERROR_INPUT = 2 } MvErrorCode;
+
+GQuark mv_error_quark(void);
+
+/* These set an error and return false. */
+bool mv_reject(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+bool mv_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+bool mv_reject_write(GError **error, const char *path, int errno_value);
+
+/* Returns a copy that is valid UTF-8 and has no control characters but tabs and line ends, so
+ * that it is safe on a terminal. `length` may be -1. */
+char *mv_clean_text(const char *text, gssize length);

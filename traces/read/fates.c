@@ -1,0 +1,87 @@
+#include "fates.h"
+
+#include <signal.h>
+
+/* Ranks whose last signs of life are closer than this cannot be told apart by them. It is a few
+ * heartbeats, for a loaded host. */
+#define SAME_MOMENT_NS 3e8
+
+/* Whether the rank was ended from outside, as a launcher does to the survivors of a failure. */
+static bool was_told_to_stop(const MvRankFile *file)
+{
+    int reason = file->stop_reason;
+
+    return reason == SIGTERM || reason == SIGINT || reason == SIGHUP ||
+           reason == MV_STOP_TIMEOUT || reason == MV_STOP_ORPHANED;
+}
+
+static double last_alive(const MvRankFile *file)
+{
+    return mv_rank_file_time(file, file->alive_at, 0);
+}
+
+static bool stopped_early(const MvRankFile *file)
+{
+    return file != NULL && !file->ended;
+}
+
+/* How strongly the evidence says that this rank's end is the cause and not a consequence. */
+static int suspicion(const MvRankFile *file, double first_stop, bool stopped_together,
+                     bool others_had_warning)
+{
+    if (file->stop_reason != 0 && !was_told_to_stop(file))
+        return last_alive(file) - first_stop < SAME_MOMENT_NS ? 3 : 0;
+    if (!stopped_together)
+        return last_alive(file) - first_stop < SAME_MOMENT_NS ? 1 + (file->stop_reason == 0) : 0;
+    return file->stop_reason == 0 && others_had_warning ? 1 : 0;
+}
+
+static void note_stop_reason(MvTrace *trace, const MvRankFile *file)
+{
+    g_autofree char *reason = NULL;
+
+    if (file->stop_reason > 0)
+        reason = g_strdup_printf("signal %d", file->stop_reason);
+    else if (file->stop_reason == MV_STOP_TIMEOUT)
+        reason = g_strdup("timeout");
+    else if (file->stop_reason == MV_STOP_ORPHANED)
+        reason = g_strdup("orphaned");
+    else
+        reason = g_strdup(file->stop_reason == MV_STOP_ERROR ? "error" : "silent");
+    mv_trace_set_rank_fact(trace, "stop", file->rank, reason);
+}
+
+void mv_decide_fates(MvTrace *trace, MvRankFile *const *files)
+{
+    MvRank *ranks = trace->ranks.records;
+    double first_stop = INFINITY;
+    double last_stop = -INFINITY;
+    int n_warned = 0;
+    int n_silent = 0;
+
+    for (int rank = 0; rank < trace->n_ranks; rank++) {
+        if (stopped_early(files[rank])) {
+            first_stop = fmin(first_stop, last_alive(files[rank]));
+            last_stop = fmax(last_stop, last_alive(files[rank]));
+            n_warned += was_told_to_stop(files[rank]);
+            n_silent += files[rank]->stop_reason == 0;
+        }
+    }
+
+    bool together = last_stop - first_stop < SAME_MOMENT_NS;
+    bool lone_silence = n_warned > 0 && n_silent == 1;
+    int strongest = 1;
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        if (stopped_early(files[rank]))
+            strongest = MAX(strongest, suspicion(files[rank], first_stop, together, lone_silence));
+
+    for (int rank = 0; rank < trace->n_ranks; rank++) {
+        if (!stopped_early(files[rank])) {
+            ranks[rank].fate = files[rank] != NULL ? MV_FATE_FINISHED : MV_FATE_MISSING;
+            continue;
+        }
+        bool failed = suspicion(files[rank], first_stop, together, lone_silence) == strongest;
+        ranks[rank].fate = failed ? MV_FATE_FAILED : MV_FATE_BLOCKED;
+        note_stop_reason(trace, files[rank]);
+    }
+}

@@ -1,0 +1,7 @@
+/* Works out how each rank of a job ended. */
+#pragma once
+
+#include "rank-file.h"
+
+/* Sets each rank's fate in the trace. `files` has an entry a rank, which is NULL if it is missing. */
+void mv_decide_fates(MvTrace *trace, MvRankFile *const *files);

@@ -1,0 +1,169 @@
+#include "narrate.h"
+
+#include "contents.h"
+#include "cube.h"
+#include "describe.h"
+
+enum { MAX_TOLD_MESSAGES = 16, MESSAGES_TOLD_OF_MANY = 3, MAX_TOLD_VALUES = 8, MAX_HELD_VALUES = 256 };
+
+void mv_binary_label(int rank, int n_ranks, char label[static 33])
+{
+    for (int bit = MAX(mv_cube_dimensions(n_ranks), 1) - 1; bit >= 0; bit--)
+        *label++ = (rank >> bit & 1) != 0 ? '1' : '0';
+    *label = '\0';
+}
+
+char *mv_narrate_opening(const MvTrace *trace)
+{
+    GString *text = g_string_new(mv_describe_fact(trace, "purpose"));
+
+    mv_append_sentence(text, "%s", mv_describe_fact(trace, "method"));
+    if (g_strcmp0(mv_trace_fact(trace, "collective"), "broadcast") != 0 ||
+        mv_trace_number(trace, "count") > 1)
+        mv_append_sentence(text, _("A “:” separates values in different memory locations."));
+    return g_string_free(text, FALSE);
+}
+
+/* The dimension that all of a step's messages cross, or -1. */
+static int common_dimension(const MvTrace *trace, int step)
+{
+    int bits = 0;
+
+    for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
+        bits |= mv_trace_message(trace, i)->from ^ mv_trace_message(trace, i)->to;
+    return bits != 0 && mv_is_power_of_two(bits) ? mv_cube_dimensions(bits) : -1;
+}
+
+char *mv_narrate_heading(const MvTrace *trace, int step)
+{
+    if (step > trace->last_step)
+        return g_strdup(trace->complete ? _("Finished") : _("Incomplete"));
+    if (step == 0)
+        return g_strdup(_("Start"));
+
+    int dimension = common_dimension(trace, step);
+    return dimension >= 0 ? g_strdup_printf(_("Step %d, across dimension %d"), step, dimension)
+                          : g_strdup_printf(_("Step %d"), step);
+}
+
+const char *mv_narrate_note(const MvTrace *trace, int step)
+{
+    const char *note = mv_trace_numbered_fact(trace, "note", step);
+
+    return note != NULL && *note != '\0' ? _(note) : NULL;
+}
+
+static void append_message(GString *text, const MvPlayback *playback, size_t index)
+{
+    const MvMessage *message = mv_trace_message(playback->trace, index);
+    g_autofree char *values = mv_playback_payload(playback, index, MAX_TOLD_VALUES);
+    const char *payload = *values != '\0' ? values : _("an empty message");
+    g_autofree char *result = NULL;
+    g_autofree char *operands = mv_playback_combination(playback, message->to, (int)message->step,
+                                                        MAX_TOLD_VALUES, &result);
+
+    if (!mv_message_exists(message))
+        mv_append_sentence(text, _("Rank %d waits in vain for rank %d."), message->to,
+                           message->from);
+    else if (!mv_message_arrived(message))
+        mv_append_sentence(text, _("Rank %d sends %s to rank %d, which is not seen to receive it."),
+                           message->from, payload, message->to);
+    else if (message->via == MV_VIA_WRITE)
+        mv_append_sentence(text, _("Rank %d writes %s into rank %d."), message->from, payload,
+                           message->to);
+    else if (message->via == MV_VIA_READ)
+        mv_append_sentence(text, _("Rank %d reads %s from rank %d."), message->to, payload,
+                           message->from);
+    else
+        mv_append_sentence(text, _("Rank %d sends %s to rank %d."), message->from, payload,
+                           message->to);
+    if (operands != NULL)
+        mv_append_sentence(text, _("Rank %d computes %s = %s."), message->to, operands, result);
+}
+
+static char *narrate_ending(const MvPlayback *playback)
+{
+    const MvTrace *trace = playback->trace;
+    g_autofree char *outcome = mv_describe_outcome(trace);
+
+    if (!trace->complete)
+        return g_steal_pointer(&outcome);
+    return g_strdup_printf("%s %s", _("Every rank has finished."), outcome);
+}
+
+char *mv_narrate_step(const MvPlayback *playback, int step)
+{
+    const MvTrace *trace = playback->trace;
+    if (step > trace->last_step)
+        return narrate_ending(playback);
+
+    size_t first = trace->first_message[step];
+    size_t n = trace->first_message[step + 1] - first;
+    size_t told = n <= MAX_TOLD_MESSAGES ? n : MESSAGES_TOLD_OF_MANY;
+    GString *text = g_string_new(mv_narrate_note(trace, step));
+
+    for (size_t i = first; i < first + told; i++) {
+        g_string_append(text, text->len > 0 ? "\n" : "");
+        append_message(text, playback, i);
+    }
+    if (told < n) {
+        g_string_append_c(text, '\n');
+        mv_append_sentence(
+            text, ngettext("And so on: %zu message in all.", "And so on: %zu messages in all.", n), n);
+    }
+    if (n == 0)
+        mv_append_sentence(text, _("No message of this step is on record."));
+    return g_string_free(text, FALSE);
+}
+
+char *mv_narrate_stop(const MvPlayback *playback, int rank, MvState state)
+{
+    const MvTrace *trace = playback->trace;
+    const MvRank *record = mv_trace_rank(trace, rank);
+    const char *name = mv_state_name(state);
+
+    if (state != MV_STATE_BLOCKED && state != MV_STATE_FAILED)
+        return g_strdup(name);
+    if (isnan(record->entered))
+        return g_strdup_printf(_("%s before this call"), name);
+    if (!isnan(record->left))
+        return g_strdup_printf(_("%s after this call"), name);
+    for (uint32_t i = playback->first_action[rank]; i < playback->first_action[rank + 1]; i++) {
+        MvAction action = playback->actions[i];
+        if (action.kind == MV_ACTION_WORK)
+            continue;
+
+        const MvMessage *message = mv_trace_message(trace, action.index);
+        bool sends = action.kind == MV_ACTION_SEND;
+        if (isnan(sends ? message->released : message->received))
+            return g_strdup_printf(_("%s in step %u, waiting for rank %d"), name, message->step,
+                                   sends ? message->to : message->from);
+    }
+    return g_strdup_printf(_("%s after step %d"), name, playback->milestones[rank].last_action);
+}
+
+char *mv_narrate_rank(const MvPlayback *playback, int rank, MvMoment moment, MvState state)
+{
+    const MvTrace *trace = playback->trace;
+    GString *text = g_string_new(NULL);
+    bool spent = false;
+    g_autofree char *contents =
+        mv_playback_contents(playback, rank, moment, MAX_HELD_VALUES, &spent);
+    g_autofree char *doing = mv_narrate_stop(playback, rank, state);
+    char binary[33];
+
+    mv_binary_label(rank, trace->n_ranks, binary);
+    mv_append_sentence(text, _("Rank %d (%s)"), rank, binary);
+    if (state == MV_STATE_MISSING)
+        mv_append_sentence(text, _("left no file"));
+    else if (*contents == '\0')
+        mv_append_sentence(text, _("holds nothing"));
+    else
+        mv_append_sentence(text, spent ? _("has passed on %s") : _("holds %s"), contents);
+    g_string_append_printf(text, " · %s", doing);
+    if (trace->hosts != NULL && trace->hosts[rank] != NULL)
+        g_string_append_printf(text, _(" · host %s"), trace->hosts[rank]);
+    if (trace->switches != NULL && trace->switches[rank] != NULL)
+        g_string_append_printf(text, _(" · switch %s"), trace->switches[rank]);
+    return g_string_free(text, FALSE);
+}

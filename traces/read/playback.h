@@ -1,0 +1,52 @@
+/* A trace made ready for stepping: each rank's actions in order, and the values that they wrote.
+ * It has no position of its own, so going back or jumping costs the same as going forward. */
+#pragma once
+
+#include "samples.h"
+
+typedef enum {
+    MV_PHASE_IN_FLIGHT, /* The step's messages are on their way. */
+    MV_PHASE_ARRIVED,   /* They have landed, and the local work is still to do. */
+    MV_PHASE_DONE,
+} MvPhase;
+
+/* Step 0 is the start, and the step after the trace's last shows how each rank ended. */
+typedef struct {
+    int step;
+    MvPhase phase;
+} MvMoment;
+
+typedef enum { MV_ACTION_SEND, MV_ACTION_RECEIVE, MV_ACTION_WORK } MvActionKind;
+
+typedef struct {
+    uint32_t kind : 2;
+    uint32_t index : 30; /* of the message or the work */
+} MvAction;
+
+/* The steps at which a rank's situation changes. */
+typedef struct {
+    int first_data;
+    int last_action;
+    int stuck; /* if it did not finish */
+} MvMilestones;
+
+typedef struct {
+    MvTrace *trace;
+    MvSamples samples;
+    uint32_t *first_action; /* by rank; one more gives the total */
+    MvAction *actions;
+    MvMilestones *milestones;
+    uint32_t grain; /* Every range starts and ends on a multiple of this many elements. */
+} MvPlayback;
+
+MvPlayback *mv_playback_new(MvTrace *trace, GCancellable *cancellable, GError **error);
+void mv_playback_free(MvPlayback *playback);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvPlayback, mv_playback_free)
+
+static inline int mv_playback_end(const MvPlayback *playback)
+{
+    return playback->trace->last_step + 1;
+}
+
+/* The index in `actions` of the first that the rank has not completed at this moment. */
+uint32_t mv_playback_next_action(const MvPlayback *playback, int rank, MvMoment moment);

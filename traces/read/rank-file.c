@@ -1,0 +1,151 @@
+#include "rank-file.h"
+
+#include <string.h>
+
+#include "clock-line.h"
+
+void mv_rank_file_forget_call(MvRankFile *file)
+{
+    file->call = -1;
+    file->left = false;
+    g_array_set_size(file->posts, 0);
+    g_array_set_size(file->work, 0);
+}
+
+static bool read_fact(MvRankFile *file, char *key, size_t size)
+{
+    size_t key_size = strnlen(key, size) + 1;
+
+    if (key_size >= size || key[size - 1] != '\0')
+        return false;
+    g_hash_table_insert(file->facts, key, key + key_size);
+    return true;
+}
+
+static bool read_sample(MvRankFile *file, const MvSampleEvent *event, size_t size)
+{
+    if (event->kind >= MV_N_SAMPLE_KINDS || event->number > MAX(file->posts->len, file->work->len))
+        return false;
+
+    GArray *samples = file->samples[event->kind];
+    g_array_set_size(samples, MAX(samples->len, event->number + 1));
+    g_array_index(samples, MvRankSample, event->number) =
+        (MvRankSample){event, size - sizeof *event};
+    return true;
+}
+
+static bool read_mark(MvRankFile *file, MvEventKind kind, const MvMarkEvent *mark)
+{
+    if (kind == MV_EVENT_ENTER) {
+        mv_rank_file_forget_call(file);
+        file->call = (int64_t)(mark->number & INT64_MAX);
+        file->entered_at = mark->time;
+    } else if (kind == MV_EVENT_LEAVE) {
+        file->left = true;
+        file->left_at = mark->time;
+    } else if (mark->number < file->posts->len) {
+        g_array_index(file->posts, MvPost, mark->number).done = true;
+        g_array_index(file->posts, MvPost, mark->number).done_at = mark->time;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Returns false for an event that makes no sense; the journal then ends before it. */
+static bool read_event(MvRankFile *file, uint32_t kind, void *event, size_t size)
+{
+    static const size_t sizes[] = {
+        [MV_EVENT_SHAPE] = sizeof(MvShape),     [MV_EVENT_CLOCK] = sizeof(MvClockEvent),
+        [MV_EVENT_ENTER] = sizeof(MvMarkEvent), [MV_EVENT_POST] = sizeof(MvPostEvent),
+        [MV_EVENT_DONE] = sizeof(MvMarkEvent),  [MV_EVENT_WORK] = sizeof(MvWorkEvent),
+        [MV_EVENT_LEAVE] = sizeof(MvMarkEvent), [MV_EVENT_SAMPLE] = sizeof(MvSampleEvent),
+    };
+
+    if (kind < G_N_ELEMENTS(sizes) && size < sizes[kind])
+        return false;
+    switch (kind) {
+    case MV_EVENT_FACT:
+        return read_fact(file, event, size);
+    case MV_EVENT_SHAPE:
+        file->shape = *(const MvShape *)event;
+        return true;
+    case MV_EVENT_CLOCK:
+        file->n_clocks = MIN(file->n_clocks + 1, 2);
+        file->clocks[file->n_clocks - 1] = *(const MvClockEvent *)event;
+        return true;
+    case MV_EVENT_ENTER:
+    case MV_EVENT_DONE:
+    case MV_EVENT_LEAVE:
+        return read_mark(file, (MvEventKind)kind, event);
+    case MV_EVENT_POST:
+        g_array_append_vals(file->posts, &(MvPost){.event = *(const MvPostEvent *)event}, 1);
+        return true;
+    case MV_EVENT_WORK:
+        g_array_append_vals(file->work, event, 1);
+        return true;
+    case MV_EVENT_SAMPLE:
+        return read_sample(file, event, size);
+    case MV_EVENT_END:
+        file->ended = true;
+        return true;
+    default:
+        return false;
+    }
+}
+
+MvRankFile *mv_rank_file_read(const char *path)
+{
+    g_autoptr(MvRankFile) file = g_new0(MvRankFile, 1);
+
+    file->call = -1;
+    file->facts = g_hash_table_new(g_str_hash, g_str_equal);
+    file->posts = g_array_new(FALSE, FALSE, sizeof(MvPost));
+    file->work = g_array_new(FALSE, FALSE, sizeof(MvWorkEvent));
+    for (int kind = 0; kind < MV_N_SAMPLE_KINDS; kind++)
+        file->samples[kind] = g_array_new(FALSE, TRUE, sizeof(MvRankSample));
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        file->file = g_mapped_file_new(path, FALSE, NULL);
+    if (file->file == NULL)
+        return NULL;
+
+    char *bytes = g_mapped_file_get_contents(file->file);
+    size_t size = g_mapped_file_get_length(file->file);
+    const MvJournalHeader *header = (void *)bytes;
+    if (size < sizeof *header || memcmp(header->magic, MV_JOURNAL_MAGIC, MV_MAGIC_SIZE) != 0 ||
+        header->version > MV_FORMAT_VERSION)
+        return NULL;
+    file->rank = header->rank;
+    file->alive_at = header->alive_at;
+    file->stop_reason = header->stop_reason;
+
+    for (size_t at = sizeof *header; at + sizeof(MvEventHeader) <= size;) {
+        const MvEventHeader *event = (void *)(bytes + at);
+        uint32_t kind = event->kind;
+
+        at += sizeof *event;
+        if (event->size > size - at || !read_event(file, kind, bytes + at, event->size))
+            break;
+        at += ((size_t)event->size + 7) / 8 * 8;
+    }
+    /* The input is the last thing that a rank records before its first call. */
+    return file->samples[MV_SAMPLE_INPUT]->len > 0 ? g_steal_pointer(&file) : NULL;
+}
+
+void mv_rank_file_free(MvRankFile *file)
+{
+    if (file == NULL)
+        return;
+    g_clear_pointer(&file->file, g_mapped_file_unref);
+    g_hash_table_unref(file->facts);
+    g_array_unref(file->posts);
+    g_array_unref(file->work);
+    for (int kind = 0; kind < MV_N_SAMPLE_KINDS; kind++)
+        g_array_unref(file->samples[kind]);
+    g_free(file);
+}
+
+double mv_rank_file_time(const MvRankFile *file, int64_t time, double origin)
+{
+    return mv_clock_line_correct(file->clocks, file->n_clocks, time) - origin;
+}

@@ -1,0 +1,12 @@
+/* Writing a file so that a failure leaves what was there before. */
+#pragma once
+
+#include <stdio.h>
+
+#include "error.h"
+
+typedef void (*MvWriter)(FILE *stream, const void *data);
+
+/* Writes a temporary file beside `path`, then renames it. A link is followed, and a device or pipe
+ * is written directly. */
+bool mv_safe_write(const char *path, MvWriter write, const void *data, GError **error);

@@ -1,0 +1,234 @@
+#include "seal.h"
+
+#include <string.h>
+
+#include "names.h"
+
+static bool read_whole(const MvTrace *trace, const char *key, int64_t min, int64_t max,
+                       int64_t *number, GError **error)
+{
+    const char *text = mv_trace_fact(trace, key);
+    MvProblem problem;
+
+    return (text != NULL && mv_parse_whole(key, text, min, max, number, &problem)) ||
+           mv_reject(error, _("its “%s” is missing or out of range"), key);
+}
+
+static bool read_name(const MvTrace *trace, const char *key, const char *const *names, int n_names,
+                      int *index, GError **error)
+{
+    const char *text = mv_trace_fact(trace, key);
+    MvProblem problem;
+
+    *index = text != NULL ? mv_name_choose(key, text, names, n_names, &problem) : -1;
+    return *index >= 0 || mv_reject(error, _("its “%s” is missing or unknown"), key);
+}
+
+static bool read_values(MvTrace *trace, GError **error)
+{
+    MvValues *values = &trace->values;
+    const char *typed = mv_trace_fact(trace, "values");
+    MvProblem problem;
+    int type = 0;
+    int op = MV_OP_SUM;
+    int64_t size = 0;
+
+    if (!read_name(trace, "type", mv_type_names, MV_N_TYPES, &type, error) ||
+        !read_whole(trace, "element-size", type == MV_TYPE_STRING ? 1 : 8,
+                    type == MV_TYPE_STRING ? MV_MAX_STRING_WIDTH : 8, &size, error) ||
+        !read_whole(trace, "values-first", INT64_MIN, INT64_MAX, &values->first, error) ||
+        !read_whole(trace, "values-block", 1, INT64_MAX, &values->block, error) ||
+        !read_whole(trace, "values-stride", 0, INT64_MAX, &values->stride, error) ||
+        (mv_trace_fact(trace, "op") != NULL &&
+         !read_name(trace, "op", mv_op_names, MV_N_OPS, &op, error)))
+        return false;
+    trace->op = (MvOp)op;
+    values->element = (MvElement){(MvType)type, (uint32_t)size};
+    return typed == NULL || mv_values_parse(values, typed, &problem) ||
+           mv_reject(error, _("its values do not read"));
+}
+
+static const char **read_places(MvTrace *trace, const char *key)
+{
+    const char **names = NULL;
+
+    for (int rank = 0; trace->measured && rank < trace->n_ranks; rank++) {
+        const char *name = mv_trace_numbered_fact(trace, key, rank);
+
+        if (name != NULL && names == NULL)
+            names = g_new0(const char *, (gsize)trace->n_ranks);
+        if (name != NULL)
+            names[rank] = g_string_chunk_insert_const(trace->names, name);
+    }
+    return names;
+}
+
+bool mv_trace_read_facts(MvTrace *trace, GError **error)
+{
+    static const char *const required[] = {"collective", "algorithm", "source"};
+    int64_t n_ranks = 0;
+    int64_t root = -1;
+    int64_t tree_root = 0;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
+        if (mv_trace_fact(trace, required[i]) == NULL)
+            return mv_reject(error, _("its “%s” is missing or unknown"), required[i]);
+    if (!read_whole(trace, "ranks", 1, MV_MAX_RANKS, &n_ranks, error) ||
+        !read_whole(trace, "tree-root", 0, n_ranks - 1, &tree_root, error) ||
+        (mv_trace_fact(trace, "root") != NULL &&
+         !read_whole(trace, "root", 0, n_ranks - 1, &root, error)))
+        return false;
+    trace->n_ranks = (int)n_ranks;
+    trace->root = (int)root;
+    trace->tree_root = (int)tree_root;
+    trace->measured = strcmp(mv_trace_fact(trace, "source"), "simulated") != 0;
+    trace->complete = true;
+    trace->hosts = read_places(trace, "host");
+    trace->switches = read_places(trace, "switch");
+    return read_values(trace, error);
+}
+
+static bool is_rank(const MvTrace *trace, int rank)
+{
+    return rank >= 0 && rank < trace->n_ranks;
+}
+
+static bool is_range(const MvTrace *trace, uint32_t range, int rank)
+{
+    return range < trace->ranges.length &&
+           mv_range_fits(mv_trace_range(trace, range), &mv_trace_rank(trace, rank)->shape);
+}
+
+static bool same_count(const MvTrace *trace, uint32_t a, uint32_t b)
+{
+    return mv_trace_range(trace, a)->count == mv_trace_range(trace, b)->count;
+}
+
+static bool check_rank(const MvTrace *trace, const MvRank *rank)
+{
+    const MvShape *shape = &rank->shape;
+    uint64_t n_typed = trace->values.n_typed;
+
+    if (shape->start_buffer >= MV_N_BUFFERS || rank->fate >= MV_N_FATES)
+        return false;
+    return trace->values.typed == NULL ||
+           (shape->first_value <= n_typed &&
+            shape->size[shape->start_buffer] <= n_typed - shape->first_value);
+}
+
+static bool check_message(const MvTrace *trace, const MvMessage *message)
+{
+    return is_rank(trace, message->from) && is_rank(trace, message->to) &&
+           message->via < MV_N_VIAS && is_range(trace, message->source, message->from) &&
+           is_range(trace, message->target, message->to) &&
+           (isnan(message->sent) || !mv_message_arrived(message) ||
+            same_count(trace, message->source, message->target));
+}
+
+static bool check_work(const MvTrace *trace, const MvWorkRecord *work)
+{
+    if (!is_rank(trace, work->rank) || !is_range(trace, work->target, work->rank) ||
+        !is_range(trace, work->left, work->rank) || !is_range(trace, work->right, work->rank) ||
+        !same_count(trace, work->target, work->left))
+        return false;
+    return work->kind == MV_WORK_COPY ||
+           (work->kind == MV_WORK_COMBINE && same_count(trace, work->target, work->right) &&
+            mv_op_function(trace->op, trace->values.element.type) != NULL);
+}
+
+static bool seal_ranks(MvTrace *trace, GError **error)
+{
+    if (trace->ranks.length != (size_t)trace->n_ranks)
+        return mv_reject(error, _("it does not list every rank"));
+    trace->totals.time = 0;
+    for (int i = 0; i < trace->n_ranks; i++) {
+        const MvRank *rank = mv_trace_rank(trace, i);
+
+        if (!check_rank(trace, rank))
+            return mv_reject(error, _("the record of rank %d makes no sense"), i);
+        trace->complete &= rank->fate == MV_FATE_FINISHED;
+        trace->totals.time = MAX(trace->totals.time, rank->left);
+        trace->totals.last_entry = fmax(trace->totals.last_entry, rank->entered);
+    }
+    return true;
+}
+
+void mv_trace_count_message(MvTrace *trace, int from, int to, uint64_t n_bytes)
+{
+    MvReach reach = mv_trace_reach(trace, from, to);
+
+    trace->totals.n_messages++;
+    trace->totals.n_bytes += n_bytes;
+    trace->totals.n_host_crossings += reach >= MV_ACROSS_HOSTS;
+    trace->totals.n_switch_crossings += reach == MV_ACROSS_SWITCHES;
+}
+
+/* Notes that record `index` is in `step`; `*known` steps have their first record already. */
+static bool enter_step(const MvTrace *trace, uint32_t *first, uint32_t *known, uint32_t step,
+                       size_t index)
+{
+    if (step > (uint32_t)trace->last_step + 1 || step + 1 < *known)
+        return false;
+    while (*known <= step)
+        first[(*known)++] = (uint32_t)index;
+    return true;
+}
+
+static bool seal_messages(MvTrace *trace, GError **error)
+{
+    uint32_t known = 0;
+    uint32_t counted_step = 0;
+
+    for (size_t i = 0; i < trace->messages.length; i++) {
+        const MvMessage *message = mv_trace_message(trace, i);
+
+        if (message->step == 0 || !check_message(trace, message) ||
+            !enter_step(trace, trace->first_message, &known, message->step, i))
+            return mv_reject(error, _("message %zu makes no sense"), i + 1);
+        trace->complete &= !isnan(message->sent) && mv_message_arrived(message);
+        if (mv_message_exists(message)) {
+            mv_trace_count_message(trace, message->from, message->to,
+                                   mv_message_bytes(trace, message));
+            trace->totals.n_steps += message->step != counted_step;
+            counted_step = message->step;
+        }
+    }
+    return enter_step(trace, trace->first_message, &known, (uint32_t)trace->last_step + 1,
+                      trace->messages.length);
+}
+
+static bool seal_work(MvTrace *trace, GError **error)
+{
+    uint32_t known = 0;
+
+    for (size_t i = 0; i < trace->work.length; i++) {
+        const MvWorkRecord *work = mv_trace_work(trace, i);
+
+        if (!check_work(trace, work) || !enter_step(trace, trace->first_work, &known, work->step, i))
+            return mv_reject(error, _("local operation %zu makes no sense"), i + 1);
+    }
+    return enter_step(trace, trace->first_work, &known, (uint32_t)trace->last_step + 1,
+                      trace->work.length);
+}
+
+bool mv_trace_seal(MvTrace *trace, GError **error)
+{
+    size_t n_messages = trace->messages.length;
+    size_t n_work = trace->work.length;
+    uint32_t last_step = MAX(n_messages > 0 ? mv_trace_message(trace, n_messages - 1)->step : 0,
+                             n_work > 0 ? mv_trace_work(trace, n_work - 1)->step : 0);
+
+    if (n_messages > MV_MAX_MESSAGES || n_work > 4 * (size_t)MV_MAX_MESSAGES ||
+        last_step > MV_MAX_STEPS)
+        return mv_reject(error, _("it has over %d messages or %d steps"), MV_MAX_MESSAGES,
+                         MV_MAX_STEPS);
+    trace->last_step = (int)last_step;
+    trace->first_message = g_new(uint32_t, (gsize)last_step + 2);
+    trace->first_work = g_new(uint32_t, (gsize)last_step + 2);
+    trace->totals = (MvTotals){0};
+    if (!seal_ranks(trace, error) || !seal_messages(trace, error) || !seal_work(trace, error))
+        return false;
+    if (!trace->complete)
+        trace->totals.time = (double)NAN;
+    return true;
+}

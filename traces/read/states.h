@@ -1,0 +1,24 @@
+/* What each rank is doing at a moment. */
+#pragma once
+
+#include "playback.h"
+
+typedef enum {
+    MV_STATE_WAITING,
+    MV_STATE_HOLDING,
+    MV_STATE_SENDING,
+    MV_STATE_RECEIVING,
+    MV_STATE_EXCHANGING,
+    MV_STATE_COMBINING,
+    MV_STATE_FINISHED,
+    MV_STATE_BLOCKED,
+    MV_STATE_FAILED,
+    MV_STATE_MISSING,
+    MV_N_STATES
+} MvState;
+
+/* Translated. */
+const char *mv_state_name(MvState state);
+
+/* Fills in one MvState a rank. */
+void mv_playback_states(const MvPlayback *playback, MvMoment moment, uint8_t *states);

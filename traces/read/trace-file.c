@@ -1,0 +1,203 @@
+#include "trace-file.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "checksum.h"
+#include "merge.h"
+#include "safe-write.h"
+#include "samples.h"
+#include "seal.h"
+
+enum { MAX_SECTIONS = 256 };
+
+#define FACTS_TAG "FACT"
+
+/* The sections after the facts. */
+static const struct {
+    char tag[5];
+    uint32_t record_size;
+    size_t field;
+} tables[] = {
+    {"RANK", sizeof(MvRank), offsetof(MvTrace, ranks)},
+    {"RNGE", sizeof(MvRange), offsetof(MvTrace, ranges)},
+    {"MESG", sizeof(MvMessage), offsetof(MvTrace, messages)},
+    {"WORK", sizeof(MvWorkRecord), offsetof(MvTrace, work)},
+    {"ELEM", 1, offsetof(MvTrace, elements)},
+    {"SUMS", sizeof(uint64_t), offsetof(MvTrace, checksums)},
+};
+
+static size_t padding(size_t size)
+{
+    return (8 - size % 8) % 8;
+}
+
+/* Sorted, so that the same trace always gives the same bytes. */
+static GString *join_facts(const MvTrace *trace)
+{
+    g_autoptr(GList) keys = g_list_sort(g_hash_table_get_keys(trace->facts), (GCompareFunc)strcmp);
+    GString *facts = g_string_new(NULL);
+
+    for (const GList *key = keys; key != NULL; key = key->next)
+        g_string_append_printf(facts, "%s%c%s%c", (char *)key->data, '\0',
+                               mv_trace_fact(trace, key->data), '\0');
+    return facts;
+}
+
+static void write_trace(FILE *stream, const void *data)
+{
+    enum { N_SECTIONS = 1 + G_N_ELEMENTS(tables) };
+    g_autoptr(GString) facts = join_facts(data);
+    MvFileHeader header = {.version = MV_FORMAT_VERSION, .n_sections = N_SECTIONS};
+    MvSectionEntry entries[N_SECTIONS];
+    const void *contents[N_SECTIONS];
+
+    for (size_t i = 0; i < N_SECTIONS; i++) {
+        MvTable table = i == 0 ? (MvTable){facts->str, facts->len, 0}
+                               : *(const MvTable *)((const char *)data + tables[i - 1].field);
+        uint32_t record_size = i == 0 ? 1 : tables[i - 1].record_size;
+
+        memcpy(entries[i].tag, i == 0 ? FACTS_TAG : tables[i - 1].tag, sizeof entries[i].tag);
+        entries[i].record_size = record_size;
+        entries[i].n_records = table.length;
+        entries[i].checksum = mv_checksum_bytes(table.records, table.length * record_size);
+        contents[i] = table.length > 0 ? table.records : "";
+    }
+    memcpy(header.magic, MV_TRACE_MAGIC, MV_MAGIC_SIZE);
+    header.checksum = mv_checksum_bytes(entries, sizeof entries);
+
+    fwrite(&header, sizeof header, 1, stream);
+    fwrite(entries, sizeof entries, 1, stream);
+    for (size_t i = 0; i < N_SECTIONS; i++) {
+        size_t size = entries[i].n_records * entries[i].record_size;
+
+        fwrite(contents[i], 1, size, stream);
+        fwrite(&(uint64_t){0}, 1, padding(size), stream);
+    }
+}
+
+bool mv_trace_save(const MvTrace *trace, const char *path, GError **error)
+{
+    g_assert(!trace->summary_only);
+    return mv_safe_write(path, write_trace, trace, error);
+}
+
+static bool read_facts(MvTrace *trace, const char *text, size_t size, GError **error)
+{
+    const char *end = text + size;
+
+    while (text < end) {
+        const char *value = text + strnlen(text, (size_t)(end - text)) + 1;
+
+        if (value >= end || memchr(value, '\0', (size_t)(end - value)) == NULL)
+            return mv_reject(error, _("a fact has no end"));
+        mv_trace_set_fact(trace, text, value);
+        text = value + strlen(value) + 1;
+    }
+    return true;
+}
+
+/* A section with a tag from a later release is passed over. */
+static bool read_section(MvTrace *trace, const MvSectionEntry *entry, char *contents,
+                         GError **error)
+{
+    size_t size = entry->n_records * entry->record_size;
+
+    if (mv_checksum_bytes(contents, size) != entry->checksum)
+        return mv_reject(error, _("a checksum does not match"));
+    if (memcmp(entry->tag, FACTS_TAG, sizeof entry->tag) == 0)
+        return read_facts(trace, contents, size, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        MvTable *table = (void *)((char *)trace + tables[i].field);
+
+        if (memcmp(entry->tag, tables[i].tag, sizeof entry->tag) != 0)
+            continue;
+        if (entry->record_size != tables[i].record_size)
+            return mv_reject(error, _("its records have the wrong size"));
+        if (table->capacity > 0)
+            g_free(table->records);
+        *table = (MvTable){contents, entry->n_records, 0};
+    }
+    return true;
+}
+
+static bool read_sections(MvTrace *trace, char *bytes, size_t size, GError **error)
+{
+    const MvFileHeader *header = (void *)bytes;
+    const MvSectionEntry *entries = (const void *)(header + 1);
+    size_t at = sizeof *header + header->n_sections * sizeof *entries;
+
+    if (header->n_sections > MAX_SECTIONS || at > size)
+        return mv_reject(error, _("it is cut short"));
+    if (mv_checksum_bytes(entries, at - sizeof *header) != header->checksum)
+        return mv_reject(error, _("a checksum does not match"));
+    for (const MvSectionEntry *entry = entries; entry < entries + header->n_sections; entry++) {
+        if (entry->record_size == 0 || entry->n_records > (size - at) / 8 * 8 / entry->record_size)
+            return mv_reject(error, _("it is cut short"));
+        if (!read_section(trace, entry, bytes + at, error))
+            return false;
+        at += entry->n_records * entry->record_size;
+        at += padding(at);
+    }
+    return true;
+}
+
+static bool check_measured_values(const MvTrace *trace, GError **error)
+{
+    MvSamples samples = {0};
+    bool whole = !trace->measured || mv_samples_init_measured(&samples, trace);
+
+    mv_samples_clear(&samples);
+    return whole || mv_reject(error, _("its measured values do not fit its messages"));
+}
+
+static bool read_trace(MvTrace *trace, const char *path, GError **error)
+{
+    char *bytes = g_mapped_file_get_contents(trace->file);
+    size_t size = g_mapped_file_get_length(trace->file);
+    const MvFileHeader *header = (void *)bytes;
+    g_autoptr(GError) damage = NULL;
+
+    if (size == 0)
+        return mv_reject(error, _("%s is empty; copy the trace again, or make a new one."), path);
+    if (memcmp(bytes, MV_TRACE_MAGIC, MIN(size, MV_MAGIC_SIZE)) != 0)
+        return mv_reject(error,
+                         _("%s is not an MPIViz trace; choose a file that “mpiviz run -o” or "
+                           "“mpiviz simulate -o” wrote."),
+                         path);
+    if (size < sizeof *header || header->version == 0)
+        mv_reject(&damage, _("it is cut short"));
+    else if (header->version > MV_FORMAT_VERSION)
+        return mv_reject(error,
+                         _("%s has format version %u, and this MPIViz reads up to %d; open it with "
+                           "a newer release."),
+                         path, header->version, MV_FORMAT_VERSION);
+    else if (read_sections(trace, bytes, size, &damage) && mv_trace_read_facts(trace, &damage) &&
+             mv_trace_seal(trace, &damage) && check_measured_values(trace, &damage))
+        return true;
+    return mv_reject(error, _("%s is damaged (%s); copy the trace again, or make a new one."), path,
+                     damage->message);
+}
+
+MvTrace *mv_trace_load(const char *path, GError **error)
+{
+    struct stat status;
+
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
+        mv_reject(error, _("Cannot read %s (%s); check the file's name and permissions."), path,
+                  g_strerror(errno));
+        return NULL;
+    }
+    if (S_ISDIR(status.st_mode))
+        return mv_merge_folder(path, error);
+    if (!S_ISREG(status.st_mode)) {
+        mv_reject(error, _("%s is a pipe or a device; save the trace as a file first."), path);
+        return NULL;
+    }
+
+    g_autoptr(MvTrace) trace = mv_trace_new();
+    trace->file = g_mapped_file_new(path, FALSE, error);
+    return trace->file != NULL && read_trace(trace, path, error) ? g_steal_pointer(&trace) : NULL;
+}

@@ -1,0 +1,167 @@
+#include "journal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "checksum.h"
+#include "problem.h"
+
+enum { FIRST_CAPACITY = 16384 };
+
+char *mv_rank_file_path(const char *folder, int rank, bool is_log)
+{
+    return mv_format("%s/rank-%d.%s", folder, rank, is_log ? "log" : "events");
+}
+
+static void *map(MvJournal *journal, size_t size)
+{
+    void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, journal->fd, 0);
+
+    if (mapping != MAP_FAILED)
+        return mapping;
+    journal->error = errno;
+    return NULL;
+}
+
+/* The space is taken before it is mapped: a store into a hole of a full disk raises SIGBUS. */
+static bool grow(MvJournal *journal, size_t capacity)
+{
+    if (journal->error == 0)
+        journal->error = posix_fallocate(journal->fd, 0, (off_t)capacity);
+
+    char *base = journal->error == 0 ? map(journal, capacity) : NULL;
+    if (base == NULL)
+        return false;
+    if (journal->base != NULL)
+        munmap(journal->base, journal->capacity);
+    journal->base = base;
+    journal->capacity = capacity;
+    return true;
+}
+
+static bool make_room(MvJournal *journal, size_t size)
+{
+    if (journal->used + size <= journal->capacity)
+        return journal->error == 0;
+    return grow(journal, 2 * journal->used + size);
+}
+
+bool mv_journal_open(MvJournal *journal, const char *folder, int rank)
+{
+    char *path = mv_rank_file_path(folder, rank, false);
+
+    *journal = (MvJournal){.fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600),
+                           .used = sizeof(MvJournalHeader)};
+    if (journal->fd < 0)
+        journal->error = errno;
+    free(path);
+    if (!grow(journal, FIRST_CAPACITY))
+        return false;
+    journal->header = map(journal, sizeof *journal->header);
+    if (journal->header == NULL)
+        return false;
+    journal->header->version = MV_FORMAT_VERSION;
+    journal->header->rank = rank;
+    memcpy(journal->header->magic, MV_JOURNAL_MAGIC, MV_MAGIC_SIZE);
+    return true;
+}
+
+static size_t padded(size_t size)
+{
+    return sizeof(MvEventHeader) + (size + 7) / 8 * 8;
+}
+
+/* Returns the place for an event's bytes, or NULL. */
+static char *begin_event(MvJournal *journal, size_t size)
+{
+    if (!make_room(journal, padded(size)))
+        return NULL;
+    return journal->base + journal->used + sizeof(MvEventHeader);
+}
+
+static void commit_event(MvJournal *journal, MvEventKind kind, size_t size)
+{
+    MvEventHeader *header = (void *)(journal->base + journal->used);
+
+    header->size = (uint32_t)size;
+    atomic_store_explicit(&header->kind, kind, memory_order_release);
+    journal->used += padded(size);
+}
+
+void mv_journal_append(MvJournal *journal, MvEventKind kind, const void *event, size_t size)
+{
+    char *bytes = begin_event(journal, size);
+
+    if (bytes != NULL) {
+        memcpy(bytes, event, size);
+        commit_event(journal, kind, size);
+    }
+}
+
+void mv_journal_add_fact(void *journal, const char *key, const char *value)
+{
+    size_t size = strlen(key) + strlen(value) + 2;
+    char *bytes = begin_event(journal, size);
+
+    if (bytes != NULL) {
+        stpcpy(stpcpy(bytes, key) + 1, value);
+        commit_event(journal, MV_EVENT_FACT, size);
+    }
+}
+
+void mv_journal_add_rank_fact(MvJournal *journal, const char *key, const char *value)
+{
+    char *numbered = mv_format("%s.%d", key, journal->header->rank);
+
+    mv_journal_add_fact(journal, numbered, value);
+    free(numbered);
+}
+
+void mv_journal_add_sample(MvJournal *journal, MvSampleKind kind, uint32_t number,
+                           const MvMemory *memory, const MvRange *range)
+{
+    MvSampleEvent sample = {kind, number, mv_checksum_range(memory, range)};
+    uint32_t kept = range->count < MV_MEASURED_ELEMENTS ? range->count : MV_MEASURED_ELEMENTS;
+    size_t size = sizeof sample + kept * memory->element_size;
+    char *bytes = begin_event(journal, size);
+
+    if (bytes != NULL) {
+        memcpy(bytes, &sample, sizeof sample);
+        mv_memory_pack(memory, range, kept, bytes + sizeof sample);
+        commit_event(journal, MV_EVENT_SAMPLE, size);
+    }
+}
+
+void mv_journal_mark(MvJournal *journal)
+{
+    journal->mark = journal->used;
+    if (make_room(journal, journal->used))
+        memset(journal->base + journal->mark, 0, journal->used);
+}
+
+void mv_journal_rewind(MvJournal *journal)
+{
+    if (journal->used == journal->mark)
+        return;
+
+    /* Clearing the first kind hides the rest at once. */
+    MvEventHeader *first = (void *)(journal->base + journal->mark);
+    atomic_store(&first->kind, MV_EVENT_NONE);
+    memset(first, 0, journal->used - journal->mark);
+    journal->used = journal->mark;
+}
+
+void mv_journal_close(MvJournal *journal)
+{
+    if (journal->header != NULL)
+        munmap(journal->header, sizeof *journal->header);
+    if (journal->base != NULL)
+        munmap(journal->base, journal->capacity);
+    if (journal->fd >= 0 && close(journal->fd) != 0 && journal->error == 0)
+        journal->error = errno;
+    *journal = (MvJournal){.fd = -1, .error = journal->error};
+}

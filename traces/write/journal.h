@@ -1,0 +1,115 @@
+/* A journal is one rank's file of events. It is a shared mapping, and each event's kind is stored
+ * last, so whatever ends the process leaves a file that reads up to the last whole event. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "format.h"
+
+#define MV_JOURNAL_MAGIC "\x89MVRANK\n"
+
+/* A rank's journal, or the log of what it printed. The caller frees the name. */
+char *mv_rank_file_path(const char *folder, int rank, bool is_log);
+
+/* Why a rank stopped early, where it had the chance to say. Positive reasons are signals. */
+enum { MV_STOP_ERROR = -1, MV_STOP_TIMEOUT = -2, MV_STOP_ORPHANED = -3 };
+
+/* All times in a journal are nanoseconds of its host's monotonic clock. */
+typedef struct {
+    char magic[MV_MAGIC_SIZE];
+    uint32_t version;
+    int32_t rank;
+    _Atomic int64_t alive_at;
+    _Atomic int32_t stop_reason;
+    uint32_t reserved;
+} MvJournalHeader;
+
+typedef enum {
+    MV_EVENT_NONE,
+    MV_EVENT_FACT, /* a key and a value, each ending in a zero */
+    MV_EVENT_SHAPE,
+    MV_EVENT_CLOCK,
+    MV_EVENT_ENTER,
+    MV_EVENT_POST,
+    MV_EVENT_DONE,
+    MV_EVENT_WORK,
+    MV_EVENT_LEAVE,
+    MV_EVENT_SAMPLE,
+    MV_EVENT_END, /* The rank did all that it was asked to. */
+} MvEventKind;
+
+/* `size` bytes follow, then padding to a multiple of 8. */
+typedef struct {
+    _Atomic uint32_t kind;
+    uint32_t size;
+} MvEventHeader;
+
+/* At `time`, rank 0's clock read time + offset, give or take `error`. */
+typedef struct {
+    int64_t time;
+    int64_t offset;
+    int64_t error;
+} MvClockEvent;
+
+/* For ENTER and LEAVE, `number` counts calls from 0. For DONE, it counts the call's posts. */
+typedef struct {
+    int64_t time;
+    uint64_t number;
+} MvMarkEvent;
+
+typedef struct {
+    int64_t time;
+    uint32_t step;
+    int32_t peer;
+    uint32_t sending;
+    uint32_t via;
+    MvRange range;
+} MvPostEvent;
+
+typedef struct {
+    uint32_t step;
+    uint32_t kind;
+    MvRange target;
+    MvRange left;
+    MvRange right;
+} MvWorkEvent;
+
+typedef enum {
+    MV_SAMPLE_MESSAGE,
+    MV_SAMPLE_WORK,
+    MV_SAMPLE_INPUT,
+    MV_SAMPLE_RESULT,
+    MV_N_SAMPLE_KINDS
+} MvSampleKind;
+
+/* What a range held. `number` counts a call's posts or its work. The first elements follow. */
+typedef struct {
+    uint32_t kind;
+    uint32_t number;
+    uint64_t checksum;
+} MvSampleEvent;
+
+typedef struct {
+    MvJournalHeader *header; /* a mapping of its own, which never moves */
+    char *base;
+    size_t used;
+    size_t capacity;
+    size_t mark;
+    int fd;
+    int error; /* the errno that stopped recording, or 0 */
+} MvJournal;
+
+/* These set journal->error when they fail; from then on, events are dropped. */
+bool mv_journal_open(MvJournal *journal, const char *folder, int rank);
+void mv_journal_append(MvJournal *journal, MvEventKind kind, const void *event, size_t size);
+void mv_journal_add_fact(void *journal, const char *key, const char *value);
+void mv_journal_add_rank_fact(MvJournal *journal, const char *key, const char *value);
+void mv_journal_add_sample(MvJournal *journal, MvSampleKind kind, uint32_t number,
+                           const MvMemory *memory, const MvRange *range);
+
+/* Repeated calls overwrite each other from a mark, so the file does not grow with their number.
+ * Marking also makes room for a call, so that the timed ones never wait for the disk. */
+void mv_journal_mark(MvJournal *journal);
+void mv_journal_rewind(MvJournal *journal);
+
+void mv_journal_close(MvJournal *journal);
