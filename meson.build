@@ -81,6 +81,13 @@ subdir('algorithms')
 subdir('traces')
 subdir('engine')
 subdir('cli')
+if adwaita_dep.found()
+  subdir('viz')
+  subdir('data')
+endif
+if find_program('msgfmt', required: false).found()
+  subdir('po')
+endif
 
 # The programs are declared here so that they lie side by side in the build folder.
 mpiviz = executable('mpiviz', dependencies: cli_program_dep, install: true)
@@ -89,6 +96,14 @@ if mpi_dep.found()
   programs += executable(
     'mpiviz-rank',
     dependencies: rank_program_dep,
+    install: true,
+    install_dir: folders['LIBEXEC'],
+  )
+endif
+if adwaita_dep.found()
+  programs += executable(
+    'mpiviz-window',
+    dependencies: window_program_dep,
     install: true,
     install_dir: folders['LIBEXEC'],
   )

@@ -18,32 +18,6 @@ static void print_heading(const MvTrace *trace)
     mv_print_paragraph(0, provenance);
 }
 
-static void print_placement(const MvTrace *trace)
-{
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    g_autofree bool *here = g_new(bool, (gsize)trace->n_ranks);
-
-    printf("\n%s\n", _("Placement"));
-    for (int first = 0; first < trace->n_ranks; first++) {
-        const char *host = trace->hosts[first];
-        const char *switch_name = trace->switches != NULL ? trace->switches[first] : NULL;
-        int n_here = 0;
-
-        if (host == NULL || !g_hash_table_add(listed, (void *)host))
-            continue;
-        for (int rank = 0; rank < trace->n_ranks; rank++) {
-            here[rank] = trace->hosts[rank] == host;
-            n_here += here[rank];
-        }
-
-        g_autofree char *ranks = mv_describe_ranks(here, trace->n_ranks, G_MAXSIZE);
-        printf("  %s", host);
-        if (switch_name != NULL)
-            printf(_(", switch %s"), switch_name);
-        printf(ngettext(": rank %s\n", ": ranks %s\n", (gulong)n_here), ranks);
-    }
-}
-
 static void print_number(int width, int64_t number)
 {
     char digits[MV_NUMBER_TEXT_SIZE];
@@ -153,10 +127,11 @@ static void print_ending(const MvPlayback *playback)
 
 static void print_details(const MvPlayback *playback)
 {
+    g_autofree char *placement = mv_describe_placement(playback->trace);
     g_autofree char *log = mv_trace_log_text(playback->trace);
 
-    if (playback->trace->hosts != NULL)
-        print_placement(playback->trace);
+    if (*placement != '\0')
+        printf("\n%s\n%s", _("Placement"), placement);
     print_steps(playback);
     print_ending(playback);
     if (*log != '\0')

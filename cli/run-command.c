@@ -87,10 +87,15 @@ static bool print_or_become_rank(const MvRunRequest *request, GError **error)
                    (char *)command->arguments->pdata[0], g_strerror(errno));
 }
 
+static bool passed(const MvTrace *trace)
+{
+    return trace->complete && !mv_trace_is_wrong(trace);
+}
+
 /* A failure is worth a trace even if none was asked for. It gets a name that no file has. */
 static char *name_trace(const MvRunRequest *request, const MvTrace *trace)
 {
-    if (request->common.output != NULL || mv_run_passed(trace))
+    if (request->common.output != NULL || passed(trace))
         return g_strdup(request->common.output);
 
     char *name = g_strdup_printf("%s-failed-XXXXXX.mpiviz", request->scenario->collective->name);
@@ -102,7 +107,7 @@ static char *name_trace(const MvRunRequest *request, const MvTrace *trace)
 
 static bool conclude(const MvTrace *trace, const char *path, GError **error)
 {
-    if (mv_run_passed(trace))
+    if (passed(trace))
         return true;
     if (trace->complete)
         return mv_fail(error, _("The run gave a wrong result; its trace is in %s."), path);

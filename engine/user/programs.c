@@ -7,13 +7,13 @@
 
 static char *own_folder;
 
-/* Looks beside this program, then along each way from there into an installation. */
-static char *find_near(const char *from_bin, const char *from_libexec, const char *name)
+/* Takes the ways to something from the build folder, from bin and from libexec. */
+static char *find_near(const char *in_build, const char *from_bin, const char *from_libexec)
 {
-    const char *const ways[] = {".", from_bin, from_libexec};
+    const char *const ways[] = {in_build, from_bin, from_libexec};
 
     for (size_t i = 0; own_folder != NULL && i < G_N_ELEMENTS(ways); i++) {
-        g_autofree char *path = g_build_filename(own_folder, ways[i], name, NULL);
+        g_autofree char *path = g_build_filename(own_folder, ways[i], NULL);
         char *real_path = realpath(path, NULL);
 
         if (real_path != NULL)
@@ -31,7 +31,7 @@ void mv_program_init(const char *argv0)
     setlocale(LC_ALL, "");
     setlocale(LC_NUMERIC, "C");
 
-    g_autofree char *locales = find_near(MV_BIN_TO_DATA, MV_LIBEXEC_TO_DATA, "locale");
+    g_autofree char *locales = find_near("po", MV_BIN_TO_DATA "/locale", MV_LIBEXEC_TO_DATA "/locale");
     bindtextdomain(GETTEXT_PACKAGE, locales != NULL ? locales : MV_LOCALE_DIR);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
@@ -39,5 +39,13 @@ void mv_program_init(const char *argv0)
 
 char *mv_program_find(const char *name)
 {
-    return find_near(MV_BIN_TO_LIBEXEC, ".", name);
+    g_autofree char *from_bin = g_build_filename(MV_BIN_TO_LIBEXEC, name, NULL);
+
+    return find_near(name, from_bin, name);
+}
+
+char *mv_program_find_examples(void)
+{
+    return find_near("traces/examples", MV_BIN_TO_DATA "/mpiviz/examples",
+                     MV_LIBEXEC_TO_DATA "/mpiviz/examples");
 }

@@ -9,3 +9,6 @@ void mv_program_init(const char *argv0);
 /* Finds "mpiviz-window" or "mpiviz-rank", in the build tree or wherever it was installed.
  * Returns NULL if this build does not have it. */
 char *mv_program_find(const char *name);
+
+/* The folder of example traces, or NULL. */
+char *mv_program_find_examples(void);

@@ -7,9 +7,12 @@
 #include "journal.h"
 #include "merge.h"
 #include "protocol.h"
+#include "scheduler.h"
 #include "simulation-check.h"
 #include "simulator.h"
 #include "trace-file.h"
+
+enum { MAX_LOCAL_RANKS = 256 };
 
 struct MvRun {
     const MvRunOptions *options;
@@ -171,6 +174,21 @@ static MvTrace *collect_trace(const MvLaunch *launch, int index, const MvScenari
     return g_steal_pointer(&trace);
 }
 
+/* A slip of the finger should not start a million processes on a laptop. */
+static bool check_room(const MvRunOptions *options, int n_ranks, GError **error)
+{
+    int limit = MAX(MAX_LOCAL_RANKS, 4 * (int)g_get_num_processors());
+    bool is_local = options->machines == NULL && options->launcher == NULL &&
+                    options->launcher_arguments == NULL && !options->launched &&
+                    !mv_in_slurm_allocation();
+
+    return !is_local || n_ranks <= limit ||
+           mv_reject(error,
+                     _("%d processes are too many for this computer; choose up to %d, or run on a "
+                       "cluster with “mpiviz run --hostfile”."),
+                     n_ranks, limit);
+}
+
 GPtrArray *mv_run_execute(MvRun *run, const MvScenario *const *scenarios, GCancellable *cancellable,
                           MvProgress progress, void *progress_data, GError **error)
 {
@@ -182,6 +200,8 @@ GPtrArray *mv_run_execute(MvRun *run, const MvScenario *const *scenarios, GCance
         .progress_data = progress_data,
     };
 
+    if (!check_room(run->options, scenarios[0]->n_ranks, error))
+        return NULL;
     for (; scenarios[launch.n_scenarios] != NULL; launch.n_scenarios++)
         if (!mv_check_size(scenarios[launch.n_scenarios], false, error))
             return NULL;
@@ -220,10 +240,4 @@ bool mv_run_save(MvRun *run, const MvTrace *trace, const char *path, GError **er
     return !run->keeps_folder ||
            mv_reject(error, _("%s The run is kept in %s, which opens like a trace."),
                      failure->message, run->folder);
-}
-
-bool mv_run_passed(const MvTrace *trace)
-{
-    return trace->complete && g_strcmp0(mv_trace_fact(trace, "library-check"), "different") != 0 &&
-           g_strcmp0(mv_trace_fact(trace, "simulation-check"), "different") != 0;
 }

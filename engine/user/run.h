@@ -19,6 +19,3 @@ GPtrArray *mv_run_execute(MvRun *run, const MvScenario *const *scenarios, GCance
                           MvProgress progress, void *progress_data, GError **error);
 
 bool mv_run_save(MvRun *run, const MvTrace *trace, const char *path, GError **error);
-
-/* Whether the run is complete and passed its checks. */
-bool mv_run_passed(const MvTrace *trace);

@@ -63,7 +63,8 @@ char *mv_describe_time(const MvTrace *trace, double time)
                       : g_strdup_printf("%.2f s", time / 1e9);
 }
 
-char *mv_describe_ranks(const bool *selected, int n_ranks, size_t max_length)
+/* "0–3, 6", cut after about `max_length` bytes. */
+static char *list_ranks(const bool *selected, int n_ranks, size_t max_length)
 {
     GString *text = g_string_new(NULL);
 
@@ -82,6 +83,32 @@ char *mv_describe_ranks(const bool *selected, int n_ranks, size_t max_length)
         if (last > first)
             g_string_append_printf(text, "%s%d", last > first + 1 ? "–" : ", ", last);
         first = last;
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *mv_describe_placement(const MvTrace *trace)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    g_autofree bool *here = g_new(bool, (gsize)trace->n_ranks);
+    GString *text = g_string_new(NULL);
+
+    for (int first = 0; trace->hosts != NULL && first < trace->n_ranks; first++) {
+        const char *host = trace->hosts[first];
+        gulong n_here = 0;
+
+        if (host == NULL || !g_hash_table_add(listed, (void *)host))
+            continue;
+        for (int rank = 0; rank < trace->n_ranks; rank++) {
+            here[rank] = trace->hosts[rank] == host;
+            n_here += here[rank];
+        }
+
+        g_autofree char *ranks = list_ranks(here, trace->n_ranks, G_MAXSIZE);
+        g_string_append_printf(text, "  %s", host);
+        if (trace->switches != NULL && trace->switches[first] != NULL)
+            g_string_append_printf(text, _(", switch %s"), trace->switches[first]);
+        g_string_append_printf(text, ngettext(": rank %s\n", ": ranks %s\n", n_here), ranks);
     }
     return g_string_free(text, FALSE);
 }
@@ -132,7 +159,7 @@ static int find_fate(const MvTrace *trace, MvFate fate, char **list)
         selected[rank] = mv_trace_rank(trace, rank)->fate == fate;
         n += selected[rank];
     }
-    *list = mv_describe_ranks(selected, trace->n_ranks, 60);
+    *list = list_ranks(selected, trace->n_ranks, 60);
     return n;
 }
 

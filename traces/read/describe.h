@@ -25,8 +25,8 @@ char *mv_describe_failure(const MvTrace *trace);
 /* "11", "1.25 µs", or "–" for NaN */
 char *mv_describe_time(const MvTrace *trace, double time);
 
-/* "0–3, 6": the ranks for which `selected` is true, cut after about `max_length` bytes. */
-char *mv_describe_ranks(const bool *selected, int n_ranks, size_t max_length);
+/* A line for each host, with its switch and its ranks. */
+char *mv_describe_placement(const MvTrace *trace);
 
 /* Adds a sentence to a paragraph. */
 void mv_append_sentence(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -24,11 +24,12 @@ char *mv_narrate_opening(const MvTrace *trace)
     return g_string_free(text, FALSE);
 }
 
-/* The dimension that all of a step's messages cross, or -1. */
-static int common_dimension(const MvTrace *trace, int step)
+int mv_step_dimension(const MvTrace *trace, int step)
 {
     int bits = 0;
 
+    if (step > trace->last_step)
+        return -1;
     for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
         bits |= mv_trace_message(trace, i)->from ^ mv_trace_message(trace, i)->to;
     return bits != 0 && mv_is_power_of_two(bits) ? mv_cube_dimensions(bits) : -1;
@@ -41,7 +42,7 @@ char *mv_narrate_heading(const MvTrace *trace, int step)
     if (step == 0)
         return g_strdup(_("Start"));
 
-    int dimension = common_dimension(trace, step);
+    int dimension = mv_step_dimension(trace, step);
     return dimension >= 0 ? g_strdup_printf(_("Step %d, across dimension %d"), step, dimension)
                           : g_strdup_printf(_("Step %d"), step);
 }

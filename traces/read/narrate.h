@@ -6,6 +6,9 @@
 /* The collective, the algorithm, and how to read the values. */
 char *mv_narrate_opening(const MvTrace *trace);
 
+/* The dimension of the cube that all of a step's messages cross, or -1. */
+int mv_step_dimension(const MvTrace *trace, int step);
+
 /* "Step 2, across dimension 1" */
 char *mv_narrate_heading(const MvTrace *trace, int step);
 

@@ -116,6 +116,12 @@ MvChoices mv_trace_choices(const MvTrace *trace)
     return choices;
 }
 
+bool mv_trace_is_wrong(const MvTrace *trace)
+{
+    return g_strcmp0(mv_trace_fact(trace, "library-check"), "different") == 0 ||
+           g_strcmp0(mv_trace_fact(trace, "simulation-check"), "different") == 0;
+}
+
 static bool differ(const char **names, int from, int to)
 {
     return names != NULL && names[from] != NULL && names[to] != NULL && names[from] != names[to];

@@ -87,6 +87,9 @@ double mv_trace_number(const MvTrace *trace, const char *key); /* or NaN */
 
 MvChoices mv_trace_choices(const MvTrace *trace);
 
+/* Whether a run differed from the MPI library or from its simulation. */
+bool mv_trace_is_wrong(const MvTrace *trace);
+
 static inline const MvRank *mv_trace_rank(const MvTrace *trace, int rank)
 {
     return (const MvRank *)trace->ranks.records + rank;

@@ -1,0 +1,1 @@
+import('i18n').gettext('mpiviz', preset: 'glib', args: ['--keyword=ngettext:1,2'])

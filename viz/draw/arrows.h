@@ -1,0 +1,22 @@
+/* Arrows. A send has a plain head, a one-sided write a double one, and a read a hollow one with a
+ * ring at its tail. One bar across the shaft marks a message between hosts, and two between
+ * switches. What never arrived is dashed. */
+#pragma once
+
+#include "pen.h"
+#include "route.h"
+
+typedef struct {
+    MvVia via;
+    MvReach reach;
+    bool lost;
+} MvArrowStyle;
+
+void mv_draw_route(const MvPen *pen, const MvRoute *route, MvColour colour, double line_width);
+void mv_draw_arrow(const MvPen *pen, const MvRoute *route, MvArrowStyle style, double line_width);
+MvColour mv_arrow_colour(const MvPalette *palette, MvArrowStyle style);
+
+static inline double mv_arrow_head_length(double line_width)
+{
+    return 3.5 + 3.4 * line_width;
+}

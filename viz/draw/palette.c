@@ -1,0 +1,47 @@
+#include "palette.h"
+
+const MvPalette *mv_palette(bool dark)
+{
+    static const MvPalette light_palette = {
+        .paper = 0xffffff,
+        .ink = 0x1d232b,
+        .faint_ink = 0x66707c,
+        .edge = 0xc3c9d1,
+        .accent = 0x1c64c4,
+        .reach = {0x2b3440, 0x0b6aa8, 0xb04a00},
+        .state = {0x929ba6, 0x2278b8, 0xd0700a, 0x0a9070, 0xa2559a, 0xa88a00, 0x56687c, 0x9a6414,
+                  0xc42b2b, 0x929ba6},
+        .tint = 0.15,
+    };
+    static const MvPalette dark_palette = {
+        .paper = 0x1e1e1e,
+        .ink = 0xf0f2f5,
+        .faint_ink = 0xa4adb8,
+        .edge = 0x4d535c,
+        .accent = 0x82b6f5,
+        .reach = {0xdde2e8, 0x74bff0, 0xf5a35c},
+        .state = {0x7c8591, 0x62b2ea, 0xf0a040, 0x3cc6a0, 0xd694cc, 0xe6d44e, 0x9fb2c6, 0xd8a860,
+                  0xf57070, 0x7c8591},
+        .tint = 0.2,
+    };
+
+    return dark ? &dark_palette : &light_palette;
+}
+
+MvColour mv_colour_mix(MvColour base, MvColour other, double fraction)
+{
+    MvColour mixed = 0;
+
+    for (int shift = 0; shift < 24; shift += 8) {
+        double channel = (base >> shift & 255) * (1 - fraction) + (other >> shift & 255) * fraction;
+
+        mixed |= (MvColour)lround(channel) << shift;
+    }
+    return mixed;
+}
+
+void mv_set_colour(cairo_t *cr, MvColour colour)
+{
+    cairo_set_source_rgb(cr, (colour >> 16 & 255) / 255.0, (colour >> 8 & 255) / 255.0,
+                         (colour & 255) / 255.0);
+}

@@ -1,0 +1,31 @@
+/* The colours. Their hues are those of Okabe and Ito, which stay apart with colour blindness. */
+#pragma once
+
+#include <cairo.h>
+
+#include "states.h"
+
+typedef uint32_t MvColour; /* 0xRRGGBB */
+
+typedef struct {
+    MvColour paper;
+    MvColour ink;
+    MvColour faint_ink;
+    MvColour edge;
+    MvColour accent;
+    MvColour reach[3];          /* of an arrow, by MvReach */
+    MvColour state[MV_N_STATES]; /* of borders and glyphs */
+    double tint;                 /* how much of that colours a card */
+} MvPalette;
+
+const MvPalette *mv_palette(bool dark);
+
+MvColour mv_colour_mix(MvColour base, MvColour other, double fraction);
+void mv_set_colour(cairo_t *cr, MvColour colour);
+
+static inline MvColour mv_state_fill(const MvPalette *palette, MvState state)
+{
+    bool empty = state == MV_STATE_WAITING || state == MV_STATE_MISSING;
+
+    return mv_colour_mix(palette->paper, palette->state[state], empty ? 0 : palette->tint);
+}

@@ -1,0 +1,125 @@
+#include "pen.h"
+
+MvPen mv_pen_new(cairo_t *cr, const MvPalette *palette, const char *font_family)
+{
+    MvPen pen = {cr, palette, pango_cairo_create_layout(cr), pango_font_description_new()};
+
+    pango_font_description_set_family(pen.font, font_family);
+    pango_layout_set_wrap(pen.text, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_alignment(pen.text, PANGO_ALIGN_CENTER);
+    pango_layout_set_auto_dir(pen.text, FALSE);
+    cairo_set_line_cap(cr, CAIRO_LINE_CAP_ROUND);
+    cairo_set_line_join(cr, CAIRO_LINE_JOIN_ROUND);
+    return pen;
+}
+
+void mv_pen_clear(MvPen *pen)
+{
+    g_object_unref(pen->text);
+    pango_font_description_free(pen->font);
+}
+
+/* Whole sizes keep a zoom from loading a new font for every frame. */
+static void set_size(const MvPen *pen, double size)
+{
+    pango_font_description_set_absolute_size(pen->font, floor(MAX(size, 1)) * PANGO_SCALE);
+    pango_layout_set_font_description(pen->text, pen->font);
+}
+
+MvPoint mv_pen_text_size(const MvPen *pen)
+{
+    PangoRectangle extents;
+
+    pango_layout_get_pixel_extents(pen->text, NULL, &extents);
+    return (MvPoint){extents.width, extents.height};
+}
+
+double mv_pen_take_text(const MvPen *pen, const char *text, double size, bool bold)
+{
+    pango_font_description_set_weight(pen->font, bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+    set_size(pen, size);
+    pango_layout_set_attributes(pen->text, NULL);
+    pango_layout_set_width(pen->text, -1);
+    pango_layout_set_height(pen->text, -1);
+    pango_layout_set_ellipsize(pen->text, PANGO_ELLIPSIZE_NONE);
+    pango_layout_set_text(pen->text, text, -1);
+    return mv_pen_text_size(pen).x;
+}
+
+static void wrap_text(const MvPen *pen, const char *text, MvPoint box, int size, double min_size)
+{
+    g_autoptr(GString) breakable = g_string_new(text);
+    PangoAttrList *attributes = pango_attr_list_new();
+
+    /* A hyphen at a break would read as a minus sign. */
+    pango_attr_list_insert(attributes, pango_attr_insert_hyphens_new(FALSE));
+    pango_layout_set_attributes(pen->text, attributes);
+    pango_attr_list_unref(attributes);
+    g_string_replace(breakable, ":", ":\u200b", 0);
+    pango_layout_set_text(pen->text, breakable->str, -1);
+    pango_layout_set_width(pen->text, (int)(box.x * PANGO_SCALE));
+    do
+        set_size(pen, size);
+    while (mv_pen_text_size(pen).y > box.y && --size >= min_size);
+    pango_layout_set_height(pen->text, (int)(box.y * PANGO_SCALE));
+}
+
+void mv_pen_fit_text(const MvPen *pen, const char *text, MvPoint box, double size, double min_size,
+                     bool may_wrap)
+{
+    double width = mv_pen_take_text(pen, text, size, false);
+    if (width <= box.x)
+        return;
+
+    double one_line = floor(size * box.x / width);
+    double two_lines = floor(MIN(size, box.y / 2.5));
+    if (may_wrap && two_lines > one_line && two_lines >= min_size) {
+        wrap_text(pen, text, box, (int)two_lines, min_size);
+    } else {
+        /* Hinting rounds each glyph's width, so the text may need one size less. */
+        set_size(pen, MAX(one_line, min_size));
+        if (mv_pen_text_size(pen).x > box.x)
+            set_size(pen, MAX(one_line - 1, min_size));
+        pango_layout_set_width(pen->text, (int)(box.x * PANGO_SCALE));
+    }
+    pango_layout_set_ellipsize(pen->text, PANGO_ELLIPSIZE_END);
+}
+
+void mv_pen_draw_text(const MvPen *pen, MvPoint at, double alignment, MvColour colour)
+{
+    PangoRectangle extents;
+
+    pango_layout_get_pixel_extents(pen->text, NULL, &extents);
+    mv_set_colour(pen->cr, colour);
+    cairo_move_to(pen->cr, round(at.x - extents.x - extents.width * alignment),
+                  round(at.y - extents.height / 2.0));
+    pango_cairo_show_layout(pen->cr, pen->text);
+    cairo_new_path(pen->cr);
+}
+
+void mv_pen_rounded_path(const MvPen *pen, MvRect rect, double radius)
+{
+    cairo_t *cr = pen->cr;
+
+    radius = MIN(radius, MIN(mv_rect_width(rect), mv_rect_height(rect)) / 2);
+    cairo_new_sub_path(cr);
+    cairo_arc(cr, rect.right - radius, rect.top + radius, radius, -G_PI_2, 0);
+    cairo_arc(cr, rect.right - radius, rect.bottom - radius, radius, 0, G_PI_2);
+    cairo_arc(cr, rect.left + radius, rect.bottom - radius, radius, G_PI_2, G_PI);
+    cairo_arc(cr, rect.left + radius, rect.top + radius, radius, G_PI, 3 * G_PI_2);
+    cairo_close_path(cr);
+}
+
+void mv_pen_box(const MvPen *pen, MvRect rect, double radius, MvColour fill, MvColour border,
+                double line_width)
+{
+    /* With its outer edge on whole pixels, the border is sharp. */
+    MvRect snapped = {round(rect.left), round(rect.top), round(rect.right), round(rect.bottom)};
+
+    mv_pen_rounded_path(pen, mv_rect_grow(snapped, -line_width / 2), radius);
+    mv_set_colour(pen->cr, fill);
+    cairo_fill_preserve(pen->cr);
+    mv_set_colour(pen->cr, border);
+    cairo_set_line_width(pen->cr, line_width);
+    cairo_stroke(pen->cr);
+}

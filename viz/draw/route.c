@@ -1,0 +1,163 @@
+#include "route.h"
+
+#define CLEARANCE 3.0
+
+static MvRoute bezier(MvPoint a, MvPoint b, MvPoint c, MvPoint d)
+{
+    MvRoute route = {.n_points = MV_ROUTE_POINTS};
+
+    for (int i = 0; i < MV_ROUTE_POINTS; i++) {
+        double t = (double)i / (MV_ROUTE_POINTS - 1);
+        MvPoint middle = mv_point_between(b, c, t);
+
+        route.points[i] =
+            mv_point_between(mv_point_between(mv_point_between(a, b, t), middle, t),
+                             mv_point_between(middle, mv_point_between(c, d, t), t), t);
+    }
+    return route;
+}
+
+/* A port moves along a card's side towards the other end, so that several fan out. */
+static double port(MvRect card, double towards, double shift)
+{
+    double centre = mv_rect_centre(card).x;
+    double reach = MAX(mv_rect_width(card) * 0.44 - fabs(shift), 0);
+    double offset = (towards - centre) * 0.3;
+
+    return centre + shift + (reach > 0 ? reach * tanh(offset / reach / 1.5) : 0);
+}
+
+MvRoute mv_route_between_rows(MvRect from, MvRect to, bool arc, double shift)
+{
+    bool down = to.top > from.top;
+    double sideways = down ? -shift : shift;
+    MvPoint start = {port(from, mv_rect_centre(to).x, sideways), down ? from.bottom : from.top};
+    MvPoint end = {port(to, mv_rect_centre(from).x, sideways), down ? to.top : to.bottom};
+    double dx = end.x - start.x;
+    double dy = end.y - start.y;
+
+    /* A shallow arrow's head would scrape the card, so it stops a little short. */
+    double stand_off = MIN(fabs(dy) * 0.12, 1 + fabs(dx / dy) * 1.5);
+    end.y -= down ? stand_off : -stand_off;
+    if (!arc)
+        return (MvRoute){{start, end}, 2};
+
+    /* Leaving flat and arriving steep, two opposite arcs make a lens. */
+    return bezier(start, (MvPoint){start.x + dx * 0.4, start.y + dy * 0.3},
+                  (MvPoint){end.x - dx * 0.14, end.y - dy * 0.5}, end);
+}
+
+/* Where the segment from a point inside a rectangle to one outside it crosses its border. */
+static MvPoint exit_point(MvRect rect, MvPoint inside, MvPoint outside)
+{
+    double dx = outside.x - inside.x;
+    double dy = outside.y - inside.y;
+    double along_x = dx != 0 ? ((dx > 0 ? rect.right : rect.left) - inside.x) / dx : 1;
+    double along_y = dy != 0 ? ((dy > 0 ? rect.bottom : rect.top) - inside.y) / dy : 1;
+
+    return mv_point_between(inside, outside, CLAMP(MIN(along_x, along_y), 0, 1));
+}
+
+static MvRoute clip_to_cards(const MvRoute *whole, MvRect from, MvRect to)
+{
+    MvRoute route = {.n_points = 0};
+    int first = 1;
+    int last = whole->n_points - 2;
+
+    while (first < whole->n_points - 1 && mv_rect_contains(from, whole->points[first]))
+        first++;
+    while (last > 0 && mv_rect_contains(to, whole->points[last]))
+        last--;
+    route.points[route.n_points++] = exit_point(from, whole->points[first - 1], whole->points[first]);
+    for (int i = first; i <= last; i++)
+        route.points[route.n_points++] = whole->points[i];
+    route.points[route.n_points++] = exit_point(to, whole->points[last + 1], whole->points[last]);
+    return route;
+}
+
+static MvRoute bowed(MvRect from, MvRect to, double bow, double shift)
+{
+    MvPoint start = mv_rect_centre(from);
+    MvPoint end = mv_rect_centre(to);
+    double length = MAX(mv_distance(start, end), 1);
+    MvPoint right = {(start.y - end.y) / length, (end.x - start.x) / length};
+
+    start = (MvPoint){start.x + right.x * shift, start.y + right.y * shift};
+    end = (MvPoint){end.x + right.x * shift, end.y + right.y * shift};
+
+    MvPoint near = mv_point_between(start, end, 0.18);
+    MvPoint far = mv_point_between(start, end, 0.82);
+    MvRoute whole = bezier(start, (MvPoint){near.x + right.x * bow, near.y + right.y * bow},
+                           (MvPoint){far.x + right.x * bow, far.y + right.y * bow}, end);
+    return clip_to_cards(&whole, from, mv_rect_grow(to, 1));
+}
+
+static int count_collisions(const MvRoute *route, MvRect from, MvRect to, const GArray *obstacles,
+                            MvRect bounds)
+{
+    int n = 0;
+
+    for (int half = 1; half < 2 * (route->n_points - 1); half++) {
+        MvPoint point = mv_point_between(route->points[half / 2], route->points[(half + 1) / 2], 0.5);
+
+        n += mv_rect_contains(bounds, point) ? 0 : 4;
+        for (guint i = 0; i < obstacles->len; i++) {
+            MvRect obstacle = g_array_index(obstacles, MvRect, i);
+
+            n += mv_rect_contains(mv_rect_grow(obstacle, CLEARANCE), point) &&
+                 !mv_rects_overlap(obstacle, from) && !mv_rects_overlap(obstacle, to);
+        }
+    }
+    return n;
+}
+
+MvRoute mv_route_around(MvRect from, MvRect to, const GArray *obstacles, MvRect bounds,
+                        bool may_be_straight, double shift)
+{
+    /* In card heights. Those to the left differ, so that opposite arrows never coincide. */
+    static const double bows[] = {0, 0.3, 0.7, 1.1, -0.5, -0.9, 1.5, -1.3, 2, -1.75, 2.6, -2.3, 3.4, -3};
+    MvRoute best = {.n_points = 0};
+    int fewest = G_MAXINT;
+
+    for (size_t i = may_be_straight ? 0 : 1; i < G_N_ELEMENTS(bows) && fewest > 0; i++) {
+        MvRoute route = bowed(from, to, bows[i] * mv_rect_height(from), shift);
+        int n = count_collisions(&route, from, to, obstacles, bounds);
+
+        if (n < fewest) {
+            best = route;
+            fewest = n;
+        }
+    }
+    return best;
+}
+
+double mv_route_length(const MvRoute *route)
+{
+    double length = 0;
+
+    for (int i = 1; i < route->n_points; i++)
+        length += mv_distance(route->points[i - 1], route->points[i]);
+    return length;
+}
+
+void mv_route_shorten(MvRoute *route, double distance)
+{
+    for (int i = 1; i < route->n_points; i++) {
+        double length = mv_distance(route->points[i - 1], route->points[i]);
+
+        if (distance < length && length > 0) {
+            route->points[i] =
+                mv_point_between(route->points[i - 1], route->points[i], MAX(distance, 0) / length);
+            route->n_points = i + 1;
+        }
+        distance -= length;
+    }
+}
+
+MvPoint mv_route_point(const MvRoute *route, double distance)
+{
+    MvRoute start = *route;
+
+    mv_route_shorten(&start, distance);
+    return start.points[start.n_points - 1];
+}

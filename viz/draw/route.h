@@ -1,0 +1,30 @@
+/* The paths of edges and arrows between cards, in pixels. */
+#pragma once
+
+#include <glib.h>
+
+#include "geometry.h"
+
+enum { MV_ROUTE_POINTS = 21 };
+
+typedef struct {
+    MvPoint points[MV_ROUTE_POINTS];
+    int n_points;
+} MvRoute;
+
+/* From the facing side of one card to that of another in the next row, staying in the gap between
+ * the rows. `shift` moves it to the right of its direction, to part two that run opposite ways. */
+MvRoute mv_route_between_rows(MvRect from, MvRect to, bool arc, double shift);
+
+/* Between any two cards: straight if `may_be_straight` and nothing is in the way, or else the
+ * flattest arc that misses the obstacles, which are MvRects, and stays within `bounds`. */
+MvRoute mv_route_around(MvRect from, MvRect to, const GArray *obstacles, MvRect bounds,
+                        bool may_be_straight, double shift);
+
+double mv_route_length(const MvRoute *route);
+
+/* The point at this distance from the start. */
+MvPoint mv_route_point(const MvRoute *route, double distance);
+
+/* Ends the route at this distance from the start. */
+void mv_route_shorten(MvRoute *route, double distance);

@@ -1,0 +1,19 @@
+/* A captioned control for one choice: a drop-down, an entry, or an entry with a drop-down of
+ * suggestions. Its caption is its accessible name. It emits "chosen" when the user changes it, and
+ * never when the program does. */
+#pragma once
+
+#include <adwaita.h>
+#include <stdbool.h>
+
+#define MV_TYPE_CHOOSER (mv_chooser_get_type())
+G_DECLARE_FINAL_TYPE(MvChooser, mv_chooser, MV, CHOOSER, GtkBox)
+
+/* Both lists end with NULL. Without `labels`, the values are shown as they are. */
+void mv_chooser_offer(MvChooser *self, const char *const *values, const char *const *labels);
+
+const char *mv_chooser_get(MvChooser *self);
+/* A drop-down takes its first value in place of NULL or one that it does not offer. */
+void mv_chooser_set(MvChooser *self, const char *value);
+
+void mv_chooser_set_placeholder(MvChooser *self, const char *text);

@@ -1,0 +1,227 @@
+#include "scenario-panel.h"
+
+#include "catalogue.h"
+#include "chooser.h"
+#include "contents.h"
+#include "simulator.h"
+
+enum { MAX_SUGGESTED_ROOTS = 64, PLACEHOLDER_VALUES = 8 };
+
+struct _MvScenarioPanel {
+    GtkBox parent_instance;
+    MvChooser *choosers[MV_N_CHOICES]; /* Their IDs in the template are the choices' keys. */
+    GtkMenuButton *format_button;
+    MvSession *session;
+};
+
+G_DEFINE_FINAL_TYPE(MvScenarioPanel, mv_scenario_panel, GTK_TYPE_BOX)
+
+static const char *get(MvScenarioPanel *self, MvChoice choice)
+{
+    return mv_chooser_get(self->choosers[choice]);
+}
+
+static void set(MvScenarioPanel *self, MvChoice choice, const char *value)
+{
+    mv_chooser_set(self->choosers[choice], value);
+}
+
+static void offer(MvScenarioPanel *self, MvChoice choice, const char *const *names, int n_names)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    for (int i = 0; i < n_names; i++)
+        g_strv_builder_add(builder, names[i]);
+
+    g_auto(GStrv) values = g_strv_builder_end(builder);
+    mv_chooser_offer(self->choosers[choice], (const char *const *)values, NULL);
+}
+
+static void offer_fixed_choices(MvScenarioPanel *self)
+{
+    static const char *const sizes[] = {"1",  "2",   "4",    "8",    "16",    "32",
+                                        "64", "256", "1024", "4096", "65536", "1048576"};
+    const char *names[MV_N_COLLECTIVES + 1] = {NULL};
+    const char *titles[MV_N_COLLECTIVES + 1] = {NULL};
+
+    for (int i = 0; i < MV_N_COLLECTIVES; i++) {
+        names[i] = mv_collectives[i].name;
+        titles[i] = _(mv_collectives[i].title);
+    }
+    mv_chooser_offer(self->choosers[MV_CHOICE_COLLECTIVE], names, titles);
+    offer(self, MV_CHOICE_RANKS, sizes, G_N_ELEMENTS(sizes));
+    offer(self, MV_CHOICE_OP, mv_op_names, MV_N_OPS);
+    offer(self, MV_CHOICE_TYPE, mv_type_names, MV_N_TYPES);
+    offer(self, MV_CHOICE_TOPOLOGY, mv_topology_names, MV_N_TOPOLOGIES);
+}
+
+static int index_of(const char *name, const char *const *names, int n_names)
+{
+    while (--n_names > 0 && g_strcmp0(names[n_names], name) != 0)
+        continue;
+    return n_names;
+}
+
+static MvCollectiveId chosen_collective(MvScenarioPanel *self)
+{
+    MvCollectiveId id = MV_N_COLLECTIVES;
+
+    while (--id > 0 && g_strcmp0(mv_collectives[id].name, get(self, MV_CHOICE_COLLECTIVE)) != 0)
+        continue;
+    return id;
+}
+
+static gint64 chosen_number(MvScenarioPanel *self, MvChoice choice)
+{
+    return g_ascii_strtoll(get(self, choice), NULL, 10);
+}
+
+/* Offers what goes with the chosen command and number of ranks, and hides what does not apply. */
+static void offer_dependent_choices(MvScenarioPanel *self)
+{
+    MvCollectiveId id = chosen_collective(self);
+    g_autoptr(GPtrArray) algorithms = g_ptr_array_new();
+    g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *format =
+        g_strdup_printf("%.12s × %s", get(self, MV_CHOICE_COUNT), get(self, MV_CHOICE_TYPE));
+
+    for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
+        if ((*entry)->collective == id)
+            g_ptr_array_add(algorithms, (void *)(*entry)->name);
+    for (int rank = 0; rank < CLAMP(chosen_number(self, MV_CHOICE_RANKS), 1, MAX_SUGGESTED_ROOTS); rank++)
+        g_ptr_array_add(roots, g_strdup_printf("%d", rank));
+    offer(self, MV_CHOICE_ALGORITHM, (const char *const *)algorithms->pdata, (int)algorithms->len);
+    offer(self, MV_CHOICE_ROOT, (const char *const *)roots->pdata, (int)roots->len);
+    gtk_widget_set_visible(GTK_WIDGET(self->choosers[MV_CHOICE_ROOT]), mv_collectives[id].rooted);
+    gtk_widget_set_visible(GTK_WIDGET(self->choosers[MV_CHOICE_OP]), mv_collectives[id].reduces);
+    gtk_menu_button_set_label(self->format_button, format);
+}
+
+static bool values_read_as(MvScenarioPanel *self, MvType type)
+{
+    MvValues values = {.element.type = type};
+    MvProblem problem;
+    bool readable = mv_values_parse(&values, get(self, MV_CHOICE_VALUES), &problem);
+
+    mv_values_clear(&values);
+    return readable;
+}
+
+/* The choice just made wins, and those that it rules out give way. */
+static void reconcile(MvScenarioPanel *self, MvChoice changed)
+{
+    bool reduces = mv_collectives[chosen_collective(self)].reduces;
+    MvType type = (MvType)index_of(get(self, MV_CHOICE_TYPE), mv_type_names, MV_N_TYPES);
+    MvOp op = (MvOp)index_of(get(self, MV_CHOICE_OP), mv_op_names, MV_N_OPS);
+    gint64 n_ranks = chosen_number(self, MV_CHOICE_RANKS);
+
+    if (changed != MV_CHOICE_ROOT && n_ranks > 0 && chosen_number(self, MV_CHOICE_ROOT) >= n_ranks)
+        set(self, MV_CHOICE_ROOT, "0");
+    if (changed == MV_CHOICE_VALUES && type == MV_TYPE_INT64 && !values_read_as(self, type) &&
+        values_read_as(self, MV_TYPE_DOUBLE))
+        type = MV_TYPE_DOUBLE;
+    if (reduces && mv_op_function(op, type) == NULL && changed == MV_CHOICE_OP)
+        type = op == MV_OP_CONCAT ? MV_TYPE_STRING : MV_TYPE_INT64;
+    else if (reduces && mv_op_function(op, type) == NULL)
+        op = type == MV_TYPE_STRING ? MV_OP_CONCAT : MV_OP_SUM;
+    set(self, MV_CHOICE_TYPE, mv_type_names[type]);
+    set(self, MV_CHOICE_OP, mv_op_names[op]);
+}
+
+static void on_chosen(MvScenarioPanel *self, MvChooser *chooser)
+{
+    MvChoice changed = 0;
+    MvChoices choices;
+
+    while (self->choosers[changed] != chooser)
+        changed++;
+    reconcile(self, changed);
+    offer_dependent_choices(self);
+    for (MvChoice i = 0; i < MV_N_CHOICES; i++)
+        choices.text[i] = gtk_widget_get_visible(GTK_WIDGET(self->choosers[i])) ? get(self, i) : NULL;
+
+    /* Values that no longer fit stay in their box, but do not hold up the other choice. */
+    g_autoptr(GError) misfit = NULL;
+    g_autoptr(MvScenario) typed = mv_scenario_new(&choices, &misfit);
+    MvChoices plain = choices;
+    plain.text[MV_CHOICE_VALUES] = NULL;
+    g_autoptr(MvScenario) fallback =
+        typed == NULL && changed != MV_CHOICE_VALUES ? mv_scenario_new(&plain, NULL) : NULL;
+
+    mv_session_simulate(self->session, fallback != NULL ? &plain : &choices);
+    if (fallback != NULL) {
+        g_autofree char *problem =
+            g_strdup_printf(_("%s Until then, the picture uses the default values."), misfit->message);
+
+        mv_session_set_problem(self->session, problem);
+    }
+}
+
+static void show_default_values(MvScenarioPanel *self, const MvTrace *trace)
+{
+    MvValues defaults = {.element = {MV_TYPE_INT64, sizeof(int64_t)},
+                         .first = trace->values.first,
+                         .block = trace->values.block,
+                         .stride = trace->values.stride};
+    int64_t first[PLACEHOLDER_VALUES];
+    double n_values = (double)defaults.block * (double)defaults.stride;
+
+    mv_values_fill(&defaults, 0, PLACEHOLDER_VALUES, first);
+    g_autofree char *text = mv_elements_text(defaults.element, (const char *)first,
+                                             (uint32_t)MIN(n_values, PLACEHOLDER_VALUES), PLACEHOLDER_VALUES);
+    g_autofree char *placeholder =
+        g_strconcat(g_strdelimit(text, ":", ','), n_values > PLACEHOLDER_VALUES ? ",…" : "", NULL);
+    mv_chooser_set_placeholder(self->choosers[MV_CHOICE_VALUES], placeholder);
+}
+
+static void show_choices(MvScenarioPanel *self, const MvChoices *choices)
+{
+    static const char *const defaults[MV_N_CHOICES] = {
+        [MV_CHOICE_RANKS] = "8", [MV_CHOICE_ROOT] = "0", [MV_CHOICE_COUNT] = "1"};
+
+    for (MvChoice i = 0; i < MV_N_CHOICES; i++) {
+        set(self, i, choices->text[i] != NULL ? choices->text[i] : defaults[i]);
+        if (i == MV_CHOICE_COLLECTIVE)
+            offer_dependent_choices(self);
+    }
+    offer_dependent_choices(self);
+}
+
+/* A simulation came from these controls, which the user may have gone on typing in. */
+static void on_loaded(MvScenarioPanel *self)
+{
+    const MvTrace *trace = mv_session_playback(self->session)->trace;
+    MvChoices choices = mv_trace_choices(trace);
+
+    if (mv_session_path(self->session) != NULL)
+        show_choices(self, &choices);
+    show_default_values(self, trace);
+}
+
+void mv_scenario_panel_watch(MvScenarioPanel *self, MvSession *session)
+{
+    self->session = session;
+    g_signal_connect_object(session, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
+}
+
+static void mv_scenario_panel_class_init(MvScenarioPanelClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    g_type_ensure(MV_TYPE_CHOOSER);
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/mpiviz/MPIViz/scenario-panel.ui");
+    gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, format_button);
+    for (size_t i = 0; i < MV_N_CHOICES; i++)
+        gtk_widget_class_bind_template_child_full(
+            widget_class, mv_choice_keys[i], FALSE,
+            (gssize)(offsetof(MvScenarioPanel, choosers) + i * sizeof(MvChooser *)));
+}
+
+static void mv_scenario_panel_init(MvScenarioPanel *self)
+{
+    gtk_widget_init_template(GTK_WIDGET(self));
+    offer_fixed_choices(self);
+    show_choices(self, &(MvChoices){0});
+    for (int i = 0; i < MV_N_CHOICES; i++)
+        g_signal_connect_swapped(self->choosers[i], "chosen", G_CALLBACK(on_chosen), self);
+}

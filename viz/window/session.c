@@ -1,0 +1,240 @@
+#include "session.h"
+
+#include "tasks.h"
+
+enum { PLAY_INTERVAL_MS = 1900 };
+enum { LOADED, MOVED, ACTIVITY, FILED, N_SIGNALS };
+
+static guint signals[N_SIGNALS];
+
+struct _MvSession {
+    GObject parent_instance;
+    MvLoaded *shown;
+    int step;
+    guint play_timer;
+    char *problem;
+    GCancellable *loading;
+    GCancellable *running;
+};
+
+G_DEFINE_FINAL_TYPE(MvSession, mv_session, G_TYPE_OBJECT)
+
+static void mv_session_finalize(GObject *object)
+{
+    MvSession *self = MV_SESSION(object);
+
+    g_clear_pointer(&self->shown, mv_loaded_free);
+    g_clear_object(&self->loading);
+    g_clear_object(&self->running);
+    g_free(self->problem);
+    G_OBJECT_CLASS(mv_session_parent_class)->finalize(object);
+}
+
+static void mv_session_class_init(MvSessionClass *klass)
+{
+    static const char *const names[N_SIGNALS] = {"loaded", "moved", "activity", "filed"};
+
+    G_OBJECT_CLASS(klass)->finalize = mv_session_finalize;
+    for (int i = 0; i < N_SIGNALS; i++)
+        signals[i] = g_signal_new(names[i], MV_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                  G_TYPE_NONE, 0);
+}
+
+static void mv_session_init(MvSession *self)
+{
+}
+
+MvSession *mv_session_new(void)
+{
+    return g_object_new(MV_TYPE_SESSION, NULL);
+}
+
+void mv_session_close(MvSession *self)
+{
+    g_cancellable_cancel(self->loading);
+    g_cancellable_cancel(self->running);
+    g_clear_handle_id(&self->play_timer, g_source_remove);
+}
+
+const char *mv_session_problem(MvSession *self)
+{
+    return self->problem;
+}
+
+void mv_session_set_problem(MvSession *self, const char *problem)
+{
+    char *copy = g_strdup(problem);
+
+    g_free(self->problem);
+    self->problem = copy;
+    g_signal_emit(self, signals[ACTIVITY], 0);
+}
+
+static void show(MvSession *self, MvLoaded *loaded)
+{
+    g_autoptr(MvLoaded) old = self->shown;
+
+    self->shown = loaded;
+    self->step = 0;
+    g_clear_handle_id(&self->play_timer, g_source_remove);
+    g_signal_emit(self, signals[LOADED], 0);
+    g_signal_emit(self, signals[MOVED], 0);
+    if (loaded->path != NULL)
+        g_signal_emit(self, signals[FILED], 0);
+}
+
+static void on_loaded(GObject *source, GAsyncResult *result, void *pending)
+{
+    MvSession *self = MV_SESSION(source);
+    GCancellable **cancellable = pending;
+    g_autoptr(GError) error = NULL;
+    MvLoaded *loaded = g_task_propagate_pointer(G_TASK(result), &error);
+
+    if (*cancellable == g_task_get_cancellable(G_TASK(result)))
+        g_clear_object(cancellable);
+    if (loaded != NULL)
+        show(self, loaded);
+    if (error != NULL && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+        mv_session_set_problem(self, error->message);
+    /* A window that opened on a bad file still gets something to show. */
+    if (self->shown == NULL && self->loading == NULL && error != NULL && error->domain != G_IO_ERROR) {
+        mv_session_simulate(self, &(MvChoices){0});
+        mv_session_set_problem(self, error->message);
+    }
+    g_signal_emit(self, signals[ACTIVITY], 0);
+}
+
+/* A new request replaces one of its kind that is still at work. */
+static GTask *new_task(MvSession *self, GCancellable **pending)
+{
+    g_cancellable_cancel(*pending);
+    g_clear_object(pending);
+    *pending = g_cancellable_new();
+    mv_session_set_problem(self, NULL);
+    return g_task_new(self, *pending, on_loaded, pending);
+}
+
+static MvScenario *new_scenario(MvSession *self, const MvChoices *choices)
+{
+    g_autoptr(GError) error = NULL;
+    MvScenario *scenario = mv_scenario_new(choices, &error);
+
+    if (scenario == NULL)
+        mv_session_set_problem(self, error->message);
+    return scenario;
+}
+
+void mv_session_simulate(MvSession *self, const MvChoices *choices)
+{
+    MvScenario *scenario = new_scenario(self, choices);
+
+    if (scenario != NULL)
+        mv_task_simulate(new_task(self, &self->loading), scenario);
+}
+
+void mv_session_open(MvSession *self, const char *path)
+{
+    mv_task_open(new_task(self, &self->loading), path);
+}
+
+void mv_session_run(MvSession *self)
+{
+    g_return_if_fail(self->shown != NULL);
+
+    MvChoices choices = mv_trace_choices(self->shown->playback->trace);
+    MvScenario *scenario = new_scenario(self, &choices);
+    if (scenario != NULL)
+        mv_task_run(new_task(self, &self->running), scenario);
+}
+
+void mv_session_cancel_run(MvSession *self)
+{
+    g_cancellable_cancel(self->running);
+}
+
+static void on_saved(GObject *source, GAsyncResult *result, void *saved_trace)
+{
+    MvSession *self = MV_SESSION(source);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path = g_task_propagate_pointer(G_TASK(result), &error);
+
+    if (path != NULL && self->shown->playback->trace == saved_trace) {
+        g_free(self->shown->path);
+        self->shown->path = g_steal_pointer(&path);
+        g_signal_emit(self, signals[FILED], 0);
+    }
+    mv_session_set_problem(self, error != NULL ? error->message : NULL);
+}
+
+void mv_session_save(MvSession *self, const char *path)
+{
+    g_return_if_fail(self->shown != NULL);
+
+    MvTrace *trace = self->shown->playback->trace;
+    mv_task_save(g_task_new(self, NULL, on_saved, trace), trace, path);
+}
+
+bool mv_session_is_loading(MvSession *self)
+{
+    return self->loading != NULL;
+}
+
+bool mv_session_is_running(MvSession *self)
+{
+    return self->running != NULL;
+}
+
+const MvPlayback *mv_session_playback(MvSession *self)
+{
+    return self->shown != NULL ? self->shown->playback : NULL;
+}
+
+const char *mv_session_path(MvSession *self)
+{
+    return self->shown != NULL ? self->shown->path : NULL;
+}
+
+int mv_session_step(MvSession *self)
+{
+    return self->step;
+}
+
+int mv_session_end(MvSession *self)
+{
+    return self->shown != NULL ? mv_playback_end(self->shown->playback) : 0;
+}
+
+void mv_session_go_to(MvSession *self, int step)
+{
+    self->step = CLAMP(step, 0, mv_session_end(self));
+    g_clear_handle_id(&self->play_timer, g_source_remove);
+    if (self->shown != NULL)
+        g_signal_emit(self, signals[MOVED], 0);
+}
+
+bool mv_session_is_playing(MvSession *self)
+{
+    return self->play_timer != 0;
+}
+
+static gboolean play_next(void *data)
+{
+    MvSession *self = data;
+
+    if (++self->step == mv_session_end(self))
+        g_clear_handle_id(&self->play_timer, g_source_remove);
+    g_signal_emit(self, signals[MOVED], 0);
+    return G_SOURCE_CONTINUE;
+}
+
+void mv_session_toggle_playing(MvSession *self)
+{
+    if (mv_session_is_playing(self) || self->shown == NULL) {
+        mv_session_go_to(self, self->step);
+        return;
+    }
+    if (self->step == mv_session_end(self))
+        mv_session_go_to(self, 0);
+    self->play_timer = g_timeout_add(PLAY_INTERVAL_MS, play_next, self);
+    play_next(self);
+}

@@ -1,0 +1,44 @@
+/* The trace on screen and the step that it is at. Every widget watches this and nothing else.
+ *
+ * Signals:
+ *   loaded    There is another trace, at step 0. The old playback lives until this has been emitted.
+ *   moved     The step changed, or playing started or stopped.
+ *   activity  Work in the background started or ended, or the problem changed.
+ *   filed     A trace was opened from, or saved to, mv_session_path(). */
+#pragma once
+
+#include "playback.h"
+
+#define MV_TYPE_SESSION (mv_session_get_type())
+G_DECLARE_FINAL_TYPE(MvSession, mv_session, MV, SESSION, GObject)
+
+MvSession *mv_session_new(void);
+
+/* Stops whatever is going on, when the window closes. */
+void mv_session_close(MvSession *self);
+
+/* These return at once. A failure becomes the problem, and leaves the trace as it was. */
+void mv_session_simulate(MvSession *self, const MvChoices *choices);
+void mv_session_open(MvSession *self, const char *path);
+void mv_session_save(MvSession *self, const char *path);
+void mv_session_run(MvSession *self);
+void mv_session_cancel_run(MvSession *self);
+
+bool mv_session_is_loading(MvSession *self);
+bool mv_session_is_running(MvSession *self);
+
+/* The sentence that the window shows for what went wrong, or NULL. */
+const char *mv_session_problem(MvSession *self);
+void mv_session_set_problem(MvSession *self, const char *problem);
+
+/* NULL until the first trace is ready. */
+const MvPlayback *mv_session_playback(MvSession *self);
+const char *mv_session_path(MvSession *self);
+
+int mv_session_step(MvSession *self);
+int mv_session_end(MvSession *self);
+
+/* Moving by hand also stops playing. */
+void mv_session_go_to(MvSession *self, int step);
+bool mv_session_is_playing(MvSession *self);
+void mv_session_toggle_playing(MvSession *self);

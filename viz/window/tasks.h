@@ -1,0 +1,22 @@
+/* The work that the window does off its main thread. */
+#pragma once
+
+#include "playback.h"
+#include "simulator.h"
+
+typedef struct {
+    MvPlayback *playback;
+    char *path; /* NULL for a simulation that has not been saved */
+} MvLoaded;
+
+void mv_loaded_free(MvLoaded *loaded);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvLoaded, mv_loaded_free)
+
+/* Each takes over a GTask, and returns an MvLoaded through it. These two take over the scenario. */
+void mv_task_simulate(GTask *task, MvScenario *scenario);
+/* The trace goes into the user's data folder, so that it outlives the window. */
+void mv_task_run(GTask *task, MvScenario *scenario);
+void mv_task_open(GTask *task, const char *path);
+
+/* Returns the path. */
+void mv_task_save(GTask *task, MvTrace *trace, const char *path);

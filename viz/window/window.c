@@ -1,0 +1,205 @@
+#include "window.h"
+
+#include "actions.h"
+#include "describe.h"
+#include "dialogs.h"
+#include "history.h"
+#include "legend.h"
+#include "narrate.h"
+#include "scenario-panel.h"
+#include "step-bar.h"
+#include "trace-menus.h"
+
+struct _MvWindow {
+    AdwApplicationWindow parent_instance;
+    MvSession *session;
+
+    AdwWindowTitle *title;
+    GMenu *recent_menu;
+    GMenu *examples_menu;
+    GtkWidget *run_button;
+    GtkWidget *cancel_button;
+    GtkSpinner *spinner;
+    GtkWidget *problem_bar;
+    GtkLabel *problem_label;
+    GtkLabel *call_label;
+    GtkLabel *step_label;
+    GtkButton *source_badge;
+    GtkWidget *group_button;
+    MvCanvas *canvas;
+    MvScenarioPanel *scenario_panel;
+    MvStepBar *step_bar;
+    MvHistory *history;
+    MvLegend *legend;
+    GtkLabel *status;
+};
+
+G_DEFINE_FINAL_TYPE(MvWindow, mv_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static char *describe_status(MvWindow *self)
+{
+    const MvPlayback *playback = mv_session_playback(self->session);
+    char *pointed = mv_canvas_status(self->canvas);
+
+    if (pointed != NULL)
+        return pointed;
+    if (mv_session_is_running(self->session))
+        return g_strdup(_("Running on MPI…"));
+    if (mv_session_is_loading(self->session) || playback == NULL)
+        return g_strdup(_("Working…"));
+    return mv_describe_provenance(playback->trace);
+}
+
+/* A label's text is its accessible name, until that is set again. */
+static void update_status(MvWindow *self)
+{
+    g_autofree char *text = describe_status(self);
+
+    if (g_str_equal(text, gtk_label_get_text(self->status)))
+        return;
+    gtk_label_set_text(self->status, text);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->status), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Status"), -1);
+}
+
+static void on_activity(MvWindow *self)
+{
+    const char *problem = mv_session_problem(self->session);
+    bool running = mv_session_is_running(self->session);
+
+    gtk_label_set_text(self->problem_label, problem != NULL ? problem : "");
+    gtk_widget_set_visible(self->problem_bar, problem != NULL);
+    gtk_widget_set_visible(self->run_button, !running);
+    gtk_widget_set_visible(self->cancel_button, running);
+    gtk_spinner_set_spinning(self->spinner, running || mv_session_is_loading(self->session));
+    update_status(self);
+}
+
+static void update_title(MvWindow *self)
+{
+    const char *path = mv_session_path(self->session);
+    g_autofree char *name = path != NULL ? g_filename_display_basename(path) : g_strdup("");
+
+    adw_window_title_set_subtitle(self->title, name);
+}
+
+static void on_filed(MvWindow *self)
+{
+    mv_recent_add(mv_session_path(self->session));
+    mv_menu_list_recent(self->recent_menu);
+    update_title(self);
+}
+
+static void on_loaded(MvWindow *self)
+{
+    const MvTrace *trace = mv_session_playback(self->session)->trace;
+    g_autofree char *call = mv_describe_call(trace);
+    const char *flaw = !trace->complete ? _("incomplete") : mv_trace_is_wrong(trace) ? _("wrong result") : NULL;
+    g_autofree char *source = g_strjoin(", ", mv_describe_source(trace), flaw, NULL);
+    const char *kind = flaw != NULL ? "flawed" : trace->measured ? "measured" : "simulated";
+
+    gtk_label_set_text(self->call_label, call);
+    gtk_button_set_label(self->source_badge, source);
+    gtk_widget_set_css_classes(GTK_WIDGET(self->source_badge), (const char *[]){"badge", kind, NULL});
+    gtk_widget_set_visible(self->group_button, trace->hosts != NULL);
+    update_title(self);
+}
+
+static void on_moved(MvWindow *self)
+{
+    const MvTrace *trace = mv_session_playback(self->session)->trace;
+    int step = mv_session_step(self->session);
+    g_autofree char *text = step > 0 && step <= trace->last_step
+                                ? g_strdup_printf(_("Step %d of %d"), step, trace->last_step)
+                                : mv_narrate_heading(trace, step);
+
+    gtk_label_set_text(self->step_label, text);
+}
+
+static gboolean mv_window_close_request(GtkWindow *window)
+{
+    mv_session_close(MV_WINDOW(window)->session);
+    return GTK_WINDOW_CLASS(mv_window_parent_class)->close_request(window);
+}
+
+/* A task may keep the session after the window has gone. */
+static void mv_window_dispose(GObject *object)
+{
+    MvWindow *self = MV_WINDOW(object);
+
+    g_signal_handlers_disconnect_by_data(self->session, self);
+    G_OBJECT_CLASS(mv_window_parent_class)->dispose(object);
+}
+
+static void mv_window_finalize(GObject *object)
+{
+    g_object_unref(MV_WINDOW(object)->session);
+    G_OBJECT_CLASS(mv_window_parent_class)->finalize(object);
+}
+
+static void mv_window_class_init(MvWindowClass *klass)
+{
+    GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
+
+    G_OBJECT_CLASS(klass)->dispose = mv_window_dispose;
+    G_OBJECT_CLASS(klass)->finalize = mv_window_finalize;
+    GTK_WINDOW_CLASS(klass)->close_request = mv_window_close_request;
+    g_type_ensure(MV_TYPE_CANVAS);
+    g_type_ensure(MV_TYPE_SCENARIO_PANEL);
+    g_type_ensure(MV_TYPE_STEP_BAR);
+    g_type_ensure(MV_TYPE_HISTORY);
+    g_type_ensure(MV_TYPE_LEGEND);
+    gtk_widget_class_set_template_from_resource(widget_class, "/org/mpiviz/MPIViz/window.ui");
+#define BIND(child) gtk_widget_class_bind_template_child(widget_class, MvWindow, child)
+    BIND(title);
+    BIND(recent_menu);
+    BIND(examples_menu);
+    BIND(run_button);
+    BIND(cancel_button);
+    BIND(spinner);
+    BIND(problem_bar);
+    BIND(problem_label);
+    BIND(call_label);
+    BIND(step_label);
+    BIND(source_badge);
+    BIND(group_button);
+    BIND(canvas);
+    BIND(scenario_panel);
+    BIND(step_bar);
+    BIND(history);
+    BIND(legend);
+    BIND(status);
+}
+
+static void mv_window_init(MvWindow *self)
+{
+    MvSession *session = self->session = mv_session_new();
+
+    gtk_widget_init_template(GTK_WIDGET(self));
+    mv_canvas_watch(self->canvas, session);
+    mv_scenario_panel_watch(self->scenario_panel, session);
+    mv_step_bar_watch(self->step_bar, session);
+    mv_history_watch(self->history, session);
+    mv_legend_watch(self->legend, session);
+    mv_install_actions(GTK_APPLICATION_WINDOW(self), session, self->canvas);
+    mv_accept_dropped_files(GTK_WIDGET(self), session);
+    mv_menu_list_recent(self->recent_menu);
+    mv_menu_list_examples(self->examples_menu);
+
+    g_signal_connect_swapped(session, "loaded", G_CALLBACK(on_loaded), self);
+    g_signal_connect_swapped(session, "moved", G_CALLBACK(on_moved), self);
+    g_signal_connect_swapped(session, "activity", G_CALLBACK(on_activity), self);
+    g_signal_connect_swapped(session, "filed", G_CALLBACK(on_filed), self);
+    g_signal_connect_swapped(self->canvas, "pointed", G_CALLBACK(update_status), self);
+    gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(self->canvas));
+}
+
+GtkWindow *mv_window_new(GtkApplication *application, const char *path)
+{
+    MvWindow *self = g_object_new(MV_TYPE_WINDOW, "application", application, NULL);
+
+    if (path != NULL)
+        mv_session_open(self->session, path);
+    else
+        mv_session_simulate(self->session, &(MvChoices){0});
+    return GTK_WINDOW(self);
+}

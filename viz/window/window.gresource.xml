@@ -1,0 +1,15 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/mpiviz/MPIViz">
+    <file>chooser-button.ui</file>
+    <file>chooser-row.ui</file>
+    <file>chooser.ui</file>
+    <file>details.ui</file>
+    <file>history.ui</file>
+    <file>scenario-panel.ui</file>
+    <file>step-bar.ui</file>
+    <file>style.css</file>
+    <file>window.ui</file>
+    <file alias="icons/scalable/apps/org.mpiviz.MPIViz.svg">../../data/org.mpiviz.MPIViz.svg</file>
+  </gresource>
+</gresources>

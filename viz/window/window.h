@@ -1,0 +1,12 @@
+/* The main window: it lays out the parts, and says what is on screen. */
+#pragma once
+
+#include <adwaita.h>
+
+#include "session.h"
+
+#define MV_TYPE_WINDOW (mv_window_get_type())
+G_DECLARE_FINAL_TYPE(MvWindow, mv_window, MV, WINDOW, AdwApplicationWindow)
+
+/* Opens on a trace, or on the default scenario if `path` is NULL. */
+GtkWindow *mv_window_new(GtkApplication *application, const char *path);
