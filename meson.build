@@ -108,5 +108,9 @@ if adwaita_dep.found()
     install_dir: folders['LIBEXEC'],
   )
 endif
+alias_target('programs', programs)
+if get_option('tests')
+  subdir('tests')
+endif
 
 summary({'Window': adwaita_dep.found(), 'MPI': mpi_dep.found(), 'Verbs': verbs_dep.found()}, bool_yn: true)

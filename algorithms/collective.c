@@ -58,7 +58,8 @@ const MvCollective mv_collectives[MV_N_COLLECTIVES] = {
         {
             .name = "reduce",
             .title = N_("Reduce"),
-            .description = N_("Each rank has a value, and the root ends with all of them combined."),
+            .description =
+                N_("Each rank has a value, and the root ends with all of them combined."),
             .rooted = true,
             .reduces = true,
             .input = MV_EACH_HAS_ONE,

@@ -21,8 +21,9 @@ static bool choose_algorithm(MvScenario *scenario, const MvChoices *choices, MvP
 
     for (int i = 0; i < MV_N_COLLECTIVES; i++)
         names[i] = mv_collectives[i].name;
-    int collective = mv_name_choose(_("collective"), chosen(choices, MV_CHOICE_COLLECTIVE, names[0]),
-                                    names, MV_N_COLLECTIVES, problem);
+    int collective =
+        mv_name_choose(_("collective"), chosen(choices, MV_CHOICE_COLLECTIVE, names[0]), names,
+                       MV_N_COLLECTIVES, problem);
     if (collective < 0)
         return false;
     scenario->collective = &mv_collectives[collective];
@@ -128,13 +129,13 @@ static bool choose_values(MvScenario *scenario, const MvChoices *choices, MvProb
     if (!mv_values_parse(values, chosen(choices, MV_CHOICE_VALUES, ""), problem))
         return false;
     if (values->typed != NULL && values->n_typed != needed)
-        return mv_refuse(problem,
-                         ngettext("This %s takes %llu value (%s), not %llu; change the values or the count.",
-                                  "This %s takes %llu values (%s), not %llu; change the values or the count.",
-                                  needed),
-                         scenario->collective->name, (unsigned long long)needed,
-                         one_block ? _("the count") : _("ranks × count"),
-                         (unsigned long long)values->n_typed);
+        return mv_refuse(
+            problem,
+            ngettext("This %s takes %llu value (%s), not %llu; change the values or the count.",
+                     "This %s takes %llu values (%s), not %llu; change the values or the count.",
+                     needed),
+            scenario->collective->name, (unsigned long long)needed,
+            one_block ? _("the count") : _("ranks × count"), (unsigned long long)values->n_typed);
     return values->element.type != MV_TYPE_STRING || choose_width(scenario, n_blocks, problem);
 }
 

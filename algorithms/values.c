@@ -21,9 +21,8 @@ static bool parse_integer(const char *word, MvValue *value, MvProblem *problem)
                            "double or string."),
                          word);
     if (errno != 0)
-        return mv_refuse(problem,
-                         _("The value %.60s does not fit in an int64; choose the type double."),
-                         word);
+        return mv_refuse(
+            problem, _("The value %.60s does not fit in an int64; choose the type double."), word);
     return true;
 }
 
@@ -58,8 +57,8 @@ static bool may_have_decimal_commas(const char *list)
         size_t gap = strspn(c + word, ",;:" BLANKS);
 
         c += word + gap;
-        if (word > 0 && gap == 1 && c[-1] == ',' && *c >= '0' && *c <= '9')
-            joins_digits = true;
+        if (word > 0 && gap == 1 && c[-1] == ',')
+            joins_digits |= *c >= '0' && *c <= '9';
         else if (word > 0 && *c != '\0')
             other_separator = true;
     }
@@ -86,8 +85,8 @@ static char *cut_value(char **cursor, MvType type)
 
 bool mv_values_parse(MvValues *values, const char *list, MvProblem *problem)
 {
-    static bool (*const parse[MV_N_TYPES])(const char *, MvValue *, MvProblem *) = {
-        parse_integer, parse_real, parse_string};
+    static bool (*const parse[MV_N_TYPES])(const char *, MvValue *,
+                                           MvProblem *) = {parse_integer, parse_real, parse_string};
     MvType type = values->element.type;
 
     list += strspn(list, BLANKS);
@@ -107,8 +106,7 @@ bool mv_values_parse(MvValues *values, const char *list, MvProblem *problem)
         const char *word = cut_value(&cursor, type);
 
         if (*word == '\0')
-            return mv_refuse(problem,
-                             _("Value %llu is empty; fill it in or remove its separator."),
+            return mv_refuse(problem, _("Value %llu is empty; fill it in or remove its separator."),
                              (unsigned long long)values->n_typed + 1);
         if (!parse[type](word, &values->typed[values->n_typed], problem))
             return false;

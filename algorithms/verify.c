@@ -144,7 +144,8 @@ static bool check_result(const Verifier *verifier, int rank)
         const Label *at_root = label_at(&verifier->memory[scenario->root], &result, i);
         MvOrigin origin = scenario->collective->origin(scenario->n_ranks, scenario->root, rank,
                                                        (int)(i / scenario->count));
-        uint64_t ranks = (UINT64_MAX >> (63 - origin.last_rank)) & (UINT64_MAX << origin.first_rank);
+        uint64_t ranks =
+            (UINT64_MAX >> (63 - origin.last_rank)) & (UINT64_MAX << origin.first_rank);
 
         if (held->ranks != ranks ||
             held->index != (uint32_t)origin.block * scenario->count + i % scenario->count)

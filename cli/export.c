@@ -5,8 +5,8 @@
 
 bool mv_command_export(char **argv, GError **error)
 {
-    const MvUsage usage = {MV_OPTIONS_OUTPUT, "FILE", "mpiviz export a.mpiviz.ranks-Xq3c1Z -o a.mpiviz",
-                           NULL};
+    const MvUsage usage = {MV_OPTIONS_OUTPUT, "FILE",
+                           "mpiviz export a.mpiviz.ranks-Xq3c1Z -o a.mpiviz", NULL};
     g_auto(MvOptions) options = {0};
 
     if (!mv_options_parse(&options, &usage, argv, error))

@@ -19,7 +19,8 @@ static const struct {
     {"simulate", mv_command_simulate, "COLLECTIVE", N_("simulate a collective")},
     {"run", mv_command_run, "COLLECTIVE", N_("run it on real MPI processes")},
     {"show", mv_command_show, "FILE", N_("print the steps of a trace")},
-    {"export", mv_command_export, "FILE -o OUT", N_("make one trace file of a killed job's folder")},
+    {"export", mv_command_export, "FILE -o OUT",
+     N_("make one trace file of a killed job's folder")},
 };
 
 static void print_help(void)

@@ -16,18 +16,20 @@ static void add_scenario_entries(GOptionContext *context, MvOptions *options)
                        N_("Elements, as the MPI call means it (default: 1)"), "N"),
         MV_TEXT_OPTION("type", 0, &choices[MV_CHOICE_TYPE], N_("int64 (default), double or string"),
                        "NAME"),
-        MV_TEXT_OPTION("op", 0, &choices[MV_CHOICE_OP],
-                       N_("sum (default), prod, min, max, land, lor, lxor, band, bor, bxor or concat"),
-                       "NAME"),
-        MV_TEXT_OPTION("values", 0, &choices[MV_CHOICE_VALUES], N_("The send buffers, rank by rank"),
-                       "3,1,4"),
+        MV_TEXT_OPTION(
+            "op", 0, &choices[MV_CHOICE_OP],
+            N_("sum (default), prod, min, max, land, lor, lxor, band, bor, bxor or concat"),
+            "NAME"),
+        MV_TEXT_OPTION("values", 0, &choices[MV_CHOICE_VALUES],
+                       N_("The send buffers, rank by rank"), "3,1,4"),
         MV_TEXT_OPTION("topology", 0, &choices[MV_CHOICE_TOPOLOGY],
                        N_("The network (default: the algorithm's own)"), "NAME"),
-        MV_TEXT_OPTION("ts", 0, &options->model[0], N_("Modelled time to start a message (default: 10)"),
+        MV_TEXT_OPTION("ts", 0, &options->model[0],
+                       N_("Modelled time to start a message (default: 10)"), "T"),
+        MV_TEXT_OPTION("tw", 0, &options->model[1],
+                       N_("Modelled time for each element (default: 1)"), "T"),
+        MV_TEXT_OPTION("th", 0, &options->model[2], N_("Modelled time for each hop (default: 0)"),
                        "T"),
-        MV_TEXT_OPTION("tw", 0, &options->model[1], N_("Modelled time for each element (default: 1)"),
-                       "T"),
-        MV_TEXT_OPTION("th", 0, &options->model[2], N_("Modelled time for each hop (default: 0)"), "T"),
         {0},
     };
 
@@ -119,7 +121,8 @@ bool mv_options_model(const MvOptions *options, MvCostModel *model, GError **err
             continue;
         *costs[i] = g_ascii_strtod(text, &end);
         if (end == text || *end != '\0' || !(*costs[i] >= 0 && *costs[i] <= 1e100))
-            return mv_reject(error, _("%s cannot be “%s”; give a time from 0 to 1e100, such as 2.5."),
+            return mv_reject(error,
+                             _("%s cannot be “%s”; give a time from 0 to 1e100, such as 2.5."),
                              names[i], text);
     }
     return true;

@@ -70,7 +70,8 @@ static void print_command(const MvCommand *command, bool as_json)
 static bool print_or_become_rank(const MvRunRequest *request, GError **error)
 {
     const char *output = request->common.output;
-    g_autofree char *folder = g_strconcat(output != NULL ? output : "mpiviz", ".ranks-XXXXXX", NULL);
+    g_autofree char *folder =
+        g_strconcat(output != NULL ? output : "mpiviz", ".ranks-XXXXXX", NULL);
     g_autoptr(MvCommand) command =
         mv_command_new(&request->run, (const MvScenario *[]){request->scenario, NULL},
                        request->dry_run ? folder : NULL, error);

@@ -30,23 +30,31 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
 static bool parse(MvRunRequest *request, Typed *typed, char **argv, GError **error)
 {
     const GOptionEntry entries[] = {
-        MV_TEXT_OPTION("transport", 0, &request->transport, N_("mpi (default), rma or verbs"), "NAME"),
-        MV_FLAG_OPTION("pull", &typed->pull, N_("With rma or verbs: receivers read, instead of senders writing")),
+        MV_TEXT_OPTION("transport", 0, &request->transport, N_("mpi (default), rma or verbs"),
+                       "NAME"),
+        MV_FLAG_OPTION("pull", &typed->pull,
+                       N_("With rma or verbs: receivers read, instead of senders writing")),
         MV_TEXT_OPTION("repeat", 0, &typed->repeat, N_("Time this many calls (default: 1)"), "N"),
-        MV_TEXT_OPTION("timeout", 0, &typed->timeout, N_("The limit of any one wait (default: 120)"), "SECONDS"),
+        MV_TEXT_OPTION("timeout", 0, &typed->timeout,
+                       N_("The limit of any one wait (default: 120)"), "SECONDS"),
         MV_TEXT_OPTION("hostfile", 0, &typed->hostfile, N_("A machine file"), "FILE"),
         MV_TEXT_OPTION("hosts", 0, &typed->hosts, N_("Hosts, such as node[020,036-038]"), "LIST"),
-        MV_TEXT_OPTION("switches", 0, &typed->switches, N_("Lines of a host and its switch"), "FILE"),
-        MV_TEXT_OPTION("launcher", 0, &request->launcher, N_("mpirun (default) or srun; it gets the arguments after --"), "PROGRAM"),
-        MV_FLAG_OPTION("dry-run", &request->dry_run, N_("Print the launcher's command, and run nothing")),
-        MV_TEXT_OPTION("device", 0, &request->verbs[0], N_("Verbs device (default: the first with an active port)"), "NAME"),
+        MV_TEXT_OPTION("switches", 0, &typed->switches, N_("Lines of a host and its switch"),
+                       "FILE"),
+        MV_TEXT_OPTION("launcher", 0, &request->launcher,
+                       N_("mpirun (default) or srun; it gets the arguments after --"), "PROGRAM"),
+        MV_FLAG_OPTION("dry-run", &request->dry_run,
+                       N_("Print the launcher's command, and run nothing")),
+        MV_TEXT_OPTION("device", 0, &request->verbs[0],
+                       N_("Verbs device (default: the first with an active port)"), "NAME"),
         MV_TEXT_OPTION("port", 0, &request->verbs[1], N_("Its port"), "N"),
-        MV_TEXT_OPTION("gid-index", 0, &request->verbs[2], N_("Its GID (default: RoCE v2 on IPv4, if there is one)"), "N"),
+        MV_TEXT_OPTION("gid-index", 0, &request->verbs[2],
+                       N_("Its GID (default: RoCE v2 on IPv4, if there is one)"), "N"),
         {0},
     };
     const MvUsage usage = {
-        MV_OPTIONS_SCENARIO | MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY, "COLLECTIVE",
-        "mpiviz run allreduce -n 8 -o a.mpiviz -- --bind-to core", entries};
+        MV_OPTIONS_SCENARIO | MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY,
+        "COLLECTIVE", "mpiviz run allreduce -n 8 -o a.mpiviz -- --bind-to core", entries};
 
     for (char **argument = argv; *argument != NULL; argument++) {
         if (strcmp(*argument, "--") == 0) {
@@ -64,8 +72,9 @@ static bool choose_transport(MvRunRequest *request, const Typed *typed, GError *
     MvRunOptions *run = &request->run;
     MvProblem problem;
     int unused = 0;
-    int index = mv_name_choose(_("transport"), request->transport != NULL ? request->transport : names[0],
-                               names, G_N_ELEMENTS(names), &problem);
+    int index =
+        mv_name_choose(_("transport"), request->transport != NULL ? request->transport : names[0],
+                       names, G_N_ELEMENTS(names), &problem);
 
     if (index < 0)
         return mv_reject(error, "%s", problem.text);
@@ -75,7 +84,8 @@ static bool choose_transport(MvRunRequest *request, const Typed *typed, GError *
     run->port = request->verbs[1];
     run->gid_index = request->verbs[2];
     if (run->pull && index == 0)
-        return mv_reject(error, _("--pull needs a one-sided transport; add --transport rma or verbs."));
+        return mv_reject(error,
+                         _("--pull needs a one-sided transport; add --transport rma or verbs."));
     if ((run->device != NULL || run->port != NULL || run->gid_index != NULL) &&
         strcmp(run->transport, "verbs") != 0)
         return mv_reject(error, _("--device, --port and --gid-index choose a verbs port; add "
@@ -89,9 +99,11 @@ static bool choose_hosts(MvRunRequest *request, const Typed *typed, GError **err
     const char *hostfile = typed->hostfile;
     bool places = typed->hosts != NULL || hostfile != NULL;
 
-    if (request->run.launched && (places || request->launcher != NULL || request->run.launcher_arguments != NULL))
-        return mv_reject(error, _("A launcher has placed these ranks already; give it the hosts and "
-                                  "options, or start mpiviz without it."));
+    if (request->run.launched &&
+        (places || request->launcher != NULL || request->run.launcher_arguments != NULL))
+        return mv_reject(error,
+                         _("A launcher has placed these ranks already; give it the hosts and "
+                           "options, or start mpiviz without it."));
     if (typed->hosts != NULL && hostfile != NULL)
         return mv_reject(error, _("--hosts and --hostfile both name the hosts; give only one."));
     /* Slurm's Torque wrappers set PBS's variables too, but mpirun reads Slurm by itself. */

@@ -6,7 +6,8 @@
 
 bool mv_command_show(char **argv, GError **error)
 {
-    const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY, "FILE", "mpiviz show a.mpiviz", NULL};
+    const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY, "FILE", "mpiviz show a.mpiviz",
+                           NULL};
     g_auto(MvOptions) options = {0};
 
     if (!mv_options_parse(&options, &usage, argv, error))

@@ -1,3 +1,5 @@
+subdir('examples')
+
 traces_write_lib = static_library(
   'traces-write',
   files('write/checksum.c', 'write/journal.c'),

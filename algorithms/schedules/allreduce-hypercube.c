@@ -14,7 +14,7 @@
 
 static int cube_dimensions(const MvScenario *scenario)
 {
-    return mv_cube_dimensions(scenario->n_ranks + 1) - 1;
+    return mv_cube_dimensions(scenario->n_ranks / 2 + 1);
 }
 
 static int count_pairs(const MvScenario *scenario)

@@ -1,5 +1,6 @@
 /* Hypercube reduce: the broadcast in reverse. A rank combines its children's partial results with
- * its own value, then sends that to its parent. With 8 ranks: {1→0, 3→2, 5→4, 7→6} {2→0, 6→4} {4→0}.
+ * its own value, then sends that to its parent. With 8 ranks: {1→0, 3→2, 5→4, 7→6} {2→0, 6→4}
+ * {4→0}.
  *
  * Works for: any p >= 1 ranks, any root and any operator, with m elements.
  * Cost:      (ts + tw * m) * log p, with the logarithm rounded up at worst, and one more message
@@ -9,7 +10,8 @@
 #include "binomial.h"
 #include "i18n.h"
 
-/* A rotated tree would join the last rank to the first, which only a commutative operator allows. */
+/* A rotated tree would join the last rank to the first, which only a commutative operator allows.
+ */
 static bool forwards(const MvScenario *scenario)
 {
     return scenario->root != 0 && !mv_op_commutes(scenario->op) &&

@@ -33,8 +33,8 @@ static bool is_own_folder(const char *path)
 static void make_folder(const MvJob *job, const char *path)
 {
     if (mkdir(path, 0700) != 0 && !(errno == EEXIST && is_own_folder(path)))
-        mv_die(_("Cannot create %s on %s (%s); set TMPDIR to a folder that you can write to."), path,
-               job->host, strerror(errno));
+        mv_die(_("Cannot create %s on %s (%s); set TMPDIR to a folder that you can write to."),
+               path, job->host, strerror(errno));
 }
 
 char *mv_courier_make_folder(const MvJob *job, int scenario_index)

@@ -18,7 +18,8 @@ static void on_done(void *data, uint32_t index)
     if (!transfer->sending && transfer->staged)
         mv_memory_unpack(memory, &transfer->range, memory->base + transfer->offset);
     if (!transfer->sending && executor->sampling)
-        mv_journal_add_sample(executor->journal, MV_SAMPLE_MESSAGE, index, memory, &transfer->range);
+        mv_journal_add_sample(executor->journal, MV_SAMPLE_MESSAGE, index, memory,
+                              &transfer->range);
     record_mark(executor, MV_EVENT_DONE, now, index);
 }
 
@@ -68,7 +69,8 @@ MvCallTimes mv_execute(MvExecutor *executor, uint64_t call_number)
     MvCallTimes times = {.entered = mv_now()};
 
     record_mark(executor, MV_EVENT_ENTER, times.entered, call_number);
-    for (const MvPlannedRound *round = plan->rounds; round < plan->rounds + plan->n_rounds; round++) {
+    for (const MvPlannedRound *round = plan->rounds; round < plan->rounds + plan->n_rounds;
+         round++) {
         if (round->end_transfer > round->first_transfer)
             exchange(executor, round, round == plan->rounds ? times.entered : mv_now());
         do_work(executor, round, combine);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "checksum.h"
 
@@ -122,6 +123,18 @@ static bool any_machine_is_crowded(const MvJob *job)
     int crowded = n_local > CPU_COUNT(&usable);
     MPI_Allreduce(MPI_IN_PLACE, &crowded, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
     return crowded != 0;
+}
+
+/* Open MPI yields while it waits only if it has more ranks than slots, but a machine file or a
+ * container may promise more slots than there are cores. The parent is not bound to one. */
+void mv_job_prepare(void)
+{
+    const char *n_local = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+    cpu_set_t usable;
+
+    if (n_local != NULL && sched_getaffinity(getppid(), sizeof usable, &usable) == 0 &&
+        strtol(n_local, NULL, 10) > CPU_COUNT(&usable))
+        setenv("OMPI_MCA_mpi_yield_when_idle", "1", false);
 }
 
 void mv_job_join(MvJob *job)

@@ -23,6 +23,9 @@ long mv_job_number(const MvJob *job, const char *key, long otherwise);
 int mv_job_count_scenarios(const MvJob *job);
 MvChoices mv_job_choices(const MvJob *job, int index);
 
+/* Comes before MPI_Init. */
+void mv_job_prepare(void);
+
 /* Finds this rank's place. All ranks call it, once MPI is up. */
 void mv_job_join(MvJob *job);
 

@@ -10,7 +10,8 @@
 enum { EQUAL, CLOSE, DIFFERENT };
 
 /* MPI asks for inout = in op inout. */
-static void concatenate(void *in, void *inout, int *n, MPI_Datatype *type) // NOLINT: MPI's signature
+static void concatenate(void *in, void *inout, int *n,
+                        MPI_Datatype *type) // NOLINT: MPI's signature
 {
     int size = 0;
 
@@ -80,12 +81,14 @@ static void compute_magnitudes(const MvScenario *scenario, const MvMemory *memor
 
     mv_values_load(&scenario->values, memory);
     for (uint32_t i = 0; i < memory->shape->size[MV_INPUT]; i++)
-        input[i] = fabs(scenario->op == MV_OP_PROD && input[i] != 0 ? log2(fabs(input[i])) : input[i]);
+        input[i] =
+            fabs(scenario->op == MV_OP_PROD && input[i] != 0 ? log2(fabs(input[i])) : input[i]);
     call_library(scenario, memory, MPI_DOUBLE, MPI_SUM);
 }
 
 /* Each of p - 1 operations errs by at most half an epsilon, in both results. */
-static bool within_rounding(const MvScenario *scenario, double ours, double theirs, double magnitude)
+static bool within_rounding(const MvScenario *scenario, double ours, double theirs,
+                            double magnitude)
 {
     double relative = scenario->n_ranks * DBL_EPSILON;
 
@@ -132,8 +135,9 @@ const char *mv_check_against_library(const MvPlan *plan)
     MvMemory expected = {mv_allocate(mv_shape_elements(&shape), size), &shape, size};
     compute_expected(scenario, &expected);
 
-    bool same = memcmp(mv_memory_buffer(&expected, MV_RESULT),
-                       mv_memory_buffer(&plan->memory, MV_RESULT), shape.size[MV_RESULT] * size) == 0;
+    bool same =
+        memcmp(mv_memory_buffer(&expected, MV_RESULT), mv_memory_buffer(&plan->memory, MV_RESULT),
+               shape.size[MV_RESULT] * size) == 0;
     int verdict = worst_of_all(same ? EQUAL : DIFFERENT);
     if (verdict == DIFFERENT && scenario->collective->reduces &&
         scenario->values.element.type == MV_TYPE_DOUBLE)

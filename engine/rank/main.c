@@ -56,6 +56,7 @@ int main(int argc, char **argv)
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
 
+    mv_job_prepare();
     mv_watchdog_start(mv_job_number(&job, "timeout", INT_MAX));
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_support);
     mv_watchdog_feed(mv_now());

@@ -65,8 +65,9 @@ static void record_circumstances(const MvJob *job, const MvExecutor *executor)
 void mv_require_journal(const MvJob *job, const MvJournal *journal)
 {
     if (journal->error != 0)
-        mv_die(_("Cannot write a rank's events on %s (%s); free some space or choose another disk."),
-               job->host, strerror(journal->error));
+        mv_die(
+            _("Cannot write a rank's events on %s (%s); free some space or choose another disk."),
+            job->host, strerror(journal->error));
 }
 
 static MvClockEvent record_clock(MvJournal *journal)

@@ -22,8 +22,8 @@ static void add_transfers(MvPlan *plan, const MvTransfers *transfers, bool sendi
             .range = *range,
             .n_bytes = range->count * plan->memory.element_size,
         };
-        planned->offset = planned->staged ? *staging
-                                          : mv_memory_offset(&plan->memory, range->buffer, position);
+        planned->offset =
+            planned->staged ? *staging : mv_memory_offset(&plan->memory, range->buffer, position);
         *staging += planned->staged ? planned->n_bytes : 0;
     }
 }
@@ -85,7 +85,8 @@ void mv_plan_meet_peers(MvPlan *plan)
     uint64_t(*places)[2][2] = mv_allocate(plan->widest_round, sizeof *places);
     MPI_Request *requests = mv_allocate(2 * (size_t)plan->widest_round, sizeof(MPI_Request));
 
-    for (const MvPlannedRound *round = plan->rounds; round < plan->rounds + plan->n_rounds; round++) {
+    for (const MvPlannedRound *round = plan->rounds; round < plan->rounds + plan->n_rounds;
+         round++) {
         MvPlannedTransfer *transfers = plan->transfers + round->first_transfer;
         size_t n = round->end_transfer - round->first_transfer;
 

@@ -65,4 +65,5 @@ static void close_mpi(void *state)
     free(mpi);
 }
 
-const MvTransport mv_transport_mpi = {"mpi", false, open_mpi, post_round, wait_for_round, close_mpi};
+const MvTransport mv_transport_mpi = {"mpi",      false,          open_mpi,
+                                      post_round, wait_for_round, close_mpi};

@@ -1,8 +1,8 @@
 /* One-sided MPI: MPI_Put or MPI_Get on a window over the arena.
  *
- * Each round is one post-start-complete-wait epoch among just that round's peers. A rank exposes its
- * window only while it touches none of it with stores, which the standard's separate memory model
- * requires, and MPI_Win_start holds a fast rank back until its target has posted. */
+ * Each round is one post-start-complete-wait epoch among just that round's peers. A rank exposes
+ * its window only while it touches none of it with stores, which the standard's separate memory
+ * model requires, and MPI_Win_start holds a fast rank back until its target has posted. */
 #include <stdlib.h>
 
 #include "i18n.h"
@@ -107,9 +107,11 @@ static void reach_into_peer(const Rma *rma, const MvPlannedTransfer *transfer)
     int count = (int)transfer->range.count;
 
     if (transfer->sending)
-        MPI_Put(bytes, count, rma->element, transfer->peer, there, count, rma->element, rma->window);
+        MPI_Put(bytes, count, rma->element, transfer->peer, there, count, rma->element,
+                rma->window);
     else
-        MPI_Get(bytes, count, rma->element, transfer->peer, there, count, rma->element, rma->window);
+        MPI_Get(bytes, count, rma->element, transfer->peer, there, count, rma->element,
+                rma->window);
 }
 
 static void wait_for_round(void *state, const MvPlannedRound *round, MvOnDone on_done,

@@ -67,7 +67,8 @@ static uint32_t measure_depths(Verbs *verbs, int n_ranks)
     uint32_t *in_round = mv_allocate((size_t)n_ranks, sizeof *in_round);
     uint32_t total = 0;
 
-    for (const MvPlannedRound *round = plan->rounds; round < plan->rounds + plan->n_rounds; round++) {
+    for (const MvPlannedRound *round = plan->rounds; round < plan->rounds + plan->n_rounds;
+         round++) {
         for (uint32_t i = round->first_transfer; i < round->end_transfer; i++) {
             int rank = plan->transfers[i].peer;
 
@@ -179,7 +180,8 @@ static void post_next(const Verbs *verbs, uint32_t index)
         .num_sge = left > 0, /* Some adapters take an entry of length 0 to mean 2 GiB. */
         .opcode = IBV_WR_SEND_WITH_IMM,
         .imm_data = htonl(transfer->remote_index),
-        .wr.rdma = {peer->there.arena + transfer->remote_offset + progress->moved, peer->there.rkey},
+        .wr.rdma = {peer->there.arena + transfer->remote_offset + progress->moved,
+                    peer->there.rkey},
     };
     struct ibv_send_wr *refused = NULL;
 

@@ -76,9 +76,10 @@ static void choose_port(MvVerbsPort *port)
     struct ibv_device **devices = ibv_get_device_list(&n_devices);
 
     if (devices == NULL || n_devices == 0)
-        mv_die(_("There is no verbs device on %s; run on hosts with InfiniBand or RoCE (ibv_devices "
-                 "lists them), or choose --transport mpi."),
-               host);
+        mv_die(
+            _("There is no verbs device on %s; run on hosts with InfiniBand or RoCE (ibv_devices "
+              "lists them), or choose --transport mpi."),
+            host);
     /* iWARP connects only through the RDMA connection manager. */
     for (int i = 0; i < n_devices; i++)
         if (devices[i]->transport_type == IBV_TRANSPORT_IB &&
@@ -91,10 +92,11 @@ static void choose_port(MvVerbsPort *port)
                mv_job_setting(port->job, "port", _("any")), ibv_get_device_name(devices[0]));
     ibv_free_device_list(devices);
     if (port->attributes.state != IBV_PORT_ACTIVE)
-        mv_die(_("Port %d of %s on %s is not active (%s); check its link and the subnet manager, or "
-                 "choose another with --device and --port."),
-               port->number, ibv_get_device_name(port->context->device), host,
-               ibv_port_state_str(port->attributes.state));
+        mv_die(
+            _("Port %d of %s on %s is not active (%s); check its link and the subnet manager, or "
+              "choose another with --device and --port."),
+            port->number, ibv_get_device_name(port->context->device), host,
+            ibv_port_state_str(port->attributes.state));
 }
 
 /* From sysfs, since the verb for it is newer than many clusters' libibverbs. */

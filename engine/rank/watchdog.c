@@ -14,7 +14,7 @@
 
 enum { HEARTBEAT_NS = 50000000, BEATS_PER_REPORT = 5 };
 
-static const int fatal_signals[] = {SIGHUP, SIGINT, SIGTERM, SIGQUIT, SIGXCPU,
+static const int fatal_signals[] = {SIGHUP,  SIGINT, SIGTERM, SIGQUIT, SIGXCPU,
                                     SIGSEGV, SIGBUS, SIGFPE,  SIGILL,  SIGABRT};
 
 /* Signal handlers can reach only globals. */
@@ -33,11 +33,16 @@ static struct {
 static void note_life(int stop_reason)
 {
     const MvJournal *journal = watchdog.journal;
+    int64_t now = mv_now();
 
-    if (journal != NULL && journal->header->stop_reason == 0) {
-        journal->header->alive_at = mv_now();
-        atomic_compare_exchange_strong(&journal->header->stop_reason, &(int32_t){0}, stop_reason);
-    }
+    if (journal == NULL || journal->header->stop_reason != 0)
+        return;
+    /* A launcher wakes a stopped process in order to end it, which must not pass for life. */
+    if (journal->header->alive_at != 0 && now - journal->header->alive_at > watchdog.timeout_ns / 2)
+        stop_reason = MV_STOP_FROZEN;
+    else
+        journal->header->alive_at = now;
+    atomic_compare_exchange_strong(&journal->header->stop_reason, &(int32_t){0}, stop_reason);
 }
 
 static int check(void)

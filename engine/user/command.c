@@ -6,6 +6,9 @@
 #include "host-list.h"
 #include "programs.h"
 
+/* Linux takes no more in one argument. */
+enum { MAX_ARGUMENT_LENGTH = 131071 };
+
 G_GNUC_PRINTF(2, 3)
 static void add(MvCommand *command, const char *format, ...)
 {
@@ -76,8 +79,10 @@ static void add_mpirun_options(MvCommand *command, const MvRunOptions *options, 
     if (options->machines == NULL)
         return;
 
-    g_autofree char *blocks = list_hosts(options->machines, n_ranks, true);
-    g_autofree char *each = blocks == NULL ? list_hosts(options->machines, n_ranks, false) : NULL;
+    /* Only a sequence keeps the order exactly: with counts, Open MPI 4 puts this host first. */
+    g_autofree char *each = list_hosts(options->machines, n_ranks, false);
+    g_autofree char *blocks =
+        strlen(each) > MAX_ARGUMENT_LENGTH ? list_hosts(options->machines, n_ranks, true) : NULL;
     add(command, "--host");
     add(command, "%s", blocks != NULL ? blocks : each);
     add(command, "--map-by");
@@ -175,7 +180,8 @@ static void append_words(GString *text, const GPtrArray *words)
         size_t plain = strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=:,./@");
         g_autofree char *quoted = plain > 0 && word[plain] == '\0' ? NULL : g_shell_quote(word);
 
-        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", quoted != NULL ? quoted : word);
+        g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "",
+                               quoted != NULL ? quoted : word);
     }
 }
 

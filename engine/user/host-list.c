@@ -32,8 +32,6 @@ static bool expand_pattern(const char *pattern, GPtrArray *names, GError **error
     const char *open = strchr(pattern, '[');
     const char *close = open != NULL ? strchr(open, ']') : NULL;
 
-    if (names->len >= MV_MAX_HOST_ENTRIES)
-        return mv_reject(error, _("there are more than %d hosts"), MV_MAX_HOST_ENTRIES);
     if (close == NULL) {
         g_ptr_array_add(names, g_strdup(pattern));
         return is_host_name(pattern) || mv_reject(error, _("“%.60s” is not a host name"), pattern);
@@ -47,10 +45,12 @@ static bool expand_pattern(const char *pattern, GPtrArray *names, GError **error
         if (span == NULL || (*span != ',' && span != close))
             return mv_reject(error, _("“%.60s” does not have a rising range such as [01-04,07]"),
                              pattern);
+        if (names->len + (last - first) >= MV_MAX_HOST_ENTRIES)
+            return mv_reject(error, _("there are more than %d hosts"), MV_MAX_HOST_ENTRIES);
         for (guint64 number = first; number <= last; number++) {
-            g_autofree char *name = g_strdup_printf("%.*s%0*" G_GUINT64_FORMAT "%s",
-                                                    (int)(open - pattern), pattern, width, number,
-                                                    close + 1);
+            g_autofree char *name =
+                g_strdup_printf("%.*s%0*" G_GUINT64_FORMAT "%s", (int)(open - pattern), pattern,
+                                width, number, close + 1);
             if (!expand_pattern(name, names, error))
                 return false;
         }

@@ -130,7 +130,8 @@ static void enforce_limits(Child *child)
     gint64 now = g_get_monotonic_time();
     bool silent = now - child->heard_at > (mv_run_timeout(launch->options) + 2LL) * G_USEC_PER_SEC;
 
-    if (child->told_to_stop_at == 0 && (silent || g_cancellable_is_cancelled(launch->cancellable))) {
+    if (child->told_to_stop_at == 0 &&
+        (silent || g_cancellable_is_cancelled(launch->cancellable))) {
         launch->timed_out |= silent;
         child->told_to_stop_at = now;
         kill(child->pid, SIGTERM);

@@ -31,7 +31,8 @@ void mv_program_init(const char *argv0)
     setlocale(LC_ALL, "");
     setlocale(LC_NUMERIC, "C");
 
-    g_autofree char *locales = find_near("po", MV_BIN_TO_DATA "/locale", MV_LIBEXEC_TO_DATA "/locale");
+    g_autofree char *locales =
+        find_near("po", MV_BIN_TO_DATA "/locale", MV_LIBEXEC_TO_DATA "/locale");
     bindtextdomain(GETTEXT_PACKAGE, locales != NULL ? locales : MV_LOCALE_DIR);
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);

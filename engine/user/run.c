@@ -79,7 +79,7 @@ static bool launch_job(MvLaunch *launch, MvCommand *command, GError **error)
         !mv_command_suggest(command, "OMPI_MCA_osc", "sm,pt2pt"))
         return true;
 
-    g_auto(MvLaunch) failed = *launch;
+    mv_launch_clear(launch);
     *launch = fresh;
     empty_folder(launch->folder);
     return mv_launch(launch, command, error);

@@ -59,8 +59,9 @@ static void set_number(MvTrace *trace, const char *key, double number)
 static void simulate_round(MvTrace *trace, const MvWalk *walk, MvCostModel model, Ports *ports)
 {
     const MvTransfers *sends = &walk->operations.sends;
-    MvMessage *messages =
-        trace->summary_only ? NULL : mv_table_extend(&trace->messages, sends->length, sizeof *messages);
+    MvMessage *messages = trace->summary_only
+                              ? NULL
+                              : mv_table_extend(&trace->messages, sends->length, sizeof *messages);
 
     for (uint32_t i = 0; i < sends->length; i++) {
         const MvTransfer *send = &sends->items[i];

@@ -12,7 +12,8 @@ char *mv_elements_text(MvElement type, const char *elements, uint32_t count, uin
 char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment,
                            uint32_t max_values, bool *spent);
 
-char *mv_playback_payload(const MvPlayback *playback, size_t message, uint32_t max_values);
+/* What the message with this index carried. */
+char *mv_playback_payload(const MvPlayback *playback, size_t index, uint32_t max_values);
 
 /* The operands of the rank's first combine in a step, as in "1 + 2", and optionally its result.
  * Returns NULL if it has none. */

@@ -130,17 +130,18 @@ static double clock_error(const MvTrace *trace)
 char *mv_describe_provenance(const MvTrace *trace)
 {
     if (!trace->measured)
-        return g_strdup_printf(
-            _("Simulated with ts = %.12g, tw = %.12g and th = %.12g; times are in the model's units."),
-            mv_trace_number(trace, "ts"), mv_trace_number(trace, "tw"),
-            mv_trace_number(trace, "th"));
+        return g_strdup_printf(_("Simulated with ts = %.12g, tw = %.12g and th = %.12g; times are "
+                                 "in the model's units."),
+                               mv_trace_number(trace, "ts"), mv_trace_number(trace, "tw"),
+                               mv_trace_number(trace, "th"));
 
     GString *text = g_string_new(NULL);
     mv_append_sentence(text, _("%s with %s on %s: these are the values that the ranks held."),
                        mv_describe_source(trace), mv_describe_fact(trace, "library"),
                        mv_describe_fact(trace, "date"));
     if (fact_is(trace, "cores", "shared"))
-        mv_append_sentence(text, _("Ranks shared cores, so the times mostly show waiting for one."));
+        mv_append_sentence(text,
+                           _("Ranks shared cores, so the times mostly show waiting for one."));
     if (clock_error(trace) > 0) {
         g_autofree char *error = mv_describe_time(trace, clock_error(trace));
 
@@ -167,7 +168,8 @@ static void append_first_stop(GString *text, const MvTrace *trace, int rank)
 {
     const char *stop = mv_trace_numbered_fact(trace, "stop", rank);
     const char *complaint = mv_trace_numbered_fact(trace, "error", rank);
-    const char *host = trace->hosts != NULL && trace->hosts[rank] != NULL ? trace->hosts[rank] : "?";
+    const char *host =
+        trace->hosts != NULL && trace->hosts[rank] != NULL ? trace->hosts[rank] : "?";
 
     if (complaint != NULL)
         mv_append_sentence(text, _("Rank %d on %s stopped first: %s"), rank, host, complaint);
@@ -176,6 +178,8 @@ static void append_first_stop(GString *text, const MvTrace *trace, int rank)
                            g_strsignal((int)g_ascii_strtoll(stop + strlen("signal "), NULL, 10)));
     else if (g_strcmp0(stop, "timeout") == 0)
         mv_append_sentence(text, _("Rank %d on %s stopped first, at its time limit."), rank, host);
+    else if (g_strcmp0(stop, "frozen") == 0)
+        mv_append_sentence(text, _("Rank %d on %s stopped first: it froze."), rank, host);
     else
         mv_append_sentence(
             text, _("Rank %d on %s stopped first, without warning: it was killed or it froze."),
@@ -281,7 +285,8 @@ static void append_checks(GString *text, const MvTrace *trace)
         mv_append_sentence(text, _("WRONG: the result differs from the MPI library's own."));
 
     if (fact_is(trace, "simulation-check", "equal"))
-        mv_append_sentence(text, _("Every message and value equals the simulation's, bit for bit."));
+        mv_append_sentence(text,
+                           _("Every message and value equals the simulation's, bit for bit."));
     else if (fact_is(trace, "simulation-check", "different"))
         mv_append_sentence(text, _("WRONG: a message or value differs from the simulation's."));
     else if (fact_is(trace, "simulation-check", "too-large"))

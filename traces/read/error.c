@@ -58,6 +58,6 @@ bool mv_reject_write(GError **error, const char *path, int errno_value)
         return mv_reject(error, _("Cannot write %s (%s); free some space or choose another disk."),
                          path, g_strerror(errno_value));
     return mv_reject(error,
-                     _("Cannot write %s (%s); name a file in a folder that you can write to."), path,
-                     g_strerror(errno_value));
+                     _("Cannot write %s (%s); name a file in a folder that you can write to."),
+                     path, g_strerror(errno_value));
 }

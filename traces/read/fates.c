@@ -11,8 +11,8 @@ static bool was_told_to_stop(const MvRankFile *file)
 {
     int reason = file->stop_reason;
 
-    return reason == SIGTERM || reason == SIGINT || reason == SIGHUP ||
-           reason == MV_STOP_TIMEOUT || reason == MV_STOP_ORPHANED;
+    return reason == SIGTERM || reason == SIGINT || reason == SIGHUP || reason == MV_STOP_TIMEOUT ||
+           reason == MV_STOP_ORPHANED;
 }
 
 static double last_alive(const MvRankFile *file)
@@ -38,24 +38,19 @@ static int suspicion(const MvRankFile *file, double first_stop, bool stopped_tog
 
 static void note_stop_reason(MvTrace *trace, const MvRankFile *file)
 {
-    g_autofree char *reason = NULL;
+    static const char *const names[] = {"silent", "error", "timeout", "orphaned", "frozen"};
+    int code = file->stop_reason;
+    g_autofree char *reason = code > 0 || code < MV_STOP_FROZEN ? g_strdup_printf("signal %d", code)
+                                                                : g_strdup(names[-code]);
 
-    if (file->stop_reason > 0)
-        reason = g_strdup_printf("signal %d", file->stop_reason);
-    else if (file->stop_reason == MV_STOP_TIMEOUT)
-        reason = g_strdup("timeout");
-    else if (file->stop_reason == MV_STOP_ORPHANED)
-        reason = g_strdup("orphaned");
-    else
-        reason = g_strdup(file->stop_reason == MV_STOP_ERROR ? "error" : "silent");
     mv_trace_set_rank_fact(trace, "stop", file->rank, reason);
 }
 
 void mv_decide_fates(MvTrace *trace, MvRankFile *const *files)
 {
     MvRank *ranks = trace->ranks.records;
-    double first_stop = INFINITY;
-    double last_stop = -INFINITY;
+    double first_stop = HUGE_VAL;
+    double last_stop = -HUGE_VAL;
     int n_warned = 0;
     int n_silent = 0;
 

@@ -3,5 +3,6 @@
 
 #include "rank-file.h"
 
-/* Sets each rank's fate in the trace. `files` has an entry a rank, which is NULL if it is missing. */
+/* Sets each rank's fate in the trace. `files` has an entry a rank, which is NULL if it is missing.
+ */
 void mv_decide_fates(MvTrace *trace, MvRankFile *const *files);

@@ -102,7 +102,7 @@ static bool choose_call(Merger *merger, GError **error)
         merger->files[file->rank] = file;
         newest = MAX(newest, file->call);
     }
-    merger->origin = INFINITY;
+    merger->origin = HUGE_VAL;
     for (guint i = 0; i < merger->found->len; i++) {
         MvRankFile *file = merger->found->pdata[i];
 
@@ -217,8 +217,8 @@ static void add_messages(Merger *merger)
         int order = s == sends->len ? 1 : -1;
 
         if (s < sends->len && r < receives->len)
-            order = compare_channels(&g_array_index(sends, Side, s),
-                                     &g_array_index(receives, Side, r));
+            order =
+                compare_channels(&g_array_index(sends, Side, s), &g_array_index(receives, Side, r));
         message->sent = message->released = message->awaited = message->received = (double)NAN;
         message->source = message->target = 0;
         if (order <= 0)
@@ -264,7 +264,8 @@ static void add_work(Merger *merger)
     }
 }
 
-/* Raises a time to at least `floor`. An unknown time stays unknown, and an unknown floor is none. */
+/* Raises a time to at least `floor`. An unknown time stays unknown, and an unknown floor is none.
+ */
 static void hold_back(double *time, double floor)
 {
     if (*time < floor)

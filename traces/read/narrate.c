@@ -4,7 +4,12 @@
 #include "cube.h"
 #include "describe.h"
 
-enum { MAX_TOLD_MESSAGES = 16, MESSAGES_TOLD_OF_MANY = 3, MAX_TOLD_VALUES = 8, MAX_HELD_VALUES = 256 };
+enum {
+    MAX_TOLD_MESSAGES = 16,
+    MESSAGES_TOLD_OF_MANY = 3,
+    MAX_TOLD_VALUES = 8,
+    MAX_HELD_VALUES = 256
+};
 
 void mv_binary_label(int rank, int n_ranks, char label[static 33])
 {
@@ -110,7 +115,8 @@ char *mv_narrate_step(const MvPlayback *playback, int step)
     if (told < n) {
         g_string_append_c(text, '\n');
         mv_append_sentence(
-            text, ngettext("And so on: %zu message in all.", "And so on: %zu messages in all.", n), n);
+            text, ngettext("And so on: %zu message in all.", "And so on: %zu messages in all.", n),
+            n);
     }
     if (n == 0)
         mv_append_sentence(text, _("No message of this step is on record."));

@@ -60,7 +60,7 @@ static bool allocate_buffers(MvReplay *replay, GError **error)
     uint64_t memory = 0;
     uint64_t traffic = 0;
 
-    replay->start = g_new(uint64_t, (gsize)trace->n_ranks);
+    replay->start = g_new0(uint64_t, (gsize)trace->n_ranks);
     for (int rank = 0; rank < trace->n_ranks && memory < UINT64_MAX / 2; rank++) {
         replay->start[rank] = memory;
         memory += mv_shape_elements(&mv_trace_rank(trace, rank)->shape) * size;

@@ -35,7 +35,8 @@ static inline size_t mv_samples_n_slots(const MvSamples *samples)
 
 static inline size_t mv_samples_n_bytes(const MvSamples *samples)
 {
-    return (size_t)samples->start[mv_samples_n_slots(samples)] * samples->trace->values.element.size;
+    return (size_t)samples->start[mv_samples_n_slots(samples)] *
+           samples->trace->values.element.size;
 }
 
 static inline uint32_t mv_samples_kept(const MvSamples *samples, size_t slot)

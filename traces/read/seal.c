@@ -204,7 +204,8 @@ static bool seal_work(MvTrace *trace, GError **error)
     for (size_t i = 0; i < trace->work.length; i++) {
         const MvWorkRecord *work = mv_trace_work(trace, i);
 
-        if (!check_work(trace, work) || !enter_step(trace, trace->first_work, &known, work->step, i))
+        if (!check_work(trace, work) ||
+            !enter_step(trace, trace->first_work, &known, work->step, i))
             return mv_reject(error, _("local operation %zu makes no sense"), i + 1);
     }
     return enter_step(trace, trace->first_work, &known, (uint32_t)trace->last_step + 1,

@@ -12,7 +12,7 @@
 char *mv_rank_file_path(const char *folder, int rank, bool is_log);
 
 /* Why a rank stopped early, where it had the chance to say. Positive reasons are signals. */
-enum { MV_STOP_ERROR = -1, MV_STOP_TIMEOUT = -2, MV_STOP_ORPHANED = -3 };
+enum { MV_STOP_ERROR = -1, MV_STOP_TIMEOUT = -2, MV_STOP_ORPHANED = -3, MV_STOP_FROZEN = -4 };
 
 /* All times in a journal are nanoseconds of its host's monotonic clock. */
 typedef struct {

@@ -88,7 +88,8 @@ void mv_arrange_hosts(MvLayout *layout, const MvTrace *trace)
         }
 
         MvRegion box = {{x - 0.5, -0.5, x + n_columns - 0.5, n_rows - 0.5 + LABEL_DEPTH},
-                        host != NULL ? host : _("unknown host"), false};
+                        host != NULL ? host : _("unknown host"),
+                        false};
         g_array_append_val(layout->regions, box);
         x += n_columns + HOST_GAP;
         if (first + n < layout->n_places &&
@@ -98,8 +99,9 @@ void mv_arrange_hosts(MvLayout *layout, const MvTrace *trace)
         box.cells.left = switch_start - 0.5;
         box.cells.bottom += LABEL_DEPTH;
         if (switch_name != NULL)
-            g_array_append_vals(layout->regions,
-                                &(MvRegion){mv_rect_grow(box.cells, HOST_GAP / 2), switch_name, true}, 1);
+            g_array_append_vals(
+                layout->regions,
+                &(MvRegion){mv_rect_grow(box.cells, HOST_GAP / 2), switch_name, true}, 1);
         x += switch_name != NULL ? SWITCH_GAP : 0;
         switch_start = x;
     }

@@ -7,12 +7,14 @@
 void mv_arrange_tree(MvLayout *layout, const MvTrace *trace)
 {
     MvTree tree = {trace->n_ranks, trace->tree_root};
+    /* In a tree that may be merged, a parent stays within its own smallest block. */
+    int widest = tree.n_ranks > MV_NEVER_MERGED_RANKS ? 8 : tree.n_ranks;
 
     layout->in_rows = true;
     g_array_set_size(layout->edges, (guint)tree.n_ranks - 1);
     for (int label = 0; label < tree.n_ranks; label++) {
         int first_column = label / 2;
-        int n_columns = (mv_tree_subtree_size(tree, label) + 1) / 2;
+        int n_columns = (MIN(mv_tree_subtree_size(tree, label), widest) + 1) / 2;
 
         layout->places[label] = (MvPlace){
             .position = {first_column + (n_columns - 1) / 2.0, mv_cube_hops(0, label)},
@@ -20,6 +22,7 @@ void mv_arrange_tree(MvLayout *layout, const MvTrace *trace)
             .room = (float)n_columns,
         };
         if (label > 0)
-            g_array_index(layout->edges, MvEdge, label - 1) = (MvEdge){mv_tree_parent(label), label};
+            g_array_index(layout->edges, MvEdge, label - 1) =
+                (MvEdge){mv_tree_parent(label), label};
     }
 }

@@ -2,9 +2,12 @@
 
 /* cairo's coordinates overflow at about 8 million, which a deep zoom passes. */
 #define FAR_AWAY 20000.0
+#define TIP_GAP 1.5
 
 MvColour mv_arrow_colour(const MvPalette *palette, MvArrowStyle style)
 {
+    if (style.faded)
+        return mv_colour_mix(palette->edge, palette->faint_ink, 0.25);
     return style.lost ? palette->state[MV_STATE_FAILED] : palette->reach[style.reach];
 }
 
@@ -92,17 +95,24 @@ static void draw_tail_marks(const MvPen *pen, const MvRoute *route, MvArrowStyle
 
 void mv_draw_arrow(const MvPen *pen, const MvRoute *route, MvArrowStyle style, double line_width)
 {
-    double length = mv_route_length(route);
-    double head = MIN(mv_arrow_head_length(line_width), length * 0.45);
-    MvRoute shaft = *route;
+    MvRoute own = *route;
 
+    if (style.shared) {
+        mv_route_reverse(&own);
+        mv_route_shorten(&own, mv_route_length(&own) / 2);
+        mv_route_reverse(&own);
+    }
+
+    double length = mv_route_length(&own) - TIP_GAP;
+    double head = MIN(mv_arrow_head_length(line_width), length * 0.45);
+    MvRoute shaft = own;
     mv_route_shorten(&shaft, length - head);
     cairo_set_dash(pen->cr, (double[]){2 * line_width, 2.5 * line_width}, style.lost ? 2 : 0, 0);
     mv_draw_route(pen, &shaft, mv_arrow_colour(pen->palette, style), line_width);
     cairo_set_dash(pen->cr, NULL, 0, 0);
 
-    draw_head(pen->cr, route, length, head, style.via == MV_VIA_READ);
+    draw_head(pen->cr, &own, length, head, style.via == MV_VIA_READ);
     if (style.via == MV_VIA_WRITE)
-        draw_head(pen->cr, route, length - head * 0.75, head, false);
-    draw_tail_marks(pen, route, style, head);
+        draw_head(pen->cr, &own, length - head * 0.75, head, false);
+    draw_tail_marks(pen, &own, style, head);
 }

@@ -10,6 +10,8 @@ typedef struct {
     MvVia via;
     MvReach reach;
     bool lost;
+    bool shared; /* The opposite arrow has the same route, so each draws the half by its head. */
+    bool faded;
 } MvArrowStyle;
 
 void mv_draw_route(const MvPen *pen, const MvRoute *route, MvColour colour, double line_width);

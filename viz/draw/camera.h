@@ -24,7 +24,8 @@ void mv_camera_move(MvCamera *camera, const MvLayout *layout, const MvView *view
 
 static inline MvPoint mv_view_point(const MvView *view, MvPoint cells)
 {
-    return (MvPoint){view->origin.x + cells.x * view->pitch.x, view->origin.y + cells.y * view->pitch.y};
+    return (MvPoint){view->origin.x + cells.x * view->pitch.x,
+                     view->origin.y + cells.y * view->pitch.y};
 }
 
 static inline MvRect mv_view_rect(const MvView *view, MvRect cells)

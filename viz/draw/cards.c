@@ -24,7 +24,8 @@ typedef struct {
 
 static bool has_text(const MvScene *scene)
 {
-    return scene->level == 0 && scene->card.x >= NARROWEST_WITH_TEXT && scene->card.y >= LOWEST_WITH_TEXT;
+    return scene->level == 0 && scene->card.x >= NARROWEST_WITH_TEXT &&
+           scene->card.y >= LOWEST_WITH_TEXT;
 }
 
 static double label_size(const MvScene *scene)
@@ -110,7 +111,8 @@ static double draw_operands(const Card *card, MvRect body)
 
     g_autofree char *operands =
         mv_playback_combination(scene->playback, card->rank, scene->moment.step, 4, NULL);
-    if (operands == NULL || mv_pen_take_text(card->pen, operands, size, false) > mv_rect_width(body))
+    if (operands == NULL ||
+        mv_pen_take_text(card->pen, operands, size, false) > mv_rect_width(body))
         return 0;
     mv_pen_draw_text(card->pen, (MvPoint){mv_rect_centre(body).x, body.bottom - size * 0.7}, 0.5,
                      card->pen->palette->faint_ink);
@@ -122,10 +124,12 @@ static void draw_contents(const Card *card, MvRect body)
     const MvPalette *palette = card->pen->palette;
 
     body.bottom -= draw_operands(card, body);
-    mv_pen_fit_text(card->pen, card->node->contents, (MvPoint){mv_rect_width(body), mv_rect_height(body)},
-                    value_size(card->scene), SMALLEST_TEXT, card->scene->card.x >= NARROWEST_WITH_HEADER);
+    mv_pen_fit_text(card->pen, card->node->contents,
+                    (MvPoint){mv_rect_width(body), mv_rect_height(body)}, value_size(card->scene),
+                    SMALLEST_TEXT, card->scene->card.x >= NARROWEST_WITH_HEADER);
     mv_pen_draw_text(card->pen, mv_rect_centre(body), 0.5,
-                     card->node->spent ? mv_colour_mix(palette->faint_ink, palette->paper, 0.25) : palette->ink);
+                     card->node->spent ? mv_colour_mix(palette->faint_ink, palette->paper, 0.1)
+                                       : palette->ink);
 }
 
 /* The rank, its binary label and the glyph head the card; the label goes below if it must. */
@@ -135,14 +139,18 @@ static void draw_wide_card(const Card *card, MvRect inside)
     double size = label_size(card->scene);
     double glyph = size * 0.78;
     double y = inside.top + size * 0.85;
-    double left = inside.left + draw_decimal(card, (MvPoint){inside.left, y}, 0, mv_rect_width(inside) - glyph) + size * 0.4;
+    double left = inside.left +
+                  draw_decimal(card, (MvPoint){inside.left, y}, 0, mv_rect_width(inside) - glyph) +
+                  size * 0.4;
 
     mv_draw_glyph(pen, card->state, (MvPoint){inside.right - glyph / 2, y}, glyph);
     inside.top += size * 1.5;
-    if (card->scene->card.x >= 62 && take_binary(card, size * 0.9, inside.right - glyph * 1.25 - left)) {
+    if (card->scene->card.x >= 62 && take_binary(card, size, inside.right - glyph * 1.25 - left)) {
         mv_pen_draw_text(pen, (MvPoint){left, y}, 0, pen->palette->faint_ink);
-    } else if (mv_rect_height(inside) >= 24 && take_binary(card, size * 0.85, mv_rect_width(inside) + 2)) {
-        mv_pen_draw_text(pen, (MvPoint){inside.left, inside.top + size * 0.3}, 0, pen->palette->faint_ink);
+    } else if (mv_rect_height(inside) >= 24 &&
+               take_binary(card, size * 0.85, mv_rect_width(inside) + 2)) {
+        mv_pen_draw_text(pen, (MvPoint){inside.left, inside.top + size * 0.3}, 0,
+                         pen->palette->faint_ink);
         inside.top += size * 0.8;
     }
     draw_contents(card, inside);
@@ -154,8 +162,10 @@ static void draw_narrow_card(const Card *card, MvRect inside)
     double third = mv_rect_height(inside) / 3;
 
     draw_decimal(card, (MvPoint){x, inside.top + third * 0.6}, 0.5, mv_rect_width(inside));
-    draw_contents(card, (MvRect){inside.left, inside.top + third * 1.1, inside.right, inside.bottom - third * 0.9});
-    mv_draw_glyph(card->pen, card->state, (MvPoint){x, inside.bottom - third * 0.45}, MIN(third * 0.6, 9));
+    draw_contents(card, (MvRect){inside.left, inside.top + third * 1.1, inside.right,
+                                 inside.bottom - third * 0.9});
+    mv_draw_glyph(card->pen, card->state, (MvPoint){x, inside.bottom - third * 0.45},
+                  MIN(third * 0.6, 9));
 }
 
 static double corner_radius(const MvScene *scene)
@@ -168,7 +178,8 @@ static void draw_card(const Card *card)
     const MvScene *scene = card->scene;
     const MvPalette *palette = card->pen->palette;
     MvRect rect = card->node->rect;
-    MvRect inside = {rect.left + padding(scene), rect.top + 1, rect.right - padding(scene), rect.bottom - 2};
+    MvRect inside = {rect.left + padding(scene), rect.top + 1, rect.right - padding(scene),
+                     rect.bottom - 2};
 
     if (card->node->contents == NULL) {
         mv_draw_swatch(card->pen, card->state, rect);
@@ -205,8 +216,8 @@ static void draw_block(const MvScene *scene, const MvPen *pen, const MvNode *nod
         rect.bottom = rect.top + thinnest + shared * mix[state] / n_ranks;
         mv_set_colour(pen->cr, mv_colour_mix(pen->palette->paper, pen->palette->state[state],
                                              state == MV_STATE_WAITING ? 0.18 : 0.42));
-        cairo_rectangle(pen->cr, round(rect.left), round(rect.top), round(rect.right) - round(rect.left),
-                        round(rect.bottom) - round(rect.top));
+        cairo_rectangle(pen->cr, round(rect.left), round(rect.top),
+                        round(rect.right) - round(rect.left), round(rect.bottom) - round(rect.top));
         cairo_fill(pen->cr);
         if (mv_rect_height(rect) >= 14)
             mv_draw_glyph(pen, state, mv_rect_centre(rect), 10);
@@ -235,7 +246,8 @@ static void draw_root_caption(const MvScene *scene, const MvPen *pen, int root)
     if (!mv_rects_overlap(rect, scene->view.screen))
         return;
     mv_pen_take_text(pen, _("root"), size, false);
-    mv_pen_draw_text(pen, (MvPoint){rect.left + 2, rect.top - size * 0.85}, 0, pen->palette->faint_ink);
+    mv_pen_draw_text(pen, (MvPoint){rect.left + 2, rect.top - size * 0.85}, 0,
+                     pen->palette->faint_ink);
 }
 
 void mv_draw_nodes(const MvScene *scene, const MvPen *pen, int selected, int hovered)

@@ -23,13 +23,15 @@ static inline MvRect mv_rect_around(MvPoint centre, double width, double height)
 
 static inline MvRect mv_rect_grow(MvRect rect, double margin)
 {
-    return (MvRect){rect.left - margin, rect.top - margin, rect.right + margin, rect.bottom + margin};
+    return (MvRect){rect.left - margin, rect.top - margin, rect.right + margin,
+                    rect.bottom + margin};
 }
 
 static inline MvRect mv_rect_union(MvRect a, MvRect b)
 {
     return (MvRect){a.left < b.left ? a.left : b.left, a.top < b.top ? a.top : b.top,
-                    a.right > b.right ? a.right : b.right, a.bottom > b.bottom ? a.bottom : b.bottom};
+                    a.right > b.right ? a.right : b.right,
+                    a.bottom > b.bottom ? a.bottom : b.bottom};
 }
 
 static inline double mv_rect_width(MvRect rect)

@@ -78,6 +78,7 @@ void mv_draw_swatch(const MvPen *pen, MvState state, MvRect rect)
 {
     double size = MIN(mv_rect_width(rect), mv_rect_height(rect));
 
-    mv_pen_box(pen, rect, size / 5, mv_state_fill(pen->palette, state), pen->palette->state[state], 1);
+    mv_pen_box(pen, rect, size / 5, mv_state_fill(pen->palette, state), pen->palette->state[state],
+               1);
     mv_draw_glyph(pen, state, mv_rect_centre(rect), size * 0.58);
 }

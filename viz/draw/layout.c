@@ -9,8 +9,9 @@ static void bound_blocks(MvLayout *layout)
         MvRect *blocks = g_new(MvRect, (gsize)(n_halves + 1) / 2);
 
         for (int half = 0; half < n_halves; half += 2)
-            blocks[half / 2] = mv_rect_union(mv_layout_block(layout, level, half),
-                                             mv_layout_block(layout, level, MIN(half + 1, n_halves - 1)));
+            blocks[half / 2] =
+                mv_rect_union(mv_layout_block(layout, level, half),
+                              mv_layout_block(layout, level, MIN(half + 1, n_halves - 1)));
         layout->blocks[++level] = blocks;
     }
     layout->n_levels = level + 1;

@@ -8,7 +8,7 @@
 #include "geometry.h"
 #include "trace.h"
 
-enum { MV_MAX_LEVELS = 24 };
+enum { MV_MAX_LEVELS = 24, MV_NEVER_MERGED_RANKS = 128 };
 
 typedef enum { MV_ARRANGE_TREE, MV_ARRANGE_HOSTS } MvArrangement;
 

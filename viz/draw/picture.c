@@ -33,11 +33,13 @@ static void draw_regions(const MvScene *scene, const MvPen *pen)
 
         if (!mv_rects_overlap(rect, scene->view.screen) || mv_rect_width(rect) < 4)
             continue;
-        mv_pen_box(pen, rect, 10, mv_colour_mix(palette->paper, palette->edge, region->is_switch ? 0.2 : 0),
+        mv_pen_box(pen, rect, 10,
+                   mv_colour_mix(palette->paper, palette->edge, region->is_switch ? 0.2 : 0),
                    palette->edge, 1);
         if (mv_rect_width(rect) < 2.5 * size)
             continue;
-        mv_pen_fit_text(pen, region->label, (MvPoint){mv_rect_width(rect) - 4, size * 1.5}, size, 9, false);
+        mv_pen_fit_text(pen, region->label, (MvPoint){mv_rect_width(rect) - 4, size * 1.5}, size, 9,
+                        false);
         mv_pen_draw_text(pen, (MvPoint){mv_rect_centre(rect).x, rect.bottom - size * 0.95}, 0.5,
                          palette->faint_ink);
     }
@@ -48,11 +50,13 @@ void mv_picture_draw(MvPicture *picture, cairo_t *cr, const MvFrame *frame)
     g_auto(MvPen) pen = mv_pen_new(cr, mv_palette(frame->dark), frame->font_family);
     MvScene *scene = &picture->scene;
 
-    mv_scene_update(scene, mv_camera_view(frame->camera, picture->layout, frame->width, frame->height),
+    mv_scene_update(scene,
+                    mv_camera_view(frame->camera, picture->layout, frame->width, frame->height),
                     frame->moment);
     mv_measure_cards(scene, &pen);
 
-    g_autoptr(GArray) arrows = mv_route_messages(scene);
+    g_autoptr(GArray) arrows =
+        mv_route_messages(scene, frame->hovered >= 0 ? frame->hovered : frame->selected);
     mv_set_colour(cr, pen.palette->paper);
     cairo_paint(cr);
     draw_regions(scene, &pen);

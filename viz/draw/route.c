@@ -36,15 +36,12 @@ MvRoute mv_route_between_rows(MvRect from, MvRect to, bool arc, double shift)
     double dx = end.x - start.x;
     double dy = end.y - start.y;
 
-    /* A shallow arrow's head would scrape the card, so it stops a little short. */
-    double stand_off = MIN(fabs(dy) * 0.12, 1 + fabs(dx / dy) * 1.5);
-    end.y -= down ? stand_off : -stand_off;
     if (!arc)
         return (MvRoute){{start, end}, 2};
 
-    /* Leaving flat and arriving steep, two opposite arcs make a lens. */
-    return bezier(start, (MvPoint){start.x + dx * 0.4, start.y + dy * 0.3},
-                  (MvPoint){end.x - dx * 0.14, end.y - dy * 0.5}, end);
+    /* Steep ends keep the heads clear of the cards and of each other. */
+    return bezier(start, (MvPoint){start.x + dx * 0.1, start.y + dy * 0.6},
+                  (MvPoint){end.x - dx * 0.1, end.y - dy * 0.6}, end);
 }
 
 /* Where the segment from a point inside a rectangle to one outside it crosses its border. */
@@ -68,7 +65,8 @@ static MvRoute clip_to_cards(const MvRoute *whole, MvRect from, MvRect to)
         first++;
     while (last > 0 && mv_rect_contains(to, whole->points[last]))
         last--;
-    route.points[route.n_points++] = exit_point(from, whole->points[first - 1], whole->points[first]);
+    route.points[route.n_points++] =
+        exit_point(from, whole->points[first - 1], whole->points[first]);
     for (int i = first; i <= last; i++)
         route.points[route.n_points++] = whole->points[i];
     route.points[route.n_points++] = exit_point(to, whole->points[last + 1], whole->points[last]);
@@ -98,14 +96,17 @@ static int count_collisions(const MvRoute *route, MvRect from, MvRect to, const 
     int n = 0;
 
     for (int half = 1; half < 2 * (route->n_points - 1); half++) {
-        MvPoint point = mv_point_between(route->points[half / 2], route->points[(half + 1) / 2], 0.5);
+        MvPoint point =
+            mv_point_between(route->points[half / 2], route->points[(half + 1) / 2], 0.5);
 
         n += mv_rect_contains(bounds, point) ? 0 : 4;
         for (guint i = 0; i < obstacles->len; i++) {
             MvRect obstacle = g_array_index(obstacles, MvRect, i);
 
-            n += mv_rect_contains(mv_rect_grow(obstacle, CLEARANCE), point) &&
-                 !mv_rects_overlap(obstacle, from) && !mv_rects_overlap(obstacle, to);
+            /* Hitting a card is worse than touching another arrow. */
+            if (mv_rect_contains(mv_rect_grow(obstacle, CLEARANCE), point) &&
+                !mv_rects_overlap(obstacle, from) && !mv_rects_overlap(obstacle, to))
+                n += mv_rect_height(obstacle) > mv_rect_height(from) / 2 ? 4 : 1;
         }
     }
     return n;
@@ -115,13 +116,15 @@ MvRoute mv_route_around(MvRect from, MvRect to, const GArray *obstacles, MvRect 
                         bool may_be_straight, double shift)
 {
     /* In card heights. Those to the left differ, so that opposite arrows never coincide. */
-    static const double bows[] = {0, 0.3, 0.7, 1.1, -0.5, -0.9, 1.5, -1.3, 2, -1.75, 2.6, -2.3, 3.4, -3};
+    static const double bows[] = {0,    0.3, 0.7,   1.1, -0.5, -0.9, 1.5,
+                                  -1.3, 2,   -1.75, 2.6, -2.3, 3.4,  -3};
     MvRoute best = {.n_points = 0};
     int fewest = G_MAXINT;
 
     for (size_t i = may_be_straight ? 0 : 1; i < G_N_ELEMENTS(bows) && fewest > 0; i++) {
         MvRoute route = bowed(from, to, bows[i] * mv_rect_height(from), shift);
-        int n = count_collisions(&route, from, to, obstacles, bounds);
+        bool cramped = !may_be_straight && mv_route_length(&route) < 1.6 * mv_rect_height(from);
+        int n = count_collisions(&route, from, to, obstacles, bounds) + cramped;
 
         if (n < fewest) {
             best = route;
@@ -152,6 +155,14 @@ void mv_route_shorten(MvRoute *route, double distance)
         }
         distance -= length;
     }
+}
+
+void mv_route_reverse(MvRoute *route)
+{
+    MvRoute forward = *route;
+
+    for (int i = 0; i < route->n_points; i++)
+        route->points[i] = forward.points[route->n_points - 1 - i];
 }
 
 MvPoint mv_route_point(const MvRoute *route, double distance)

@@ -26,5 +26,7 @@ double mv_route_length(const MvRoute *route);
 /* The point at this distance from the start. */
 MvPoint mv_route_point(const MvRoute *route, double distance);
 
+void mv_route_reverse(MvRoute *route);
+
 /* Ends the route at this distance from the start. */
 void mv_route_shorten(MvRoute *route, double distance);

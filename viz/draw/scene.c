@@ -20,6 +20,7 @@ void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *l
         .playback = playback,
         .layout = layout,
         .nodes = g_array_new(FALSE, FALSE, sizeof(MvNode)),
+        .labels = g_array_new(FALSE, FALSE, sizeof(MvRect)),
         .moment.step = -1,
         .level = -1,
         .states = g_malloc((gsize)layout->n_places),
@@ -32,6 +33,7 @@ void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *l
 void mv_scene_clear(MvScene *scene)
 {
     g_array_unref(scene->nodes);
+    g_array_unref(scene->labels);
     g_array_unref(scene->edges);
     g_array_unref(scene->links);
     g_free(scene->states);
@@ -44,7 +46,7 @@ static int choose_level(const MvScene *scene)
     MvPoint pitch = scene->view.pitch;
     int level = 0;
 
-    if (MIN(pitch.x, pitch.y) >= NARROWEST_CELL)
+    if (MIN(pitch.x, pitch.y) >= NARROWEST_CELL || layout->n_places <= MV_NEVER_MERGED_RANKS)
         return 0;
     for (; level + 1 < layout->n_levels; level++) {
         MvRect cells = mv_rect_grow(mv_layout_block(layout, level, 0), 0.5);
@@ -65,8 +67,8 @@ static void add_link(const MvScene *scene, GArray *links, GHashTable *seen, MvEd
     if (link.ends.from == link.ends.to)
         return;
     if (scene->level > 0) {
-        if ((links->len > 0 && memcmp(&g_array_index(links, MvLink, links->len - 1).ends, &link.ends,
-                                      sizeof link.ends) == 0) ||
+        if ((links->len > 0 && memcmp(&g_array_index(links, MvLink, links->len - 1).ends,
+                                      &link.ends, sizeof link.ends) == 0) ||
             g_hash_table_contains(seen, &key))
             return;
         g_hash_table_add(seen, g_memdup2(&key, sizeof key));
@@ -101,7 +103,8 @@ static void gather_links(MvScene *scene)
         const MvMessage *message = mv_trace_message(trace, i);
 
         if (!at_end || (!isnan(message->awaited) && !mv_message_arrived(message)))
-            add_link(scene, scene->links, seen, (MvEdge){place_of[message->from], place_of[message->to]}, i);
+            add_link(scene, scene->links, seen,
+                     (MvEdge){place_of[message->from], place_of[message->to]}, i);
     }
 }
 
@@ -113,7 +116,8 @@ static void count_states(MvScene *scene)
     scene->mixes = NULL;
     if (scene->level == 0)
         return;
-    scene->mixes = g_malloc0_n((gsize)mv_layout_n_blocks(layout, scene->level), sizeof *scene->mixes);
+    scene->mixes =
+        g_malloc0_n((gsize)mv_layout_n_blocks(layout, scene->level), sizeof *scene->mixes);
     for (int place = 0; place < layout->n_places; place++)
         scene->mixes[place >> scene->level][scene->states[layout->places[place].rank]]++;
 }
@@ -123,7 +127,8 @@ static MvRect usual_rect(const MvScene *scene, int block)
     MvRect bounds = mv_view_rect(&scene->view, mv_layout_block(scene->layout, scene->level, block));
     double gap = scene->level > 0 ? 3 : 0;
 
-    return mv_rect_around(mv_rect_centre(bounds), MAX(mv_rect_width(bounds) + scene->card.x - gap, 2),
+    return mv_rect_around(mv_rect_centre(bounds),
+                          MAX(mv_rect_width(bounds) + scene->card.x - gap, 2),
                           mv_rect_height(bounds) + scene->card.y);
 }
 
@@ -140,7 +145,8 @@ static void gather_nodes(MvScene *scene, int level, int block)
     if (!mv_rects_overlap(mv_view_rect(&scene->view, cells), near))
         return;
     if (level == scene->level) {
-        g_array_append_vals(scene->nodes, &(MvNode){.block = block, .rect = usual_rect(scene, block)}, 1);
+        g_array_append_vals(scene->nodes,
+                            &(MvNode){.block = block, .rect = usual_rect(scene, block)}, 1);
         return;
     }
     gather_nodes(scene, level - 1, 2 * block);

@@ -27,8 +27,9 @@ typedef struct {
 
     /* These change with each frame. */
     MvView view;
-    MvPoint card; /* the usual size of one */
-    GArray *nodes; /* by block */
+    MvPoint card;   /* the usual size of one */
+    GArray *nodes;  /* by block */
+    GArray *labels; /* MvRect: where the payloads rest */
 
     /* These are kept while the moment and the level stay the same. */
     MvMoment moment;
@@ -36,8 +37,8 @@ typedef struct {
     int dimension; /* that all of the step's messages cross, or -1 */
     uint8_t *states;
     uint32_t (*mixes)[MV_N_STATES]; /* for each block of a merged level, its ranks in each state */
-    GArray *edges; /* MvLink */
-    GArray *links; /* MvLink: this step's messages */
+    GArray *edges;                  /* MvLink */
+    GArray *links;                  /* MvLink: this step's messages */
 } MvScene;
 
 void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *layout);

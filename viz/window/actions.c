@@ -61,7 +61,8 @@ ACTION(look)
 ACTION(group_by_host)
 {
     g_simple_action_set_state(action, argument);
-    mv_canvas_arrange(PARTS->canvas, g_variant_get_boolean(argument) ? MV_ARRANGE_HOSTS : MV_ARRANGE_TREE);
+    mv_canvas_arrange(PARTS->canvas,
+                      g_variant_get_boolean(argument) ? MV_ARRANGE_HOSTS : MV_ARRANGE_TREE);
 }
 
 ACTION(focus_picture)
@@ -122,7 +123,8 @@ static void update(GActionMap *window, MvSession *session)
     enable(window, "back", mv_session_step(session) > 0);
     enable(window, "save", loaded);
     enable(window, "details", loaded);
-    enable(window, "run", loaded && !mv_session_is_running(session) && !mv_session_is_loading(session));
+    enable(window, "run",
+           loaded && !mv_session_is_running(session) && !mv_session_is_loading(session));
 }
 
 /* A key without Ctrl belongs first to a text box or an open list. Space also belongs to a button
@@ -136,8 +138,10 @@ static bool focus_wants(GtkWindow *window, bool is_space)
     if (GTK_IS_EDITABLE(focus) || gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER) != NULL)
         return true;
     if (is_space && gtk_widget_get_ancestor(focus, GTK_TYPE_DROP_DOWN) != NULL)
-        return false; /* It keeps the focus after a pick, when stepping comes next. Enter opens it. */
-    return gtk_window_get_focus_visible(window) && (is_space ? GTK_IS_BUTTON(focus) : GTK_IS_LIST_BOX_ROW(focus));
+        return false; /* It keeps the focus after a pick, when stepping comes next. Enter opens it.
+                       */
+    return gtk_window_get_focus_visible(window) &&
+           (is_space ? GTK_IS_BUTTON(focus) : GTK_IS_LIST_BOX_ROW(focus));
 }
 
 typedef struct {
@@ -154,7 +158,9 @@ static gboolean on_plain_key(GtkWidget *window, GVariant *unused, void *data)
         return FALSE;
     g_action_group_activate_action(
         G_ACTION_GROUP(window), key->action,
-        g_str_equal(key->action, "look") ? g_variant_new("(iii)", key->look[0], key->look[1], key->look[2]) : NULL);
+        g_str_equal(key->action, "look")
+            ? g_variant_new("(iii)", key->look[0], key->look[1], key->look[2])
+            : NULL);
     return TRUE;
 }
 
@@ -183,8 +189,9 @@ static void add_keys(GtkWidget *window)
 
     for (size_t i = 0; i < G_N_ELEMENTS(plain_keys); i++)
         gtk_shortcut_controller_add_shortcut(
-            keys, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(plain_keys[i].keys),
-                                   gtk_callback_action_new(on_plain_key, (void *)&plain_keys[i], NULL)));
+            keys,
+            gtk_shortcut_new(gtk_shortcut_trigger_parse_string(plain_keys[i].keys),
+                             gtk_callback_action_new(on_plain_key, (void *)&plain_keys[i], NULL)));
     for (size_t i = 0; i < G_N_ELEMENTS(control_keys); i++)
         gtk_shortcut_controller_add_shortcut(
             keys, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(control_keys[i][0]),

@@ -24,17 +24,21 @@ static void on_drag_begin(GtkGestureDrag *drag, double x, double y, Gesture *ges
 static void on_drag_update(GtkGestureDrag *drag, double dx, double dy, Gesture *gesture)
 {
     MvPoint now = {gesture->start.x + dx, gesture->start.y + dy};
-    bool zooms = gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(drag)) == GDK_BUTTON_PRIMARY &&
-                 gtk_gesture_single_get_current_sequence(GTK_GESTURE_SINGLE(drag)) == NULL;
+    bool zooms =
+        gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(drag)) == GDK_BUTTON_PRIMARY &&
+        gtk_gesture_single_get_current_sequence(GTK_GESTURE_SINGLE(drag)) == NULL;
 
-    gesture->dragging |= gtk_drag_check_threshold(GTK_WIDGET(gesture->canvas), 0, 0, (int)dx, (int)dy);
+    gesture->dragging |=
+        gtk_drag_check_threshold(GTK_WIDGET(gesture->canvas), 0, 0, (int)dx, (int)dy);
     if (!gesture->dragging)
         return;
     if (zooms) {
         /* The longer way counts, so that a diagonal drag does not cancel itself out. */
-        double pixels = fabs(dx) > 1.5 * fabs(dy) ? now.x - gesture->last.x : gesture->last.y - now.y;
+        double pixels =
+            fabs(dx) > 1.5 * fabs(dy) ? now.x - gesture->last.x : gesture->last.y - now.y;
 
-        mv_canvas_move(gesture->canvas, gesture->start, gesture->start, pixels / PIXELS_PER_DOUBLING);
+        mv_canvas_move(gesture->canvas, gesture->start, gesture->start,
+                       pixels / PIXELS_PER_DOUBLING);
     } else {
         mv_canvas_move(gesture->canvas, gesture->last, now, 0);
     }
@@ -101,7 +105,8 @@ void mv_canvas_add_gestures(MvCanvas *self)
 {
     GtkGesture *drag = gtk_gesture_drag_new();
     GtkGesture *pinch = gtk_gesture_zoom_new();
-    GtkEventController *scroll = gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
+    GtkEventController *scroll =
+        gtk_event_controller_scroll_new(GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
     GtkEventController *motion = gtk_event_controller_motion_new();
     Gesture *dragging = attach(self, drag);
     Gesture *pinching = attach(self, pinch);

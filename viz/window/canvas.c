@@ -52,7 +52,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
     self->frame.width = width;
     self->frame.height = height;
     self->frame.dark = adw_style_manager_get_dark(adw_style_manager_get_default());
-    self->frame.font_family = pango_font_description_get_family(pango_context_get_font_description(text));
+    self->frame.font_family =
+        pango_font_description_get_family(pango_context_get_font_description(text));
     mv_picture_draw(self->picture, cr, &self->frame);
     if (self->announcement == 0)
         self->announcement = g_idle_add_once(announce, self);
@@ -198,8 +199,9 @@ static void mv_canvas_class_init(MvCanvasClass *klass)
 static void mv_canvas_init(MvCanvas *self)
 {
     self->frame = (MvFrame){.selected = -1, .hovered = -1};
-    self->animation = adw_timed_animation_new(GTK_WIDGET(self), 0, FLIGHT_MS, FLIGHT_MS,
-                                              adw_callback_animation_target_new(animate, self, NULL));
+    self->animation =
+        adw_timed_animation_new(GTK_WIDGET(self), 0, FLIGHT_MS, FLIGHT_MS,
+                                adw_callback_animation_target_new(animate, self, NULL));
     adw_timed_animation_set_easing(ADW_TIMED_ANIMATION(self->animation), ADW_LINEAR);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",

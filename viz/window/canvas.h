@@ -1,4 +1,5 @@
-/* The widget that shows the picture. It emits "pointed" when mv_canvas_status() may have changed. */
+/* The widget that shows the picture. It emits "pointed" when mv_canvas_status() may have changed.
+ */
 #pragma once
 
 #include <adwaita.h>

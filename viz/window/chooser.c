@@ -132,8 +132,10 @@ static void on_picked(MvChooser *self)
 static void set_caption(MvChooser *self, const char *caption)
 {
     gtk_label_set_text(self->caption, caption);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->entry), GTK_ACCESSIBLE_PROPERTY_LABEL, caption, -1);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->drop_down), GTK_ACCESSIBLE_PROPERTY_LABEL, caption, -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   caption, -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->drop_down), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   caption, -1);
 }
 
 /* Beside an entry, the drop-down is only an arrow, and appears once it has suggestions. */
@@ -146,7 +148,8 @@ static void make_typed(MvChooser *self)
     gtk_drop_down_set_factory(self->drop_down, self->no_label);
 }
 
-static void mv_chooser_set_property(GObject *object, guint id, const GValue *value, GParamSpec *spec)
+static void mv_chooser_set_property(GObject *object, guint id, const GValue *value,
+                                    GParamSpec *spec)
 {
     if (id == PROP_CAPTION)
         set_caption(MV_CHOOSER(object), g_value_get_string(value));
@@ -171,10 +174,12 @@ static void mv_chooser_class_init(MvChooserClass *klass)
 
     object_class->set_property = mv_chooser_set_property;
     object_class->dispose = mv_chooser_dispose;
-    g_object_class_install_property(object_class, PROP_CAPTION,
-                                    g_param_spec_string("caption", NULL, NULL, NULL, G_PARAM_WRITABLE));
-    g_object_class_install_property(object_class, PROP_TYPED,
-                                    g_param_spec_boolean("typed", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+    g_object_class_install_property(
+        object_class, PROP_CAPTION,
+        g_param_spec_string("caption", NULL, NULL, NULL, G_PARAM_WRITABLE));
+    g_object_class_install_property(
+        object_class, PROP_TYPED,
+        g_param_spec_boolean("typed", NULL, NULL, FALSE, G_PARAM_WRITABLE));
     chosen_signal = g_signal_new("chosen", MV_TYPE_CHOOSER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/mpiviz/MPIViz/chooser.ui");

@@ -7,13 +7,15 @@
 static const char *local_path(MvSession *session, GFile *file)
 {
     if (g_file_peek_path(file) == NULL)
-        mv_session_set_problem(session, _("That file is not on this computer; copy it here first."));
+        mv_session_set_problem(session,
+                               _("That file is not on this computer; copy it here first."));
     return g_file_peek_path(file);
 }
 
 static void on_response(GtkFileChooser *chooser, int response, MvSession *session)
 {
-    g_autoptr(GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+    g_autoptr(GFile) file =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
     const char *path = file != NULL ? local_path(session, file) : NULL;
 
     if (path != NULL && gtk_file_chooser_get_action(chooser) == GTK_FILE_CHOOSER_ACTION_SAVE)
@@ -35,8 +37,8 @@ static void add_filter(GtkFileChooser *chooser, const char *name, const char *pa
 static void ask(GtkWindow *parent, MvSession *session, const char *title, const char *new_name)
 {
     GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
-        title, parent, new_name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN,
-        NULL, NULL);
+        title, parent,
+        new_name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
 
     add_filter(GTK_FILE_CHOOSER(dialog), _("MPIViz traces"), "*.mpiviz");
     add_filter(GTK_FILE_CHOOSER(dialog), _("All files"), "*");
@@ -55,9 +57,11 @@ void mv_ask_to_open(GtkWindow *parent, MvSession *session)
 void mv_ask_to_save(GtkWindow *parent, MvSession *session)
 {
     const MvTrace *trace = mv_session_playback(session)->trace;
-    g_autofree char *name = g_strdup_printf("%.40s-%d.mpiviz", mv_trace_fact(trace, "collective"), trace->n_ranks);
+    g_autofree char *name =
+        g_strdup_printf("%.40s-%d.mpiviz", mv_trace_fact(trace, "collective"), trace->n_ranks);
 
-    ask(parent, session, _("Save the Trace"), g_strcanon(name, G_CSET_a_2_z G_CSET_DIGITS "-.", '-'));
+    ask(parent, session, _("Save the Trace"),
+        g_strcanon(name, G_CSET_a_2_z G_CSET_DIGITS "-.", '-'));
 }
 
 static gboolean on_drop(MvSession *session, const GValue *value)
@@ -91,15 +95,18 @@ void mv_show_details(GtkWindow *parent, const MvTrace *trace)
     if (*placement != '\0')
         g_string_append_printf(text, "\n%s\n%s", _("Placement"), placement);
     if (trace->measured)
-        g_string_append_printf(text, "\n%s\n%s", _("Output"), *log != '\0' ? log : _("The job printed nothing."));
-    gtk_text_buffer_set_text(GTK_TEXT_BUFFER(gtk_builder_get_object(builder, "text")), text->str, -1);
+        g_string_append_printf(text, "\n%s\n%s", _("Output"),
+                               *log != '\0' ? log : _("The job printed nothing."));
+    gtk_text_buffer_set_text(GTK_TEXT_BUFFER(gtk_builder_get_object(builder, "text")), text->str,
+                             -1);
     gtk_window_set_transient_for(dialog, parent);
     gtk_window_present(dialog);
 }
 
 void mv_show_about(GtkWindow *parent)
 {
-    adw_show_about_window(parent, "application-name", "MPIViz", "application-icon", MV_APP_ID, "version",
-                          MV_VERSION, "comments", _("See how MPI collectives work, simulated or measured."),
-                          "license-type", GTK_LICENSE_MIT_X11, NULL);
+    adw_show_about_window(parent, "application-name", "MPIViz", "application-icon", MV_APP_ID,
+                          "version", MV_VERSION, "comments",
+                          _("See how MPI collectives work, simulated or measured."), "license-type",
+                          GTK_LICENSE_MIT_X11, NULL);
 }

@@ -33,7 +33,8 @@ static void add_row(MvHistory *self, int step, int position)
     g_autofree char *heading = mv_narrate_heading(playback->trace, step);
     g_autofree char *story = mv_narrate_step(playback, step);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 1);
-    GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "focus-on-click", FALSE, NULL);
+    GtkWidget *row =
+        g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "focus-on-click", FALSE, NULL);
 
     gtk_box_append(GTK_BOX(box), new_label(heading, "step-heading"));
     gtk_box_append(GTK_BOX(box), new_label(story, "story"));
@@ -44,7 +45,8 @@ static void add_row(MvHistory *self, int step, int position)
 
 static void remove_row(MvHistory *self, int position)
 {
-    gtk_list_box_remove(self->list, GTK_WIDGET(gtk_list_box_get_row_at_index(self->list, position)));
+    gtk_list_box_remove(self->list,
+                        GTK_WIDGET(gtk_list_box_get_row_at_index(self->list, position)));
     self->n_rows--;
 }
 
@@ -77,7 +79,8 @@ static void scroll_to_current(void *data)
     self->scroll_source = 0;
     if (row != NULL && gtk_widget_compute_bounds(GTK_WIDGET(row), GTK_WIDGET(self->list), &bounds))
         gtk_adjustment_clamp_page(gtk_scrolled_window_get_vadjustment(self->scroller),
-                                  (double)bounds.origin.y, (double)(bounds.origin.y + bounds.size.height));
+                                  (double)bounds.origin.y,
+                                  (double)(bounds.origin.y + bounds.size.height));
 }
 
 /* A new row has no place until the list has been laid out, which changes the adjustment. */

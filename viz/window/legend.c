@@ -34,18 +34,21 @@ static void draw_sample(GtkDrawingArea *area, cairo_t *cr, int width, int height
 static void add_entry(MvLegend *self, const char *name, Sample sample)
 {
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 5);
-    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", sample.is_arrow ? ARROW_WIDTH : SAMPLE_HEIGHT,
-                                   "content-height", SAMPLE_HEIGHT, "valign", GTK_ALIGN_CENTER, NULL);
+    GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width",
+                                   sample.is_arrow ? ARROW_WIDTH : SAMPLE_HEIGHT, "content-height",
+                                   SAMPLE_HEIGHT, "valign", GTK_ALIGN_CENTER, NULL);
     GtkWidget *label = gtk_label_new(name);
 
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw_sample, g_memdup2(&sample, sizeof sample), g_free);
+    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(area), draw_sample,
+                                   g_memdup2(&sample, sizeof sample), g_free);
     g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
                             G_CALLBACK(gtk_widget_queue_draw), area, G_CONNECT_SWAPPED);
     gtk_widget_add_css_class(label, "story");
     gtk_widget_set_hexpand(box, TRUE);
     gtk_box_append(GTK_BOX(box), area);
     gtk_box_append(GTK_BOX(box), label);
-    gtk_grid_attach(GTK_GRID(self), box, self->n_entries % N_COLUMNS, self->n_entries / N_COLUMNS, 1, 1);
+    gtk_grid_attach(GTK_GRID(self), box, self->n_entries % N_COLUMNS, self->n_entries / N_COLUMNS,
+                    1, 1);
     self->n_entries++;
 }
 
@@ -70,11 +73,14 @@ static void on_loaded(MvLegend *self, MvSession *session)
 
     for (MvState state = 0; state < end; state++)
         add_entry(self, mv_state_name(state), (Sample){.state = state});
-    add_arrow(self, !used[MV_VIA_WRITE] && !used[MV_VIA_READ], _("Message"), (MvArrowStyle){.via = MV_VIA_SEND});
+    add_arrow(self, !used[MV_VIA_WRITE] && !used[MV_VIA_READ], _("Message"),
+              (MvArrowStyle){.via = MV_VIA_SEND});
     add_arrow(self, used[MV_VIA_WRITE], _("Remote write"), (MvArrowStyle){.via = MV_VIA_WRITE});
     add_arrow(self, used[MV_VIA_READ], _("Remote read"), (MvArrowStyle){.via = MV_VIA_READ});
-    add_arrow(self, totals->n_host_crossings > totals->n_switch_crossings, _("Other host"), (MvArrowStyle){.reach = MV_ACROSS_HOSTS});
-    add_arrow(self, totals->n_switch_crossings > 0, _("Other switch"), (MvArrowStyle){.reach = MV_ACROSS_SWITCHES});
+    add_arrow(self, totals->n_host_crossings > totals->n_switch_crossings, _("Other host"),
+              (MvArrowStyle){.reach = MV_ACROSS_HOSTS});
+    add_arrow(self, totals->n_switch_crossings > 0, _("Other switch"),
+              (MvArrowStyle){.reach = MV_ACROSS_SWITCHES});
     add_arrow(self, !trace->complete, _("Not received"), (MvArrowStyle){.lost = true});
 }
 

@@ -28,9 +28,10 @@ static int explain_no_display(const char *path)
     g_autoptr(MvTrace) trace = path != NULL ? mv_trace_load(path, &error) : NULL;
 
     fprintf(stderr, "mpiviz: %s\n",
-            error != NULL ? error->message
-                          : _("There is no display for the window; use “mpiviz show FILE” or “mpiviz "
-                              "simulate”, or open the trace on a desktop."));
+            path != NULL && trace == NULL
+                ? error->message
+                : _("There is no display for the window; use “mpiviz show FILE” or “mpiviz "
+                    "simulate”, or open the trace on a desktop."));
     return MV_ERROR_INPUT;
 }
 
@@ -44,7 +45,8 @@ int main(int argc, char **argv)
     if (!gtk_init_check())
         return explain_no_display(argv[1]);
 
-    g_autoptr(AdwApplication) application = adw_application_new(MV_APP_ID, G_APPLICATION_NON_UNIQUE);
+    g_autoptr(AdwApplication) application =
+        adw_application_new(MV_APP_ID, G_APPLICATION_NON_UNIQUE);
     gtk_window_set_default_icon_name(MV_APP_ID);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), argv[1]);
     g_unix_signal_add(SIGINT, on_signal, application);

@@ -88,7 +88,8 @@ static void offer_dependent_choices(MvScenarioPanel *self)
     for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
         if ((*entry)->collective == id)
             g_ptr_array_add(algorithms, (void *)(*entry)->name);
-    for (int rank = 0; rank < CLAMP(chosen_number(self, MV_CHOICE_RANKS), 1, MAX_SUGGESTED_ROOTS); rank++)
+    for (int rank = 0; rank < CLAMP(chosen_number(self, MV_CHOICE_RANKS), 1, MAX_SUGGESTED_ROOTS);
+         rank++)
         g_ptr_array_add(roots, g_strdup_printf("%d", rank));
     offer(self, MV_CHOICE_ALGORITHM, (const char *const *)algorithms->pdata, (int)algorithms->len);
     offer(self, MV_CHOICE_ROOT, (const char *const *)roots->pdata, (int)roots->len);
@@ -138,7 +139,8 @@ static void on_chosen(MvScenarioPanel *self, MvChooser *chooser)
     reconcile(self, changed);
     offer_dependent_choices(self);
     for (MvChoice i = 0; i < MV_N_CHOICES; i++)
-        choices.text[i] = gtk_widget_get_visible(GTK_WIDGET(self->choosers[i])) ? get(self, i) : NULL;
+        choices.text[i] =
+            gtk_widget_get_visible(GTK_WIDGET(self->choosers[i])) ? get(self, i) : NULL;
 
     /* Values that no longer fit stay in their box, but do not hold up the other choice. */
     g_autoptr(GError) misfit = NULL;
@@ -150,8 +152,8 @@ static void on_chosen(MvScenarioPanel *self, MvChooser *chooser)
 
     mv_session_simulate(self->session, fallback != NULL ? &plain : &choices);
     if (fallback != NULL) {
-        g_autofree char *problem =
-            g_strdup_printf(_("%s Until then, the picture uses the default values."), misfit->message);
+        g_autofree char *problem = g_strdup_printf(
+            _("%s Until then, the picture uses the default values."), misfit->message);
 
         mv_session_set_problem(self->session, problem);
     }
@@ -167,8 +169,9 @@ static void show_default_values(MvScenarioPanel *self, const MvTrace *trace)
     double n_values = (double)defaults.block * (double)defaults.stride;
 
     mv_values_fill(&defaults, 0, PLACEHOLDER_VALUES, first);
-    g_autofree char *text = mv_elements_text(defaults.element, (const char *)first,
-                                             (uint32_t)MIN(n_values, PLACEHOLDER_VALUES), PLACEHOLDER_VALUES);
+    g_autofree char *text =
+        mv_elements_text(defaults.element, (const char *)first,
+                         (uint32_t)MIN(n_values, PLACEHOLDER_VALUES), PLACEHOLDER_VALUES);
     g_autofree char *placeholder =
         g_strconcat(g_strdelimit(text, ":", ','), n_values > PLACEHOLDER_VALUES ? ",…" : "", NULL);
     mv_chooser_set_placeholder(self->choosers[MV_CHOICE_VALUES], placeholder);
@@ -209,7 +212,8 @@ static void mv_scenario_panel_class_init(MvScenarioPanelClass *klass)
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
     g_type_ensure(MV_TYPE_CHOOSER);
-    gtk_widget_class_set_template_from_resource(widget_class, "/org/mpiviz/MPIViz/scenario-panel.ui");
+    gtk_widget_class_set_template_from_resource(widget_class,
+                                                "/org/mpiviz/MPIViz/scenario-panel.ui");
     gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, format_button);
     for (size_t i = 0; i < MV_N_CHOICES; i++)
         gtk_widget_class_bind_template_child_full(

@@ -72,12 +72,13 @@ void mv_session_set_problem(MvSession *self, const char *problem)
 
 static void show(MvSession *self, MvLoaded *loaded)
 {
-    g_autoptr(MvLoaded) old = self->shown;
+    MvLoaded *old = self->shown;
 
     self->shown = loaded;
     self->step = 0;
     g_clear_handle_id(&self->play_timer, g_source_remove);
     g_signal_emit(self, signals[LOADED], 0);
+    g_clear_pointer(&old, mv_loaded_free);
     g_signal_emit(self, signals[MOVED], 0);
     if (loaded->path != NULL)
         g_signal_emit(self, signals[FILED], 0);
@@ -97,7 +98,8 @@ static void on_loaded(GObject *source, GAsyncResult *result, void *pending)
     if (error != NULL && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         mv_session_set_problem(self, error->message);
     /* A window that opened on a bad file still gets something to show. */
-    if (self->shown == NULL && self->loading == NULL && error != NULL && error->domain != G_IO_ERROR) {
+    if (self->shown == NULL && self->loading == NULL && error != NULL &&
+        error->domain != G_IO_ERROR) {
         mv_session_simulate(self, &(MvChoices){0});
         mv_session_set_problem(self, error->message);
     }

@@ -1,10 +1,10 @@
 /* The trace on screen and the step that it is at. Every widget watches this and nothing else.
  *
  * Signals:
- *   loaded    There is another trace, at step 0. The old playback lives until this has been emitted.
- *   moved     The step changed, or playing started or stopped.
- *   activity  Work in the background started or ended, or the problem changed.
- *   filed     A trace was opened from, or saved to, mv_session_path(). */
+ *   loaded    There is another trace, at step 0. The old playback lives until this has been
+ * emitted. moved     The step changed, or playing started or stopped. activity  Work in the
+ * background started or ended, or the problem changed. filed     A trace was opened from, or saved
+ * to, mv_session_path(). */
 #pragma once
 
 #include "playback.h"

@@ -22,7 +22,8 @@ static void on_slid(MvStepBar *self)
 static void on_moved(MvStepBar *self)
 {
     gtk_range_set_value(GTK_RANGE(self->slider), mv_session_step(self->session));
-    gtk_button_set_label(self->play_button, mv_session_is_playing(self->session) ? _("Pause") : _("Play"));
+    gtk_button_set_label(self->play_button,
+                         mv_session_is_playing(self->session) ? _("Pause") : _("Play"));
 }
 
 static void on_loaded(MvStepBar *self)

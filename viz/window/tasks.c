@@ -28,7 +28,8 @@ static void free_request(void *data)
     g_free(request);
 }
 
-/* The application waits for its tasks, so that closing the window leaves no job and no half file. */
+/* The application waits for its tasks, so that closing the window leaves no job and no half file.
+ */
 static void release_application(void *application, GObject *task)
 {
     g_idle_add_once((GSourceOnceFunc)g_application_release, application);
@@ -90,14 +91,15 @@ static char *name_run(const MvScenario *scenario, GError **error)
                            scenario->n_ranks, time);
 }
 
-static MvTrace *run_and_save(const MvScenario *scenario, const char *path, GCancellable *cancellable,
-                             GError **error)
+static MvTrace *run_and_save(const MvScenario *scenario, const char *path,
+                             GCancellable *cancellable, GError **error)
 {
     const MvRunOptions options = {0};
     g_autoptr(MvRun) run = mv_run_new(&options, path, error);
-    g_autoptr(GPtrArray) traces =
-        run != NULL ? mv_run_execute(run, (const MvScenario *[]){scenario, NULL}, cancellable, NULL, NULL, error)
-                    : NULL;
+    g_autoptr(GPtrArray) traces = run != NULL
+                                      ? mv_run_execute(run, (const MvScenario *[]){scenario, NULL},
+                                                       cancellable, NULL, NULL, error)
+                                      : NULL;
 
     if (traces == NULL || g_cancellable_set_error_if_cancelled(cancellable, error) ||
         !mv_run_save(run, traces->pdata[0], path, error))
@@ -110,7 +112,8 @@ static void run_on_mpi(GTask *task, void *source, void *data, GCancellable *canc
     const MvScenario *scenario = ((Request *)data)->scenario;
     GError *error = NULL;
     g_autofree char *path = name_run(scenario, &error);
-    g_autoptr(MvTrace) trace = path != NULL ? run_and_save(scenario, path, cancellable, &error) : NULL;
+    g_autoptr(MvTrace) trace =
+        path != NULL ? run_and_save(scenario, path, cancellable, &error) : NULL;
 
     return_trace(task, trace, path, error);
 }

@@ -10,7 +10,6 @@ typedef struct {
 } MvLoaded;
 
 void mv_loaded_free(MvLoaded *loaded);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvLoaded, mv_loaded_free)
 
 /* Each takes over a GTask, and returns an MvLoaded through it. These two take over the scenario. */
 void mv_task_simulate(GTask *task, MvScenario *scenario);

@@ -11,7 +11,8 @@ static char *recent_list_path(void)
     return g_build_filename(g_get_user_data_dir(), "mpiviz", "recent", NULL);
 }
 
-/* One URI a line. GTK's own list would not do: a desktop may turn it off, and runs would get lost. */
+/* One URI a line. GTK's own list would not do: a desktop may turn it off, and runs would get lost.
+ */
 static GStrv read_recent(void)
 {
     g_autofree char *path = recent_list_path();
@@ -73,7 +74,8 @@ void mv_menu_list_examples(GMenu *menu)
 
     for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;)
         if (g_str_has_suffix(name, ".mpiviz"))
-            paths = g_list_insert_sorted(paths, g_build_filename(folder, name, NULL), (GCompareFunc)strcmp);
+            paths = g_list_insert_sorted(paths, g_build_filename(folder, name, NULL),
+                                         (GCompareFunc)strcmp);
     for (const GList *path = paths; path != NULL; path = path->next)
         add_item(menu, path->data);
     g_list_free_full(paths, g_free);

@@ -58,7 +58,8 @@ static void update_status(MvWindow *self)
     if (g_str_equal(text, gtk_label_get_text(self->status)))
         return;
     gtk_label_set_text(self->status, text);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->status), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Status"), -1);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(self->status), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                   _("Status"), -1);
 }
 
 static void on_activity(MvWindow *self)
@@ -93,13 +94,16 @@ static void on_loaded(MvWindow *self)
 {
     const MvTrace *trace = mv_session_playback(self->session)->trace;
     g_autofree char *call = mv_describe_call(trace);
-    const char *flaw = !trace->complete ? _("incomplete") : mv_trace_is_wrong(trace) ? _("wrong result") : NULL;
+    const char *flaw = !trace->complete           ? _("incomplete")
+                       : mv_trace_is_wrong(trace) ? _("wrong result")
+                                                  : NULL;
     g_autofree char *source = g_strjoin(", ", mv_describe_source(trace), flaw, NULL);
     const char *kind = flaw != NULL ? "flawed" : trace->measured ? "measured" : "simulated";
 
     gtk_label_set_text(self->call_label, call);
     gtk_button_set_label(self->source_badge, source);
-    gtk_widget_set_css_classes(GTK_WIDGET(self->source_badge), (const char *[]){"badge", kind, NULL});
+    gtk_widget_set_css_classes(GTK_WIDGET(self->source_badge),
+                               (const char *[]){"badge", kind, NULL});
     gtk_widget_set_visible(self->group_button, trace->hosts != NULL);
     update_title(self);
 }

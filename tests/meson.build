@@ -1,0 +1,67 @@
+test_env = {
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+  'G_SLICE': 'always-malloc',
+  'MPIVIZ_BUILD': meson.project_build_root(),
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'data/leaks.txt',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+support_dep = declare_dependency(
+  link_with: static_library('support', 'unit/support.c', dependencies: engine_user_dep),
+  include_directories: 'unit',
+  dependencies: engine_user_dep,
+)
+
+unit_tests = {}
+foreach name : ['hosts', 'merge', 'playback', 'ranges', 'scenario', 'textbook', 'trace-file', 'verifier']
+  unit_tests += {name: []}
+endforeach
+if adwaita_dep.found()
+  unit_tests += {'picture': draw_dep}
+endif
+foreach name, extra : unit_tests
+  program = executable('test-' + name, 'unit/test-' + name + '.c', dependencies: [support_dep, extra])
+  test(name, program, suite: 'unit', protocol: 'tap', env: test_env, timeout: 600)
+endforeach
+
+helpers = []
+if adwaita_dep.found()
+  helpers += executable('drag-source', 'system/drag-source.c', dependencies: adwaita_dep)
+endif
+if mpi_dep.found()
+  helpers += shared_module('faults', 'system/faults.c', dependencies: mpi_dep)
+  catalogue_runs = executable('test-catalogue-runs', 'system/test-catalogue-runs.c', dependencies: support_dep)
+  helpers += catalogue_runs
+  foreach name, arguments : {
+    'mpi': ['mpi', 'send', '1', '2', '3', '6', '8', '16'],
+    'rma-put': ['rma', 'write', '1', '2', '3', '6', '8'],
+    'rma-get': ['rma', 'read', '2', '7'],
+  }
+    test(
+      name,
+      catalogue_runs,
+      args: [mpiviz, arguments],
+      depends: programs,
+      suite: 'system',
+      protocol: 'tap',
+      is_parallel: false,
+      timeout: 900,
+    )
+  endforeach
+endif
+
+# The system's Python comes first, since only it has the distribution's pyatspi.
+python = find_program('/usr/bin/python3', 'python3')
+foreach name : ['cli', 'cluster', 'install', 'run', 'window']
+  test(
+    name,
+    python,
+    args: ['-B', files('system/test_' + name + '.py')],
+    depends: [programs, helpers],
+    suite: name == 'cluster' ? 'cluster' : 'system',
+    protocol: 'tap',
+    env: test_env,
+    is_parallel: false,
+    timeout: 1500,
+  )
+endforeach

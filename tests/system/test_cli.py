@@ -1,0 +1,142 @@
+"""list, simulate, show and export, as a user calls them."""
+
+import os
+import resource
+import struct
+
+import harness
+from harness import Case, needs
+
+
+class Output(Case):
+    def test_json_of_a_simulation(self):
+        expected = {
+            "collective": "reduce", "algorithm": "hypercube", "ranks": 2, "root": 0,
+            "source": "simulated", "complete": True, "steps": 1, "message_count": 1, "bytes": 8,
+            "time": 11, "result": [[3], None], "hosts": None, "switches": None,
+            "messages": [{"step": 1, "from": 1, "to": 0, "bytes": 8, "sent": 0, "received": 11}],
+        }
+        trace = self.json("simulate reduce -n 2")
+        self.assertEqual({key: trace[key] for key in expected}, expected)
+
+    def test_list(self):
+        entries = {(e["collective"], e["name"]): e["open_mpi"] for e in self.json("list")}
+        for collective in "broadcast", "scatter", "gather", "reduce":
+            self.assertIsNone(entries[collective, "hypercube"])
+        self.assertEqual(entries["allreduce", "hypercube"], "recursive_doubling")
+        self.assertIn("(ts + tw·m)·log p", self.mpiviz("list").stdout)
+
+    def test_text_tells_steps_and_result(self):
+        text = self.mpiviz("simulate reduce -n 4 --root 2 --op concat --values a,b,c,d").stdout
+        self.assertRegex(text, r"Step 2, across dimension 1\n +0 → 2 .* then ab · cd = abcd\n")
+        self.assertIn("rank 2: abcd", text)
+        self.assertIn("Simulated", text)
+
+    def test_show_repeats_what_simulate_printed(self):
+        for form in "", "--json", "--summary", "--json --summary":
+            printed = self.mpiviz(f"simulate scatter -n 6 --root 4 --th 2.5 -o s.mpiviz {form}")
+            self.assertEqual(self.mpiviz(f"show s.mpiviz {form}").stdout, printed.stdout)
+
+    def test_cost_model(self):
+        self.assertEqual(self.json("simulate bcast --count 4 --ts 2 --tw 0.5 --th 3")["time"], 21)
+
+    def test_summary_does_not_grow(self):
+        trace = self.json("simulate allreduce -n 65536 --summary")
+        self.assertEqual(trace["message_count"], 16 * 65536)
+        self.assertFalse({"messages", "result", "hosts"} & set(trace))
+
+    def test_strings_stay_text(self):
+        values = ['"q"', "\\n", "<é>", "%s"]
+        trace = self.json(
+            "simulate gather -n 4 --type string", "--values", ",".join(values), env={"LC_ALL": "C"})
+        self.assertEqual(trace["result"][0], values)
+
+    def test_overflow_of_doubles_is_valid_json(self):
+        trace = self.json("simulate reduce -n 2 --type double --values 1e308,1e308")
+        self.assertEqual(trace["result"][0], ["inf"])
+
+    @needs("localedef")
+    def test_decimal_commas_change_nothing(self):
+        self.call("localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8")
+        german = {"LOCPATH": str(self.folder), "LC_ALL": "de_DE.UTF-8"}
+        self.assertEqual(self.call("locale", "decimal_point", env=german).stdout, ",\n")
+        words = "simulate reduce -n 2 --type double --values 1.5,0.25 --tw 0.5"
+        self.assertEqual(self.json(words, env=german), self.json(words))
+
+
+class Format(Case):
+    def test_a_reader_written_from_the_specification(self):
+        def checksum(data):
+            state = 0
+            whole = len(data) // 8 * 8
+            words = struct.unpack(f"<{whole // 8}Q", data[:whole])
+            for word in *words, int.from_bytes(data[whole:], "little"), len(data):
+                product = (state ^ word) * 0x9E3779B97F4A7C15 % 2**64
+                state = (product << 29 | product >> 35) % 2**64
+            return state
+
+        trace = self.json("simulate gather -n 5 -o g.mpiviz")
+        data = (self.folder / "g.mpiviz").read_bytes()
+        magic, version, n_sections, entries_sum = struct.unpack_from("<8sIIQ", data)
+        at = 24 + 24 * n_sections
+        self.assertEqual((magic, version, entries_sum), (b"\x89MPIVIZ\n", 1, checksum(data[24:at])))
+        sections = {}
+        for tag, size, count, section_sum in struct.iter_unpack("<4sIQQ", data[24:at]):
+            sections[tag] = data[at:at + size * count]
+            self.assertEqual(checksum(sections[tag]), section_sum)
+            at += -(-size * count // 8) * 8
+
+        counts = [fields[2] for fields in struct.iter_unpack("<6I", sections[b"RNGE"])]
+        messages = [
+            {"step": m[0], "from": m[2], "to": m[3], "bytes": 8 * counts[m[4]], "sent": m[6],
+             "received": m[9]} for m in struct.iter_unpack("<2I2i2I4d", sections[b"MESG"])]
+        self.assertEqual(messages, trace["messages"])
+        self.assertIn(b"\0collective\0gather\0", sections[b"FACT"])
+
+
+class BadInput(Case):
+    def test_one_sentence_and_status_2(self):
+        (self.folder / "notes.txt").write_text("Not a trace, but long enough to have a header.")
+        (self.folder / "empty").mkdir()
+        for words, cause in [
+            ("simulate", "COLLECTIVE is missing"),
+            ("simulat bcast", "“simulat” is neither a command nor a file"),
+            ("simulate bcast 8", "“8” is not expected"),
+            ("simulate bcast --colour", "--help"),
+            ("simulate bcast --root 8", "from 0 to 7"),
+            ("simulate bcast --ts -1", "--ts cannot be “-1”"),
+            ("simulate bcast --tw 0,5", "such as 2.5"),
+            ("simulate allreduce -n 4194304", "92274688 messages"),
+            ("simulate allreduce -n 64 --count 100000000", "the limits are"),
+            ("simulate bcast -o nowhere/a.mpiviz", "No such file or directory"),
+            ("simulate bcast -o /dev/full", "No space left on device"),
+            ("show notes.txt", "not an MPIViz trace"),
+            ("show absent.mpiviz", "No such file or directory"),
+            ("show empty", "holds no rank files"),
+            ("export notes.txt -o a.svg", "NAME.mpiviz"),
+        ]:
+            with self.subTest(words):
+                self.assert_refused(self.mpiviz(words, status=2), cause)
+
+    def test_a_full_disk_leaves_the_old_file(self):
+        self.mpiviz("simulate bcast -o a.mpiviz")
+        before = (self.folder / "a.mpiviz").read_bytes()
+        result = self.mpiviz(
+            "simulate allreduce -n 256 -o a.mpiviz", status=2,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+        self.assert_refused(result, "a.mpiviz", "free some space")
+        self.assertEqual((self.folder / "a.mpiviz").read_bytes(), before)
+        self.assertEqual(self.files(), ["a.mpiviz"])
+
+    def test_lost_output_is_an_error(self):
+        result = self.mpiviz("simulate bcast", status=2,
+                             preexec_fn=lambda: os.dup2(os.open("/dev/full", os.O_WRONLY), 1))
+        self.assertIn("No space left", result.stderr)
+
+    @needs("mpiviz-window")
+    def test_no_display(self):
+        nowhere = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "GDK_BACKEND": "x11"}
+        self.assertIn("no display", self.mpiviz("", status=2, env=nowhere).stderr)
+
+
+harness.main()

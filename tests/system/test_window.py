@@ -1,0 +1,353 @@
+"""The real window, on a display of its own, through the accessibility tree and the pointer."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import unittest
+
+import harness
+from harness import MPIVIZ, TOOLS, Case, needs, processes_naming
+
+try:
+    sys.path.append(str(TOOLS))
+    import pyatspi
+    import ui
+except ImportError:
+    ui = None
+
+PROGRAMS = ["Xvfb", "xdotool", "import", "dbus-run-session"]
+if "MPIVIZ_OWN_DISPLAY" not in os.environ and all(map(shutil.which, PROGRAMS)):
+    os.environ["MPIVIZ_OWN_DISPLAY"] = "1"
+    os.execv(TOOLS / "with-display", ["with-display", sys.executable, *sys.argv])
+
+BORDER = 5  # Around a window that has no window manager.
+HOLDING = (0x22, 0x78, 0xB8)
+
+
+@needs("mpiviz-window", *PROGRAMS)
+@unittest.skipUnless(ui or harness.EVERYTHING, "needs the Python module pyatspi")
+class WindowCase(Case):
+    def start(self, *arguments, animations=False, **env):
+        settings = self.folder / "gtk-4.0" / "settings.ini"
+        settings.parent.mkdir()
+        settings.write_text(
+            f"[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations={int(animations)}\n")
+        ui.xdotool("mousemove", 0, 0)
+        self.process = subprocess.Popen([MPIVIZ, *arguments], cwd=self.folder, env={
+            **os.environ, "G_DEBUG": "fatal-warnings", "XDG_DATA_HOME": str(self.folder),
+            "XDG_CONFIG_HOME": str(self.folder), **env})
+        self.addCleanup(self.stop)
+        self.app = ui.wait_for_app(self.process)
+        ui.find(self.app, "Start", "label")
+        self.status = ui.find(self.app, "Status", "label")
+
+    def stop(self):
+        self.process.terminate()
+        self.assertEqual(self.process.wait(60), 0)
+
+    def button(self, name):
+        return ui.find(self.app, name, "push button")
+
+    def press(self, name, then):
+        ui.press(self.button(name))
+        self.see(then)
+
+    def see(self, pattern, timeout=15):
+        def labels():
+            return (ui.text(node) for _, node in ui.walk(self.app) if node.getRoleName() == "label")
+        ui.wait_until(lambda: any(re.search(pattern, text) for text in labels()),
+                      f"a label like {pattern}", timeout)
+
+    def see_status(self, pattern):
+        ui.wait_until(lambda: re.search(pattern, ui.text(self.status)), f"a status like {pattern}")
+
+    def extents(self, node):
+        box = node.queryComponent().getExtents(pyatspi.WINDOW_COORDS)
+        return box.x + BORDER, box.y + BORDER, box.width, box.height
+
+    def click(self, node):
+        x, y, width, height = self.extents(node)
+        ui.xdotool("mousemove", x + width // 2, y + height // 2, "click", 1)
+
+    def pick(self, name, row):
+        combo = ui.find(self.app, name, "combo box")
+        ui.press(ui.find(combo, role="push button"))
+        ui.find(combo, role="list")
+        ui.xdotool("key", "Home", *["Down"] * row, "Return")
+        ui.wait_until(lambda: all(node.getRoleName() != "list" for _, node in ui.walk(combo)))
+
+    def type_into(self, name, text):
+        self.click(ui.find(self.app, name, "text"))
+        ui.xdotool("key", "ctrl+a", "BackSpace", "type", text + "\n")
+
+    def pixels(self):
+        x, y, width, height = self.extents(ui.find(self.app, "Picture", "image"))
+        rgb = subprocess.check_output(["import", "-silent", "-window", "root", "-crop",
+                                       f"{width}x{height}+{x}+{y}", "-depth", "8", "rgb:-"])
+        return rgb, x, y, width
+
+    def outline(self, colour):
+        """The box on screen around all pixels of a colour, as (x, y, width, height), or None."""
+        rgb, left, top, width = self.pixels()
+        places = [divmod(m.start() // 3, width) for m in re.finditer(re.escape(bytes(colour)), rgb)
+                  if m.start() % 3 == 0]
+        if not places:
+            return None
+        ys, xs = zip(*places)
+        return left + min(xs), top + min(ys), max(xs) - min(xs), max(ys) - min(ys)
+
+    def root_card(self):
+        return ui.wait_until(lambda: self.outline(HOLDING), "the root's card")
+
+    def drag(self, button, x, y, dx, dy):
+        ui.xdotool("mousemove", x, y, "mousedown", button, "mousemove", x + dx // 2, y + dy // 2,
+                   "mousemove", x + dx, y + dy, "mouseup", button)
+
+    def hover_over_card(self, rank):
+        """In the tree of 8 ranks with root 0, fitted to the default window."""
+        x, y, width, height = self.extents(ui.find(self.app, "Picture", "image"))
+        column = [1.5, 0, 1, 1, 2.5, 2, 3, 3][rank]
+        ui.xdotool("mousemove", int(x + width * (column + 0.5) / 4),
+                   int(y + height * (bin(rank).count("1") + 0.5) / 4))
+
+
+class Stepping(WindowCase):
+    def test_four_presses_finish_the_broadcast(self):
+        self.start()
+        self.see("^Broadcast on 8 ranks, root 0$")
+        self.button("Simulated")
+        for step in 1, 2, 3:
+            self.press("Step", f"^Step {step} of 3$")
+            self.assertTrue(ui.is_sensitive(self.button("Step")))
+        self.see("Rank 6 sends 42 to rank 7")
+        self.press("Step", "Every rank has finished")
+        ui.wait_until(lambda: not ui.is_sensitive(self.button("Step")))
+        self.press("Back", "^Step 3 of 3$")
+        self.press("Reset", "^Start$")
+        self.assertTrue(ui.is_sensitive(self.button("Step")))
+        self.assertNotIn("sends 42", ui.dump(ui.find(self.app, "History", "panel")))
+        self.see("The root has a value")
+
+    def test_keys_slider_history_and_play(self):
+        self.start()
+        ui.xdotool("key", "space", "Right", "Right", "Left")
+        self.see("^Step 2 of 3$")
+        self.click(ui.find(self.app, "Step 1, across dimension 2", "list item"))
+        self.see("^Step 1 of 3$")
+        ui.find(self.app, "Step slider").queryValue().currentValue = 3
+        self.see("^Step 3 of 3$")
+        self.press("Reset", "^Start$")
+        self.press("Play", "^Pause$")
+        self.see("Every rank has finished", timeout=60)
+        self.button("Play")
+
+    def test_payloads_travel_unless_motion_is_reduced(self):
+        self.start(animations=True)
+        self.hover_over_card(4)
+        self.see_status("holds nothing · Waiting")
+        seen = set()
+
+        def saw_flight():  # A busy computer may miss one.
+            ui.xdotool("key", "Home", "space")
+            ui.wait_until(lambda: seen.add(text := ui.text(self.status)) or "holds 42" in text)
+            return "Rank 4 (100) holds nothing · Receiving" in seen
+        ui.wait_until(saw_flight, "a payload in flight", timeout=60)
+
+
+class Choosing(WindowCase):
+    def test_a_drop_down_changes_the_picture(self):
+        self.start()
+        self.root_card()
+        before = self.pixels()
+        self.pick("Command", 1)
+        self.see("^Scatter on 8 ranks")
+        self.see("“:” separates values in different memory locations")
+        ui.wait_until(lambda: self.pixels() != before)
+        self.pick("Processors", 2)
+        self.see("^Scatter on 4 ranks")
+        ui.xdotool("key", "space")
+        self.see("Rank 0 sends 3:4 to rank 2")
+        self.press("Reset", "^Start$")
+        self.see("^Scatter on 4 ranks")
+
+    def test_typed_choices(self):
+        self.start()
+        self.pick("Command", 3)
+        self.type_into("Processors", "3")
+        self.type_into("Root", "2")
+        self.see(r"^Reduce \(sum\) on 3 ranks, root 2$")
+        self.type_into("Values", "0.5 1 2")
+        self.button("1 × double")
+        self.pick("Operation", 10)
+        self.type_into("Values", "<b>,&,c")
+        self.see(r"^Reduce \(concat\)")
+        ui.wait_until(lambda: ui.xdotool("key", "End") or "sends <b>&c" in ui.dump(self.app))
+
+    def test_bad_choices_get_a_sentence(self):
+        self.start()
+        self.type_into("Root", "9")
+        self.see("The root cannot be “9”; give a whole number from 0 to 7")
+        self.type_into("Root", "7")
+        self.type_into("Values", "1,2")
+        self.see("takes 1 value")
+        self.pick("Processors", 1)
+        self.see("^Broadcast on 2 ranks, root 0$")
+        self.see("the picture uses the default values")
+
+
+class Pointing(WindowCase):
+    def test_hovering_fills_status(self):
+        self.start()
+        self.hover_over_card(0)
+        self.see_status(r"^Rank 0 \(000\) holds 42")
+        self.hover_over_card(5)
+        self.see_status(r"^Rank 5 \(101\) holds nothing")
+
+    def test_a_click_selects_and_moves_nothing(self):
+        self.start()
+        card = self.root_card()
+        self.hover_over_card(6)
+        ui.xdotool("mousedown", 1, "mousemove_relative", 2, 1, "mouseup", 1, "mousemove", 0, 0)
+        self.see_status("^Rank 6")
+        self.assertEqual(self.root_card(), card)
+
+    def test_right_and_middle_drags_pan(self):
+        self.start()
+        x, y, width, height = self.root_card()
+        self.drag(3, 200, 500, 90, 60)
+        ui.wait_until(lambda: self.root_card() == (x + 90, y + 60, width, height))
+        self.drag(2, 200, 500, -40, 0)
+        ui.wait_until(lambda: self.root_card() == (x + 50, y + 60, width, height))
+        ui.press(self.button("Fit"))
+        ui.wait_until(lambda: self.root_card() == (x, y, width, height))
+
+    def test_left_drag_wheel_and_keys_zoom(self):
+        self.start()
+        x, y, width, height = self.root_card()
+        for zoom_in in [lambda: self.drag(1, x + width // 2, y + height, 0, -70),
+                        lambda: ui.xdotool("click", "--repeat", 2, 4),
+                        lambda: ui.xdotool("key", "shift+Up", "shift+Up", "plus")]:
+            zoom_in()
+            ui.wait_until(lambda: self.root_card()[2] > 1.3 * width)
+            ui.xdotool("key", "f")
+            ui.wait_until(lambda: self.root_card() == (x, y, width, height))
+
+
+class Files(WindowCase):
+    def test_a_file_that_is_no_trace(self):
+        (self.folder / "notes").write_text("These are only some notes of mine.")
+        self.start("notes")
+        self.see("notes is not an MPIViz trace")
+        self.press("Step", "^Step 1 of 3$")
+
+    def answer_file_dialog(self, title, path):
+        ui.find(self.app, "GtkFileChooserWidget", timeout=60)
+        ui.xdotool("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync")
+        ui.xdotool("key", "ctrl+l", "ctrl+a", "type", str(path))
+
+        def accepted():  # The dialog ignores Enter until it has looked the name up.
+            ui.xdotool("key", "Return")
+            return self.app.childCount == 1
+        ui.wait_until(accepted, "the dialog to close")
+
+    def test_save_and_open(self):
+        self.mpiviz("simulate gather -n 5 --root 3 -o g.mpiviz")
+        self.start()
+        ui.press(self.button("Save"))
+        self.answer_file_dialog("Save the Trace", self.folder / "saved.mpiviz")
+        self.see("^saved.mpiviz$")
+        self.assertEqual(self.json("show saved.mpiviz"), self.json("simulate broadcast"))
+        ui.press(self.button("Open"))
+        self.answer_file_dialog("Open a Trace", self.folder / "g.mpiviz")
+        self.see("^Gather on 5 ranks, root 3$")
+        self.assertEqual(ui.text(ui.find(self.app, "Root", "text")), "3")
+
+    def test_a_dropped_file_opens(self):
+        self.mpiviz("simulate gather -n 5 -o g.mpiviz")
+        self.start()
+        source = subprocess.Popen([harness.BUILD / "tests/drag-source", self.folder / "g.mpiviz"])
+        self.addCleanup(source.wait)
+        self.addCleanup(source.terminate)
+        ui.wait_for_app(source)
+
+        def dropped():
+            ui.xdotool("mousemove", 50, 50, "mousedown", 1, "sleep", 0.3)
+            for x in range(80, 500, 60):
+                ui.xdotool("mousemove", x, x, "sleep", 0.1)
+            ui.xdotool("mouseup", 1, "sleep", 0.5)
+            return "Gather on 5 ranks" in ui.dump(self.app)
+        ui.wait_until(dropped, "the drop", timeout=60)
+
+    def test_examples_group_by_host_and_output(self):
+        self.start()
+        ui.press(ui.find(self.button("Recent Traces")[0], role="push button"))
+        ui.press(ui.find(self.app, "mpi-allreduce-4-hosts", "menu item"))
+        self.button("Measured over MPI")
+        self.see("^Other switch$")
+        self.hover_over_card(7)
+        self.see_status("host node4 · switch leaf2")
+        ui.xdotool("mousemove", 0, 0)
+        self.see_status("^Measured")
+        tree = self.root_card()
+        ui.press(self.button("Group by Host"))
+        ui.wait_until(lambda: self.root_card() != tree)
+        ui.press(self.button("Measured over MPI"))
+        details = ui.find(self.app, "Details and Output", "text")
+        self.assertIn("node2, switch leaf1: ranks 2, 3", ui.text(details))
+
+
+@needs("mpirun", "mpiviz-rank")
+class RealRuns(WindowCase):
+    def test_a_captured_trace_opens_and_steps(self):
+        self.mpiviz("run allreduce -n 8 -o a.mpiviz")
+        self.start("a.mpiviz")
+        self.button("Measured over MPI")
+        ui.find(ui.find(self.app, "Command", "combo box"), "Allreduce", "label")
+        for step in "^Step 1 of 3$", "^Step 2 of 3$", "^Step 3 of 3$", "Every rank has finished":
+            self.press("Step", step)
+        for rank in range(8):
+            self.hover_over_card(rank)
+            self.see_status(f"^Rank {rank} .* holds 36 · Finished")
+
+    def test_a_failed_run_shows_who_stopped(self):
+        self.mpiviz("run allreduce -n 8 -o a.mpiviz", *harness.fault("kill 5 5"), status=1)
+        self.start("a.mpiviz")
+        self.button("Measured over MPI, incomplete")
+        ui.xdotool("key", "End")
+        self.hover_over_card(5)
+        self.see_status("holds 11 · Failed")
+        self.hover_over_card(7)
+        self.see_status("Blocked in step 2, waiting for rank 5")
+
+    def test_run_on_mpi_and_back(self):
+        self.start()
+        self.press("Run on MPI", "^Cancel Run$|^Measured over MPI$")
+        self.see("^Measured over MPI$", timeout=120)
+        self.pick("Command", 2)
+        self.button("Simulated")
+        (run,) = (self.folder / "mpiviz" / "runs").iterdir()
+        ui.press(ui.find(self.button("Recent Traces")[0], role="push button"))
+        ui.press(ui.find(self.app, run.stem, "menu item"))
+        self.button("Measured over MPI")
+        self.see("^Broadcast on 8")
+
+    def test_a_run_can_be_cancelled_and_does_not_freeze_the_window(self):
+        slow = self.folder / "mpirun"
+        slow.write_text(f"#!/bin/sh\nexec tail -f {slow} >/dev/null\n")
+        slow.chmod(0o755)
+        self.start(PATH=f"{self.folder}:{os.environ['PATH']}")
+        self.press("Run on MPI", "^Cancel Run$")
+        ui.wait_until(lambda: processes_naming(slow))
+        self.press("Step", "^Step 1 of 3$")
+        self.press("Cancel Run", "^Run on MPI$")
+        self.assertEqual(processes_naming(slow), [])
+        self.assertEqual(list((self.folder / "mpiviz" / "runs").iterdir()), [])
+
+    def test_missing_mpirun(self):
+        self.start(PATH=str(self.folder))
+        self.press("Run on MPI", "Cannot find mpirun; install Open MPI")
+
+
+harness.main()

@@ -1,0 +1,175 @@
+#include "support.h"
+
+#include <ftw.h>
+#include <stdio.h>
+
+#include "catalogue.h"
+#include "contents.h"
+
+static char *scratch_folder;
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    return remove(path);
+}
+
+static void remove_scratch(void *unused)
+{
+    nftw(scratch_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    g_clear_pointer(&scratch_folder, g_free);
+}
+
+char *scratch_path(const char *name)
+{
+    if (scratch_folder == NULL) {
+        scratch_folder = g_dir_make_tmp("mpiviz-test-XXXXXX", NULL);
+        g_test_queue_destroy(remove_scratch, NULL);
+    }
+    return g_build_filename(scratch_folder, name, NULL);
+}
+
+char *write_scratch(const char *name, const void *bytes, gssize size)
+{
+    char *path = scratch_path(name);
+    FILE *file = fopen(path, "wb");
+
+    g_assert_nonnull(file);
+    fwrite(bytes, 1, size >= 0 ? (size_t)size : strlen(bytes), file);
+    g_assert_cmpint(fclose(file), ==, 0);
+    return path;
+}
+
+void test_init(int *argc, char ***argv)
+{
+    static char *arguments[64];
+    int n = MIN(*argc, 60);
+
+    /* Of two seeds, GLib takes the later. */
+    arguments[0] = (*argv)[0];
+    arguments[1] = "--seed=R02S00000001000000020000000300000004";
+    memcpy(arguments + 2, *argv + 1, (size_t)(n - 1) * sizeof *arguments);
+    *argc = n + 1;
+    *argv = arguments;
+    g_test_init(argc, argv, NULL);
+}
+
+MvScenario *try_scenario(const char *words, GError **error)
+{
+    g_auto(GStrv) split = g_strsplit(words, " ", -1);
+    MvChoices choices = {{split[0]}};
+    g_autoptr(GError) unexpected = NULL;
+
+    for (char **word = split + 1; *word != NULL; word++) {
+        g_autofree char *key = g_strndup(*word, strcspn(*word, "="));
+
+        for (int i = 0; i < MV_N_CHOICES; i++)
+            if (g_str_equal(key, mv_choice_keys[i]))
+                choices.text[i] = *word + strlen(key) + 1;
+    }
+
+    MvScenario *scenario = mv_scenario_new(&choices, error != NULL ? error : &unexpected);
+    g_assert_no_error(unexpected);
+    return scenario;
+}
+
+MvScenario *scenario_of(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return try_scenario(words, NULL);
+}
+
+MvTrace *simulate(const char *format, ...)
+{
+    g_autoptr(GError) error = NULL;
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    g_autoptr(MvScenario) scenario = try_scenario(words, NULL);
+    MvTrace *trace = mv_simulate(scenario, MV_DEFAULT_COST_MODEL, false, NULL, &error);
+    g_assert_no_error(error);
+    return trace;
+}
+
+static void append_random_value(GString *words, MvType type)
+{
+    if (type == MV_TYPE_STRING)
+        g_string_append_printf(words, "%.*s", g_test_rand_int_range(1, 4),
+                               &"abcdefgh"[g_test_rand_int_range(0, 5)]);
+    else if (type == MV_TYPE_DOUBLE)
+        g_string_append_printf(words, "%.17g", g_test_rand_double_range(-100, 100));
+    else
+        g_string_append_printf(words, "%" G_GINT64_FORMAT,
+                               (gint64)g_test_rand_int() *
+                                   (g_test_rand_bit() ? g_test_rand_int() : 0));
+}
+
+static char *random_words(int n_ranks)
+{
+    int n_algorithms = 0;
+    MvType type = (MvType)g_test_rand_int_range(0, MV_N_TYPES);
+    int count = g_test_rand_int_range(0, 4);
+    GString *words = g_string_new(NULL);
+
+    while (mv_catalogue[n_algorithms] != NULL)
+        n_algorithms++;
+
+    const MvAlgorithm *algorithm = mv_catalogue[g_test_rand_int_range(0, n_algorithms)];
+    const MvCollective *collective = &mv_collectives[algorithm->collective];
+    g_string_printf(
+        words, "%s algorithm=%s ranks=%d root=%d count=%d type=%s op=%s values=", collective->name,
+        algorithm->name, n_ranks, g_test_rand_int_range(0, n_ranks), count, mv_type_names[type],
+        mv_op_names[type == MV_TYPE_STRING ? MV_OP_CONCAT : g_test_rand_int_range(0, MV_N_OPS)]);
+    for (int i = 0; i < count * (collective->input == MV_ROOT_HAS_ONE ? 1 : n_ranks); i++) {
+        append_random_value(words, type);
+        g_string_append_c(words, ',');
+    }
+    return g_string_free(words, FALSE);
+}
+
+char *random_scenario(int min_ranks, int max_ranks)
+{
+    for (;;) {
+        g_autofree char *words = random_words(g_test_rand_int_range(min_ranks, max_ranks + 1));
+        g_autoptr(GError) refusal = NULL;
+        g_autoptr(MvScenario) scenario = try_scenario(words, &refusal);
+
+        if (scenario != NULL)
+            return g_steal_pointer(&words);
+    }
+}
+
+char *steps_text(const MvTrace *trace)
+{
+    GString *text = g_string_new(NULL);
+
+    for (int step = 1; step <= trace->last_step; step++) {
+        g_string_append(text, step > 1 ? " {" : "{");
+        for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
+            g_string_append_printf(text, "%s%d→%d", i > trace->first_message[step] ? ", " : "",
+                                   mv_trace_message(trace, i)->from,
+                                   mv_trace_message(trace, i)->to);
+        g_string_append_c(text, '}');
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *contents_text(const MvPlayback *playback, MvMoment moment)
+{
+    GString *text = g_string_new(NULL);
+
+    for (int rank = 0; rank < playback->trace->n_ranks; rank++) {
+        bool spent = false;
+        g_autofree char *contents = mv_playback_contents(playback, rank, moment, 1000, &spent);
+
+        g_string_append_printf(text, spent ? "%s(%s)" : "%s%s", rank > 0 ? " " : "",
+                               *contents != '\0' ? contents : "-");
+    }
+    return g_string_free(text, FALSE);
+}

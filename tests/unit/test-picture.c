@@ -1,0 +1,124 @@
+#include "picture.h"
+#include "support.h"
+
+/* The picture's size in the default window. */
+enum { WIDTH = 866, HEIGHT = 630 };
+
+static void draw(MvPicture *picture, MvCamera camera, int step)
+{
+    cairo_surface_t *surface = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
+    cairo_t *cr = cairo_create(surface);
+
+    mv_picture_draw(
+        picture, cr,
+        &(MvFrame){WIDTH, HEIGHT, camera, {step, MV_PHASE_DONE}, 0, -1, -1, false, "Cantarell"});
+    g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
+    cairo_destroy(cr);
+    cairo_surface_destroy(surface);
+}
+
+static void check_nothing_overlaps(const MvScene *scene, const char *what)
+{
+    g_autoptr(GArray) rects = g_array_copy(scene->labels);
+
+    for (guint i = 0; i < scene->nodes->len; i++)
+        g_array_append_val(rects, g_array_index(scene->nodes, MvNode, i).rect);
+    for (guint i = 0; i < rects->len; i++) {
+        MvRect rect = g_array_index(rects, MvRect, i);
+
+        if (rect.left < 0 || rect.top < 0 || rect.right > WIDTH || rect.bottom > HEIGHT)
+            g_error("%s, step %d: something is clipped", what, scene->moment.step);
+        for (guint k = 0; k < i; k++)
+            if (mv_rects_overlap(rect, g_array_index(rects, MvRect, k)))
+                g_error("%s, step %d: two things overlap", what, scene->moment.step);
+    }
+}
+
+static void test_up_to_64_ranks_fit(const void *collective)
+{
+    for (int n_ranks = 1; n_ranks <= 64; n_ranks++) {
+        g_autofree char *words = g_strdup_printf("%s ranks=%d root=%d", (const char *)collective,
+                                                 n_ranks, g_test_rand_int_range(0, n_ranks));
+        g_autoptr(MvTrace) trace = simulate("%s", words);
+        g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
+        g_autoptr(MvPicture) picture = mv_picture_new(playback, MV_ARRANGE_TREE);
+
+        for (int step = 0; step <= trace->last_step; step++) {
+            draw(picture, (MvCamera){0}, step);
+            g_assert_cmpuint(picture->scene.nodes->len, ==, (guint)n_ranks);
+            check_nothing_overlaps(&picture->scene, words);
+            if (n_ranks <= MV_FULL_DETAIL_RANKS)
+                g_assert_cmpuint(picture->scene.labels->len, ==,
+                                 trace->first_message[step + 1] - trace->first_message[step]);
+        }
+    }
+}
+
+static void test_a_large_tree_is_merged_and_culled(void)
+{
+    g_autoptr(MvTrace) trace = simulate("broadcast ranks=65536");
+    g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
+    g_autoptr(MvPicture) picture = mv_picture_new(playback, MV_ARRANGE_TREE);
+    const MvScene *scene = &picture->scene;
+    MvCamera camera = {0};
+    uint32_t n_receiving = 0;
+
+    draw(picture, camera, 12);
+    g_assert_cmpuint(scene->nodes->len, <, 64);
+    for (guint i = 0; i < scene->nodes->len; i++)
+        n_receiving += scene->mixes[i][MV_STATE_RECEIVING];
+    g_assert_cmpuint(n_receiving, ==, 2048);
+
+    /* Zooming in on one rank keeps it under the pointer, until it is a card of its own. */
+    MvPoint point = mv_view_point(&scene->view, picture->layout->places[40001].position);
+    for (int i = 0; i < 12; i++) {
+        mv_camera_move(&camera, picture->layout, &scene->view, point, point, 1);
+        draw(picture, camera, 16);
+        g_assert_cmpuint(scene->nodes->len, <, 300);
+    }
+    g_assert_cmpint(mv_picture_rank_at(picture, point), ==, 40001);
+    assert_text(mv_picture_describe(picture, 40001),
+                "Rank 40001 (1001110001000001) holds 42 · Receiving");
+}
+
+static void test_hosts_contain_their_ranks(void)
+{
+    g_autoptr(MvTrace) trace = simulate("broadcast ranks=11");
+    static const char *const names[] = {"a", "b", "c", "left", "right"};
+
+    trace->hosts = g_new(const char *, 11);
+    trace->switches = g_new(const char *, 11);
+    for (int rank = 0; rank < 11; rank++) {
+        trace->hosts[rank] = names[rank % 3];
+        trace->switches[rank] = names[rank % 3 == 1 ? 4 : 3];
+    }
+
+    MvLayout *layout = mv_layout_new(trace, MV_ARRANGE_HOSTS);
+    g_assert_cmpuint(layout->regions->len, ==, 5);
+    for (guint i = 0; i < layout->regions->len; i++) {
+        const MvRegion *region = &g_array_index(layout->regions, MvRegion, i);
+
+        for (int rank = 0; rank < 11; rank++)
+            g_assert_cmpint(
+                mv_rect_contains(region->cells, layout->places[layout->place_of[rank]].position),
+                ==, region->label == (region->is_switch ? trace->switches : trace->hosts)[rank]);
+    }
+    mv_layout_free(layout);
+}
+
+int main(int argc, char **argv)
+{
+    static const char *const collectives[] = {"broadcast", "scatter", "gather", "reduce",
+                                              "allreduce"};
+
+    test_init(&argc, &argv);
+    for (size_t i = 0; i < G_N_ELEMENTS(collectives); i++) {
+        g_autofree char *path = g_strconcat("/picture/up-to-64-ranks-fit/", collectives[i], NULL);
+
+        g_test_add_data_func(path, collectives[i], test_up_to_64_ranks_fit);
+    }
+    g_test_add_func("/picture/large-tree-is-merged-and-culled",
+                    test_a_large_tree_is_merged_and_culled);
+    g_test_add_func("/picture/hosts-contain-their-ranks", test_hosts_contain_their_ranks);
+    return g_test_run();
+}

@@ -1,0 +1,14 @@
+foreach name : [
+  'mpi-allreduce-4-hosts',
+  'mpi-allreduce-rank-killed',
+  'rma-gather-by-get',
+  'rma-scatter-by-put',
+  'verbs-broadcast-emulated',
+]
+  configure_file(
+    input: name + '.mpiviz',
+    output: name + '.mpiviz',
+    copy: true,
+    install_dir: get_option('datadir') / 'mpiviz/examples',
+  )
+endforeach
