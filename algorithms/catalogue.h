@@ -1,4 +1,4 @@
-/* Every algorithm. A collective's first entry is its default. */
+/* Every algorithm, and what each allows. A collective's first entry is its default. */
 #pragma once
 
 #include "schedule.h"
@@ -6,6 +6,18 @@
 /* Ends with NULL. */
 extern const MvAlgorithm *const mv_catalogue[];
 
-/* Finds a collective's algorithm by name, or its default if `name` is NULL. */
+/* Finds a collective's algorithm by its name or Open MPI's, or its default if `name` is NULL. */
 const MvAlgorithm *mv_catalogue_choose(MvCollectiveId collective, const char *name,
                                        MvProblem *problem);
+
+/* These refusals name an algorithm that would do. */
+bool mv_catalogue_check_restrictions(const MvScenario *scenario, MvProblem *problem);
+bool mv_catalogue_refuse_choice(const MvAlgorithm *algorithm, MvChoice choice, MvProblem *problem);
+
+/* Whether the cost formula gives the simulated time, on the algorithm's own topology with th = 0.
+ */
+bool mv_cost_is_exact(const MvScenario *scenario);
+
+/* A sentence on what the algorithm needs, and one on when its cost formula is exact. */
+MvProblem mv_algorithm_restrictions(const MvAlgorithm *algorithm);
+MvProblem mv_algorithm_exactness(const MvAlgorithm *algorithm);

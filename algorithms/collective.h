@@ -1,40 +1,67 @@
-/* What MPI defines for each collective, whichever algorithm carries it out. */
+/* What each collective must do, whichever algorithm carries it out. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "choices.h"
+#include "range.h"
 
+/* The five classic ones come first. */
 typedef enum {
     MV_BROADCAST,
     MV_SCATTER,
     MV_GATHER,
     MV_REDUCE,
     MV_ALLREDUCE,
+    MV_ALLGATHER,
+    MV_ALLTOALL,
+    MV_REDUCE_SCATTER,
+    MV_SCAN,
+    MV_EXSCAN,
+    MV_BARRIER,
+    MV_SHIFT,
+    MV_SPARSE_EXCHANGE,
+    MV_BLOCK_FETCH,
     MV_N_COLLECTIVES
 } MvCollectiveId;
 
-/* Who has a buffer, and how many blocks of `count` elements are in it. */
-typedef enum { MV_ROOT_HAS_ONE, MV_ROOT_HAS_ALL, MV_EACH_HAS_ONE } MvHolding;
+typedef struct MvScenario MvScenario;
 
-/* A block of a result is block `block` of the inputs of these ranks, combined in rank order. */
+/* An element of a result is element `index` of the inputs of these ranks, combined in rank order.
+ */
 typedef struct {
     int first_rank;
     int last_rank;
-    int block;
+    uint32_t index;
 } MvOrigin;
+
+/* How the values of all ranks together are counted, and generated when none are typed. */
+typedef enum {
+    MV_VALUES_ONE_BLOCK,
+    MV_VALUES_BLOCK_A_RANK,
+    MV_VALUES_BLOCK_A_PAIR,
+    MV_VALUES_NUMBERED, /* 1, 2, 3 and so on, up to the end of the last rank's input */
+} MvValueLayout;
 
 typedef struct {
     const char *name;
     const char *title;       /* untranslated */
     const char *description; /* untranslated */
-    bool rooted;
-    bool reduces;
-    bool in_place; /* The input starts in the result buffer. */
-    MvHolding input;
-    MvHolding result;
-    MvOrigin (*origin)(int n_ranks, int root, int rank, int block);
+    MvChoiceSet choices;     /* those that apply to it, of the ones that may not */
+    MvValueLayout values;
+    uint32_t default_count;
+
+    /* A rank's input and result. */
+    MvShape (*shape)(const MvScenario *scenario, int rank);
+    MvOrigin (*origin)(const MvScenario *scenario, int rank, uint32_t element);
 } MvCollective;
 
 extern const MvCollective mv_collectives[MV_N_COLLECTIVES];
 
-int mv_holding_blocks(MvHolding holding, int n_ranks, bool is_root);
+static inline bool mv_collective_is_rooted(const MvCollective *collective)
+{
+    return (collective->choices & MV_TAKES(ROOT)) != 0;
+}
+
+static inline bool mv_collective_reduces(const MvCollective *collective)
+{
+    return (collective->choices & MV_TAKES(OP)) != 0;
+}

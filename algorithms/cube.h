@@ -9,6 +9,7 @@
 typedef struct {
     int n_ranks;
     int root;
+    bool rotates; /* even in a full cube */
 } MvTree;
 
 static inline bool mv_is_power_of_two(int n)
@@ -22,22 +23,40 @@ static inline int mv_cube_dimensions(int n_ranks)
     return n_ranks > 1 ? 32 - __builtin_clz((unsigned)n_ranks - 1) : 0;
 }
 
+/* The dimensions of the largest cube that n ranks fill. */
+static inline int mv_floor_log(int n_ranks)
+{
+    return mv_cube_dimensions(n_ranks / 2 + 1);
+}
+
+/* Modulo n, and never negative. */
+static inline int mv_wrap(int number, int n)
+{
+    number %= n;
+    return number < 0 ? number + n : number;
+}
+
 static inline int mv_cube_hops(int from, int to)
 {
     return __builtin_popcount((unsigned)(from ^ to));
 }
 
 /* In a full cube, XOR moves the root to 0 and keeps every edge an edge. Other sizes rotate. */
+static inline bool mv_tree_uses_xor(MvTree tree)
+{
+    return !tree.rotates && mv_is_power_of_two(tree.n_ranks);
+}
+
 static inline int mv_tree_label(MvTree tree, int rank)
 {
-    if (mv_is_power_of_two(tree.n_ranks))
+    if (mv_tree_uses_xor(tree))
         return rank ^ tree.root;
     return rank >= tree.root ? rank - tree.root : rank - tree.root + tree.n_ranks;
 }
 
 static inline int mv_tree_rank(MvTree tree, int label)
 {
-    if (mv_is_power_of_two(tree.n_ranks))
+    if (mv_tree_uses_xor(tree))
         return label ^ tree.root;
     return (label + tree.root) % tree.n_ranks;
 }
@@ -73,5 +92,5 @@ static inline int mv_tree_first_rank(MvTree tree, int label)
 {
     int rank = mv_tree_rank(tree, label);
 
-    return mv_is_power_of_two(tree.n_ranks) ? rank & -mv_tree_subtree_size(tree, label) : rank;
+    return mv_tree_uses_xor(tree) ? rank & -mv_tree_subtree_size(tree, label) : rank;
 }

@@ -32,17 +32,26 @@ bool mv_name_matches(const char *typed, const char *name)
     return rest != NULL && *rest == '\0';
 }
 
-static const char *resolve_alias(const char *typed)
+static bool is_alias(const char *typed, const char *name)
 {
     static const char *const aliases[][2] = {
-        {"bcast", "broadcast"}, {"all-reduce", "allreduce"}, {"product", "prod"},
-        {"minimum", "min"},     {"maximum", "max"},          {"int64_t", "int64"},
+        {"bcast", "broadcast"},      {"scatterv", "scatter"},
+        {"gatherv", "gather"},       {"allgatherv", "allgather"},
+        {"all-reduce", "allreduce"}, {"all-gather", "allgather"},
+        {"all-to-all", "alltoall"},  {"reduce-scatter-block", "reduce-scatter"},
+        {"circular-shift", "shift"}, {"product", "prod"},
+        {"minimum", "min"},          {"maximum", "max"},
+        {"int64_t", "int64"},        {"torus", "mesh"},
+        {"mesh-2d", "mesh"},         {"mesh2d", "mesh"},
+        {"torus-2d", "torus"},       {"torus2d", "torus"},
+        {"torus3d", "torus-3d"},     {"switched-tree", "tree"},
+        {"fully-connected", "full"}, {"complete", "full"},
     };
 
     for (size_t i = 0; i < sizeof aliases / sizeof *aliases; i++)
-        if (mv_name_matches(typed, aliases[i][0]))
-            return aliases[i][1];
-    return typed;
+        if (mv_name_matches(typed, aliases[i][0]) && strcmp(name, aliases[i][1]) == 0)
+            return true;
+    return false;
 }
 
 int mv_name_choose(const char *what, const char *typed, const char *const *names, int n_names,
@@ -50,10 +59,13 @@ int mv_name_choose(const char *what, const char *typed, const char *const *names
 {
     char list[512] = "";
 
+    for (int i = 0; i < n_names; i++)
+        if (mv_name_matches(typed, names[i]))
+            return i;
     for (int i = 0; i < n_names; i++) {
         size_t used = strlen(list);
 
-        if (mv_name_matches(resolve_alias(typed), names[i]))
+        if (is_alias(typed, names[i]))
             return i;
         snprintf(list + used, sizeof list - used, "%s%s", i > 0 ? ", " : "", names[i]);
     }

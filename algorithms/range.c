@@ -12,12 +12,17 @@ static uint64_t distance(const MvRange *range, uint32_t index)
 {
     if (range->run == 0)
         return index;
-    return (uint64_t)(index / range->run) * range->stride + index % range->run;
+
+    uint64_t row = index / range->run;
+    uint64_t plane = range->rows > 0 ? row / range->rows : 0;
+    return plane * range->plane_stride + (row - plane * range->rows) * range->stride +
+           index % range->run;
 }
 
 bool mv_range_fits(const MvRange *range, const MvShape *shape)
 {
-    if (range->buffer >= MV_N_BUFFERS || range->stride < range->run)
+    if (range->buffer >= MV_N_BUFFERS || range->stride < range->run ||
+        range->plane_stride < (uint64_t)range->rows * range->stride)
         return false;
     if (range->count == 0)
         return true;
@@ -55,9 +60,13 @@ int64_t mv_range_find(const MvRange *range, uint32_t position)
     if (index < 0)
         return -1;
     if (range->run != 0) {
-        if (index % range->stride >= range->run)
+        int64_t plane = range->rows > 0 ? index / range->plane_stride : 0;
+        int64_t row = (index - plane * range->plane_stride) / range->stride;
+        int64_t column = index - plane * range->plane_stride - row * range->stride;
+
+        if (column >= range->run || (range->rows > 0 && row >= range->rows))
             return -1;
-        index = index / range->stride * range->run + index % range->stride;
+        index = (plane * range->rows + row) * range->run + column;
     }
     return index < range->count ? index : -1;
 }
@@ -115,10 +124,32 @@ void mv_memory_unpack(const MvMemory *memory, const MvRange *range, const void *
     }
 }
 
+bool mv_work_fits(const MvWork *work, const MvShape *shape)
+{
+    uint32_t count = work->target.count;
+
+    return work->kind < MV_N_WORK_KINDS && mv_range_fits(&work->target, shape) &&
+           mv_range_fits(&work->left, shape) && mv_range_fits(&work->right, shape) &&
+           work->left.count == (work->kind <= MV_WORK_COMBINE ? count : 0) &&
+           work->right.count == (work->kind == MV_WORK_COMBINE ? count : 0);
+}
+
+/* Little-endian, so the first byte holds the number. */
+static void fill(const MvMemory *memory, const MvRange *target, bool number)
+{
+    for (uint32_t i = 0, n = 0; i < target->count; i++)
+        *(char *)memset(mv_memory_piece(memory, target, i, &n), 0, memory->element_size) =
+            (char)number;
+}
+
 void mv_memory_work(const MvMemory *memory, const MvWork *work, MvCombine combine)
 {
     if (work->kind == MV_WORK_COPY) {
         mv_memory_copy(memory, &work->target, memory, &work->left);
+        return;
+    }
+    if (work->kind != MV_WORK_COMBINE) {
+        fill(memory, &work->target, work->kind == MV_WORK_ONES);
         return;
     }
     for (uint32_t done = 0, n = 0, n_left = 0, n_right = 0; done < work->target.count; done += n) {

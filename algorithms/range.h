@@ -6,19 +6,28 @@
 typedef enum { MV_INPUT, MV_RESULT, MV_SCRATCH, MV_N_BUFFERS } MvBuffer;
 
 /* `count` elements of a buffer, from `offset`. With a `run`, they come in runs of that many which
- * start `stride` apart. With a `wrap`, positions are taken modulo that many elements. */
+ * start `stride` apart; with `rows` too, in planes of that many runs which start `plane_stride`
+ * apart. With a `wrap`, positions are taken modulo that many elements. */
 typedef struct {
     uint32_t buffer;
     uint32_t offset;
     uint32_t count;
     uint32_t run;
     uint32_t stride;
+    uint32_t rows;
+    uint32_t plane_stride;
     uint32_t wrap;
 } MvRange;
 
-typedef enum { MV_WORK_COPY, MV_WORK_COMBINE } MvWorkKind;
+typedef enum {
+    MV_WORK_COPY,    /* target = left */
+    MV_WORK_COMBINE, /* target = left op right */
+    MV_WORK_ZEROS,   /* These fill a target of int64s. */
+    MV_WORK_ONES,
+    MV_N_WORK_KINDS
+} MvWorkKind;
 
-/* A copy sets target = left. A combine sets target = left op right. */
+/* An operand that the kind does not use is empty. */
 typedef struct {
     MvWorkKind kind;
     int rank;
@@ -31,7 +40,8 @@ typedef struct {
  * `start_buffer` is filled with the scenario's values from number `first_value`. */
 typedef struct {
     uint32_t size[MV_N_BUFFERS];
-    uint32_t start_buffer;
+    uint16_t start_buffer;
+    uint16_t has_result; /* even if it is empty */
     uint64_t first_value;
 } MvShape;
 
@@ -45,6 +55,12 @@ typedef struct {
 static inline MvRange mv_range(MvBuffer buffer, uint32_t offset, uint32_t count)
 {
     return (MvRange){.buffer = buffer, .offset = offset, .count = count};
+}
+
+/* The elements from `start` up to `end` of a contiguous range. */
+static inline MvRange mv_range_part(MvRange range, uint32_t start, uint32_t end)
+{
+    return mv_range((MvBuffer)range.buffer, range.offset + start, end - start);
 }
 
 static inline MvRange mv_shape_buffer(const MvShape *shape, MvBuffer buffer)
@@ -87,4 +103,6 @@ void mv_memory_copy(const MvMemory *to, const MvRange *target, const MvMemory *f
 void mv_memory_pack(const MvMemory *memory, const MvRange *range, uint32_t count, void *packed);
 void mv_memory_unpack(const MvMemory *memory, const MvRange *range, const void *packed);
 
+/* Whether its ranges fit, and its operands are as long as its target. */
+bool mv_work_fits(const MvWork *work, const MvShape *shape);
 void mv_memory_work(const MvMemory *memory, const MvWork *work, MvCombine combine);

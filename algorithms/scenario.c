@@ -1,91 +1,201 @@
 #include "scenario.h"
 
-#include <stdio.h>
+#include <math.h>
+#include <string.h>
 
 #include "catalogue.h"
 #include "i18n.h"
 #include "names.h"
 
-const char *const mv_choice_keys[MV_N_CHOICES] = {
-    "collective", "algorithm", "topology", "ranks", "root", "count", "type", "op", "values"};
-const char *const mv_topology_names[MV_N_TOPOLOGIES] = {"hypercube"};
+enum { MAX_ARITY = 64, MAX_SPARSE_VECTORS = 1 << 24 };
 
-static const char *chosen(const MvChoices *choices, MvChoice choice, const char *otherwise)
+typedef struct {
+    MvScenario *scenario;
+    MvChoices choices;
+    MvProblem *problem;
+} Chooser;
+
+static const char *chosen(const Chooser *chooser, MvChoice choice, const char *otherwise)
 {
-    return choices->text[choice] != NULL ? choices->text[choice] : otherwise;
+    return chooser->choices.text[choice] != NULL ? chooser->choices.text[choice] : otherwise;
 }
 
-static bool choose_algorithm(MvScenario *scenario, const MvChoices *choices, MvProblem *problem)
+/* `number` holds the default. */
+static bool choose_number(const Chooser *chooser, MvChoice choice, const char *what, int64_t min,
+                          int64_t max, int64_t *number)
 {
+    const char *text = chooser->choices.text[choice];
+
+    return text == NULL || mv_parse_whole(what, text, min, max, number, chooser->problem);
+}
+
+MvChoiceSet mv_algorithm_choices(const MvAlgorithm *algorithm)
+{
+    return (MV_TAKES(ROOT) - 1) | mv_collectives[algorithm->collective].choices |
+           algorithm->choices;
+}
+
+/* A root, an operation and data are ignored where they mean nothing, so that one set of options
+ * serves every collective. Ignoring any other choice would mislead. */
+static bool check_choices_apply(Chooser *chooser)
+{
+    const MvAlgorithm *algorithm = chooser->scenario->algorithm;
+
+    for (MvChoice choice = MV_CHOICE_COUNT; choice < MV_CHOICE_RANKS_PER_HOST; choice++) {
+        if (chooser->choices.text[choice] == NULL ||
+            (mv_algorithm_choices(algorithm) >> choice & 1) != 0)
+            continue;
+        if (choice > MV_CHOICE_VALUES)
+            return mv_catalogue_refuse_choice(algorithm, choice, chooser->problem);
+        if (choice != MV_CHOICE_OP)
+            chooser->choices.text[choice] = NULL;
+    }
+    return true;
+}
+
+static bool choose_algorithm(Chooser *chooser)
+{
+    MvScenario *scenario = chooser->scenario;
     const char *names[MV_N_COLLECTIVES];
 
     for (int i = 0; i < MV_N_COLLECTIVES; i++)
         names[i] = mv_collectives[i].name;
     int collective =
-        mv_name_choose(_("collective"), chosen(choices, MV_CHOICE_COLLECTIVE, names[0]), names,
-                       MV_N_COLLECTIVES, problem);
+        mv_name_choose(_("collective"), chosen(chooser, MV_CHOICE_COLLECTIVE, names[0]), names,
+                       MV_N_COLLECTIVES, chooser->problem);
     if (collective < 0)
         return false;
     scenario->collective = &mv_collectives[collective];
-    scenario->algorithm = mv_catalogue_choose((MvCollectiveId)collective,
-                                              choices->text[MV_CHOICE_ALGORITHM], problem);
+    scenario->algorithm = mv_catalogue_choose(
+        (MvCollectiveId)collective, chosen(chooser, MV_CHOICE_ALGORITHM, NULL), chooser->problem);
     if (scenario->algorithm == NULL)
         return false;
 
     int topology = mv_name_choose(
-        _("topology"), chosen(choices, MV_CHOICE_TOPOLOGY, scenario->algorithm->topology),
-        mv_topology_names, MV_N_TOPOLOGIES, problem);
-    if (topology < 0)
+        _("topology"),
+        chosen(chooser, MV_CHOICE_TOPOLOGY, mv_topology_names[scenario->algorithm->topology]),
+        mv_topology_names, MV_N_TOPOLOGIES, chooser->problem);
+    scenario->topology = topology >= 0 ? (MvTopology)topology : MV_HYPERCUBE;
+    return topology >= 0 && check_choices_apply(chooser);
+}
+
+/* The count at which all the values that one buffer may hold still fit in it. */
+static int64_t largest_count(const MvScenario *scenario, int64_t fan)
+{
+    int64_t a_rank = MV_MAX_BUFFER_ELEMENTS / scenario->n_ranks;
+
+    if (scenario->algorithm->collective == MV_BLOCK_FETCH)
+        return (int64_t)cbrt((double)a_rank);
+    if (scenario->algorithm->collective == MV_SPARSE_EXCHANGE)
+        return a_rank / (3 * fan + 1);
+    if (scenario->collective->values == MV_VALUES_BLOCK_A_PAIR ||
+        (scenario->collective->choices & MV_TAKES(COUNTS)) != 0)
+        return a_rank;
+    return MV_MAX_BUFFER_ELEMENTS;
+}
+
+static bool choose_sizes(const Chooser *chooser)
+{
+    MvScenario *scenario = chooser->scenario;
+    const char *counts = chosen(chooser, MV_CHOICE_COUNTS, NULL);
+    int64_t n_ranks = MV_DEFAULT_RANKS;
+    int64_t root = 0;
+    int64_t count = scenario->collective->default_count;
+
+    if (!choose_number(chooser, MV_CHOICE_RANKS, _("The number of ranks"), 1, MV_MAX_RANKS,
+                       &n_ranks))
         return false;
-    scenario->topology = mv_topology_names[topology];
+    scenario->n_ranks = (int)n_ranks;
+    scenario->grid_2d = mv_grid(scenario->n_ranks, 2);
+    scenario->grid_3d = mv_grid(scenario->n_ranks, 3);
+
+    int64_t most_neighbours =
+        n_ranks - 1 < MAX_SPARSE_VECTORS / n_ranks ? n_ranks - 1 : MAX_SPARSE_VECTORS / n_ranks;
+    int64_t fan = most_neighbours < 2 ? most_neighbours : 2;
+    scenario->seed = -1;
+    if (!choose_number(chooser, MV_CHOICE_ROOT, _("The root"), 0, n_ranks - 1, &root) ||
+        !choose_number(chooser, MV_CHOICE_NEIGHBOURS, _("The number of neighbours"), 0,
+                       most_neighbours, &fan) ||
+        !choose_number(chooser, MV_CHOICE_SEED, _("The seed"), 0, INT64_MAX, &scenario->seed) ||
+        !choose_number(chooser, MV_CHOICE_COUNT, _("The count"), 0, largest_count(scenario, fan),
+                       &count))
+        return false;
+    if (counts != NULL && chosen(chooser, MV_CHOICE_COUNT, NULL) != NULL)
+        return mv_refuse(chooser->problem,
+                         _("The counts replace the count; give only one of the two."));
+    scenario->root = mv_collective_is_rooted(scenario->collective) ? (int)root : 0;
+    scenario->count = (uint32_t)count;
+    if (scenario->algorithm->collective == MV_SPARSE_EXCHANGE)
+        scenario->sparse =
+            mv_sparse_new(scenario->n_ranks, (int)fan, scenario->count, scenario->seed);
+    return counts == NULL ||
+           mv_values_parse_counts(&scenario->values, counts, scenario->n_ranks, chooser->problem);
+}
+
+static bool choose_tuning(const Chooser *chooser)
+{
+    MvScenario *scenario = chooser->scenario;
+    int64_t shift = 1;
+    int64_t arity = 4;
+    int64_t segment = 0;
+
+    if (!choose_number(chooser, MV_CHOICE_SHIFT, _("The shift"), -MV_MAX_RANKS, MV_MAX_RANKS,
+                       &shift) ||
+        !choose_number(chooser, MV_CHOICE_RADIX, _("The radix"), 2, MAX_ARITY, &arity) ||
+        !choose_number(chooser, MV_CHOICE_FANOUT, _("The fan-out"), 1, MAX_ARITY, &arity) ||
+        !choose_number(chooser, MV_CHOICE_SEGMENT, _("The segment size"), 0, MV_MAX_BUFFER_ELEMENTS,
+                       &segment))
+        return false;
+    scenario->shift = (int)shift;
+    scenario->arity = (int)arity;
+    scenario->segment = (uint32_t)segment;
     return true;
 }
 
-static bool choose_sizes(MvScenario *scenario, const MvChoices *choices, MvProblem *problem)
+/* Undescribed, all ranks share a host, as they do on a laptop. */
+static bool choose_placement(const Chooser *chooser)
 {
-    const MvCollective *collective = scenario->collective;
-    int64_t n_ranks = MV_DEFAULT_RANKS;
-    int64_t root = 0;
-    int64_t count = 0;
+    MvScenario *scenario = chooser->scenario;
+    int64_t per_host = 0;
+    int64_t per_switch = 0;
 
-    if (choices->text[MV_CHOICE_RANKS] != NULL &&
-        !mv_parse_whole(_("The number of ranks"), choices->text[MV_CHOICE_RANKS], 1, MV_MAX_RANKS,
-                        &n_ranks, problem))
+    if (!choose_number(chooser, MV_CHOICE_RANKS_PER_HOST, _("The ranks on a host"), 1, MV_MAX_RANKS,
+                       &per_host) ||
+        !choose_number(chooser, MV_CHOICE_HOSTS_PER_SWITCH, _("The hosts on a switch"), 1,
+                       MV_MAX_RANKS, &per_switch))
         return false;
-
-    /* The largest buffer has a block for each rank, or two blocks of scratch space. */
-    bool per_rank = collective->input == MV_ROOT_HAS_ALL || collective->result == MV_ROOT_HAS_ALL;
-    if (!mv_parse_whole(_("The root"), chosen(choices, MV_CHOICE_ROOT, "0"), 0, n_ranks - 1, &root,
-                        problem) ||
-        !mv_parse_whole(_("The count"), chosen(choices, MV_CHOICE_COUNT, "1"), 0,
-                        MV_MAX_BUFFER_ELEMENTS / (per_rank ? n_ranks : 2), &count, problem))
-        return false;
-    scenario->n_ranks = (int)n_ranks;
-    scenario->root = collective->rooted ? (int)root : 0;
-    scenario->count = (uint32_t)count;
+    scenario->ranks_per_host = per_host == 0 && per_switch > 0 ? 1 : (int)per_host;
+    scenario->hosts_per_switch = (int)per_switch;
+    if (scenario->topology == MV_SWITCHED_TREE || scenario->algorithm->follows_placement)
+        scenario->placement = mv_placement_new_regular(
+            scenario->n_ranks,
+            scenario->ranks_per_host > 0 ? scenario->ranks_per_host : MV_MAX_RANKS,
+            per_switch > 0 ? (int)per_switch : MV_MAX_RANKS);
     return true;
 }
 
 /* Strings have one operator and concat has one type, so either implies the other. */
-static bool choose_type_and_op(MvScenario *scenario, const MvChoices *choices, MvProblem *problem)
+static bool choose_type_and_op(const Chooser *chooser)
 {
-    int op = mv_name_choose(_("operation"), chosen(choices, MV_CHOICE_OP, "sum"), mv_op_names,
-                            MV_N_OPS, problem);
+    MvScenario *scenario = chooser->scenario;
+    bool reduces = mv_collective_reduces(scenario->collective);
+    int op = mv_name_choose(_("operation"), chosen(chooser, MV_CHOICE_OP, "sum"), mv_op_names,
+                            MV_N_OPS, chooser->problem);
     if (op < 0)
         return false;
     int type = mv_name_choose(
-        _("type"), chosen(choices, MV_CHOICE_TYPE, op == MV_OP_CONCAT ? "string" : "int64"),
-        mv_type_names, MV_N_TYPES, problem);
+        _("type"), chosen(chooser, MV_CHOICE_TYPE, op == MV_OP_CONCAT ? "string" : "int64"),
+        mv_type_names, MV_N_TYPES, chooser->problem);
     if (type < 0)
         return false;
-    if (type == MV_TYPE_STRING && choices->text[MV_CHOICE_OP] == NULL)
+    if (type == MV_TYPE_STRING && chosen(chooser, MV_CHOICE_OP, NULL) == NULL)
         op = MV_OP_CONCAT;
 
-    scenario->op = (MvOp)op;
+    scenario->op = reduces ? (MvOp)op : MV_OP_SUM;
     scenario->values.element = (MvElement){(MvType)type, sizeof(int64_t)};
-    if (!scenario->collective->reduces || mv_op_function((MvOp)op, (MvType)type) != NULL)
+    if (!reduces || mv_op_function((MvOp)op, (MvType)type) != NULL)
         return true;
-    return mv_refuse(problem,
+    return mv_refuse(chooser->problem,
                      _("The operation %s is not defined on the type %s; choose the type %s, or an "
                        "operation such as %s."),
                      mv_op_names[op], mv_type_names[type], op == MV_OP_CONCAT ? "string" : "int64",
@@ -93,20 +203,30 @@ static bool choose_type_and_op(MvScenario *scenario, const MvChoices *choices, M
 }
 
 /* Makes a string as wide as the longest that the call can produce, so that none is cut. */
-static bool choose_width(MvScenario *scenario, uint64_t n_blocks, MvProblem *problem)
+static bool choose_width(MvScenario *scenario, uint64_t n_values, MvProblem *problem)
 {
     MvValues *values = &scenario->values;
+    bool joins = mv_collective_reduces(scenario->collective);
+    uint64_t block = (uint64_t)values->block;
     size_t width = 1;
 
     /* Generated values grow along a block, so its last one decides. */
-    for (uint32_t i = values->typed != NULL ? 0 : scenario->count - 1; i < scenario->count; i++) {
-        size_t length = 0;
+    if (joins) {
+        for (uint64_t i = values->typed != NULL ? 0 : block - 1; i < block; i++) {
+            size_t length = 0;
 
-        for (uint64_t block = 0; block < n_blocks; block++) {
-            length = (scenario->collective->reduces ? length : 0) +
-                     mv_values_length(values, block * scenario->count + i);
+            for (uint64_t index = i; index < n_values; index += block)
+                length += mv_values_length(values, index);
             width = length > width ? length : width;
         }
+    }
+    for (uint64_t i = 0; !joins && i < values->n_typed; i++)
+        width = mv_values_length(values, i) > width ? mv_values_length(values, i) : width;
+    for (int rank = 0; !joins && values->typed == NULL && rank < scenario->n_ranks; rank++) {
+        uint64_t end = values->starts != NULL ? values->starts[rank + 1] : n_values;
+        size_t length = end > 0 ? mv_values_length(values, end - 1) : 0;
+
+        width = length > width ? length : width;
     }
     values->element.size = (uint32_t)width;
     return width <= MV_MAX_STRING_WIDTH ||
@@ -116,107 +236,79 @@ static bool choose_width(MvScenario *scenario, uint64_t n_blocks, MvProblem *pro
                      width, MV_MAX_STRING_WIDTH);
 }
 
-static bool choose_values(MvScenario *scenario, const MvChoices *choices, MvProblem *problem)
+/* Sets the rule for generated values, and returns how many there are. */
+static uint64_t lay_out_values(MvScenario *scenario, const char **explanation)
 {
     MvValues *values = &scenario->values;
-    bool one_block = scenario->collective->input == MV_ROOT_HAS_ONE;
-    uint64_t n_blocks = one_block ? 1 : (uint64_t)scenario->n_ranks;
-    uint64_t needed = n_blocks * scenario->count;
+    MvShape last = scenario->collective->shape(scenario, scenario->n_ranks - 1);
+    uint64_t n_values = last.first_value + last.size[MV_INPUT];
 
-    values->first = one_block ? 42 : 1;
-    values->block = scenario->count > 0 ? scenario->count : 1;
-    values->stride = (int64_t)n_blocks;
-    if (!mv_values_parse(values, chosen(choices, MV_CHOICE_VALUES, ""), problem))
+    values->first = 1;
+    values->block = scenario->count;
+    values->stride = scenario->n_ranks;
+    switch (scenario->collective->values) {
+    case MV_VALUES_ONE_BLOCK:
+        values->first = 42;
+        values->stride = 1;
+        *explanation = _("the count");
+        return scenario->count;
+    case MV_VALUES_BLOCK_A_RANK:
+        *explanation = values->starts != NULL ? _("the sum of the counts") : _("ranks × count");
+        return mv_block_start(scenario, scenario->n_ranks);
+    case MV_VALUES_BLOCK_A_PAIR:
+        values->block *= scenario->n_ranks;
+        *explanation = _("ranks × ranks × count");
+        return n_values;
+    default:
+        values->block = (int64_t)n_values;
+        values->stride = 1;
+        *explanation = _("all the ranks' data");
+        return n_values;
+    }
+}
+
+static bool choose_values(const Chooser *chooser)
+{
+    MvScenario *scenario = chooser->scenario;
+    MvValues *values = &scenario->values;
+    const char *explanation = NULL;
+    unsigned long long needed = lay_out_values(scenario, &explanation);
+
+    values->block = values->block > 0 ? values->block : 1;
+    if (!mv_values_parse(values, chosen(chooser, MV_CHOICE_VALUES, ""), chooser->problem))
         return false;
     if (values->typed != NULL && values->n_typed != needed)
         return mv_refuse(
-            problem,
+            chooser->problem,
             ngettext("This %s takes %llu value (%s), not %llu; change the values or the count.",
                      "This %s takes %llu values (%s), not %llu; change the values or the count.",
                      needed),
-            scenario->collective->name, (unsigned long long)needed,
-            one_block ? _("the count") : _("ranks × count"), (unsigned long long)values->n_typed);
-    return values->element.type != MV_TYPE_STRING || choose_width(scenario, n_blocks, problem);
+            scenario->collective->name, needed, explanation, (unsigned long long)values->n_typed);
+    return values->element.type != MV_TYPE_STRING ||
+           choose_width(scenario, needed, chooser->problem);
 }
 
 bool mv_scenario_init(MvScenario *scenario, const MvChoices *choices, MvProblem *problem)
 {
+    Chooser chooser = {scenario, *choices, problem};
+
     *scenario = (MvScenario){0};
-    return choose_algorithm(scenario, choices, problem) &&
-           choose_sizes(scenario, choices, problem) &&
-           choose_type_and_op(scenario, choices, problem) &&
-           choose_values(scenario, choices, problem);
+    return choose_algorithm(&chooser) && choose_sizes(&chooser) && choose_tuning(&chooser) &&
+           choose_placement(&chooser) && choose_type_and_op(&chooser) &&
+           mv_catalogue_check_restrictions(scenario, problem) && choose_values(&chooser);
 }
 
 void mv_scenario_clear(MvScenario *scenario)
 {
     mv_values_clear(&scenario->values);
+    mv_sparse_free(scenario->sparse);
+    mv_placement_free(scenario->placement);
 }
 
 MvShape mv_scenario_shape(const MvScenario *scenario, int rank)
 {
-    const MvCollective *collective = scenario->collective;
-    const MvAlgorithm *algorithm = scenario->algorithm;
-    bool is_root = rank == scenario->root;
-    uint32_t inputs = (uint32_t)mv_holding_blocks(collective->input, scenario->n_ranks, is_root);
-    uint32_t results = (uint32_t)mv_holding_blocks(collective->result, scenario->n_ranks, is_root);
-    MvShape shape = {.start_buffer = collective->in_place && inputs > 0 ? MV_RESULT : MV_INPUT};
+    MvShape shape = scenario->collective->shape(scenario, rank);
 
-    shape.size[MV_INPUT] = collective->in_place ? 0 : inputs * scenario->count;
-    shape.size[MV_RESULT] = results * scenario->count;
-    shape.size[MV_SCRATCH] = algorithm->scratch != NULL ? algorithm->scratch(scenario, rank) : 0;
-    if (collective->input == MV_EACH_HAS_ONE)
-        shape.first_value = (uint64_t)rank * scenario->count;
+    shape.size[MV_SCRATCH] = (uint32_t)mv_survey_rank(scenario, rank, NULL).scratch;
     return shape;
-}
-
-void mv_tell_number(MvFactSink tell, void *sink, const char *key, int64_t number)
-{
-    char text[MV_NUMBER_TEXT_SIZE];
-
-    mv_format_integer(number, text);
-    tell(sink, key, text);
-}
-
-void mv_scenario_tell_choices(const MvScenario *scenario, MvFactSink tell, void *sink)
-{
-    tell(sink, "collective", scenario->collective->name);
-    tell(sink, "algorithm", scenario->algorithm->name);
-    tell(sink, "topology", scenario->topology);
-    mv_tell_number(tell, sink, "ranks", scenario->n_ranks);
-    if (scenario->collective->rooted)
-        mv_tell_number(tell, sink, "root", scenario->root);
-    mv_tell_number(tell, sink, "count", scenario->count);
-    tell(sink, "type", mv_type_names[scenario->values.element.type]);
-    if (scenario->collective->reduces)
-        tell(sink, "op", mv_op_names[scenario->op]);
-    if (scenario->values.text != NULL)
-        tell(sink, "values", scenario->values.text);
-}
-
-void mv_scenario_tell_facts(const MvScenario *scenario, MvFactSink tell, void *sink)
-{
-    const MvAlgorithm *algorithm = scenario->algorithm;
-    int n_rounds = algorithm->count_rounds(scenario);
-
-    mv_scenario_tell_choices(scenario, tell, sink);
-    mv_tell_number(tell, sink, "element-size", scenario->values.element.size);
-    mv_tell_number(tell, sink, "values-first", scenario->values.first);
-    mv_tell_number(tell, sink, "values-block", scenario->values.block);
-    mv_tell_number(tell, sink, "values-stride", scenario->values.stride);
-    mv_tell_number(tell, sink, "tree-root",
-                   algorithm->tree_root != NULL ? algorithm->tree_root(scenario) : scenario->root);
-    tell(sink, "result-at", scenario->collective->result == MV_EACH_HAS_ONE ? "all" : "root");
-    tell(sink, "title", scenario->collective->title);
-    tell(sink, "purpose", scenario->collective->description);
-    tell(sink, "method", algorithm->description);
-    for (int round = 1; algorithm->note != NULL && round <= n_rounds; round++) {
-        const char *note = algorithm->note(scenario, round);
-        char key[32];
-
-        if (note != NULL) {
-            snprintf(key, sizeof key, "note.%d", round);
-            tell(sink, key, note);
-        }
-    }
 }

@@ -117,8 +117,57 @@ bool mv_values_parse(MvValues *values, const char *list, MvProblem *problem)
     return true;
 }
 
+static bool add_up_counts(MvValues *values, const MvValues *counts, MvProblem *problem)
+{
+    values->n_starts = (int)counts->n_typed;
+    values->starts = mv_allocate(counts->n_typed + 1, sizeof *values->starts);
+    for (int i = 0; i < values->n_starts; i++) {
+        int64_t count = counts->typed[i].integer;
+
+        if (count < 0 || count > INT32_MAX - (int64_t)values->starts[i])
+            return mv_refuse(problem, _("The counts must be 0 or more, and add up to at most %d."),
+                             INT32_MAX);
+        values->starts[i + 1] = values->starts[i] + (uint32_t)count;
+    }
+    values->counts_text = mv_format("%s", counts->text);
+    return true;
+}
+
+bool mv_values_parse_counts(MvValues *values, const char *list, int n_blocks, MvProblem *problem)
+{
+    MvValues counts = {.element.type = MV_TYPE_INT64};
+    bool read = mv_values_parse(&counts, list, problem) && counts.n_typed == (uint64_t)n_blocks;
+
+    read =
+        read
+            ? add_up_counts(values, &counts, problem)
+            : mv_refuse(
+                  problem,
+                  _("The counts “%.60s” do not fit; give a whole number for each of the %d ranks."),
+                  list, n_blocks);
+    mv_values_clear(&counts);
+    return read;
+}
+
+int mv_find_block(const uint32_t *starts, int n_blocks, uint64_t index)
+{
+    int low = 0;
+
+    for (int high = n_blocks - 1; low < high;) {
+        int middle = (low + high + 1) / 2;
+
+        if (starts[middle] <= index)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    return low;
+}
+
 void mv_values_clear(MvValues *values)
 {
+    free(values->starts);
+    free(values->counts_text);
     free(values->text);
     free(values->strings);
     free(values->typed);
@@ -127,10 +176,12 @@ void mv_values_clear(MvValues *values)
 
 static int64_t generate(const MvValues *values, uint64_t index)
 {
-    uint64_t block = (uint64_t)values->block;
+    const uint32_t *starts = values->starts;
+    uint64_t block = starts != NULL ? (uint64_t)mv_find_block(starts, values->n_starts, index)
+                                    : index / (uint64_t)values->block;
+    uint64_t start = starts != NULL ? starts[block] : block * (uint64_t)values->block;
 
-    return (int64_t)((uint64_t)values->first + index / block +
-                     index % block * (uint64_t)values->stride);
+    return (int64_t)((uint64_t)values->first + block + (index - start) * (uint64_t)values->stride);
 }
 
 static const char *string_at(const MvValues *values, uint64_t index,

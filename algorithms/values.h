@@ -19,15 +19,25 @@ typedef struct {
     MvValue *typed;
     uint64_t n_typed;
 
-    /* Otherwise value k is first + k / block + k % block * stride. */
+    /* Otherwise element i of block b is first + b + i * stride. A block has `block` elements,
+     * unless they are uneven: then block b starts at starts[b], and one more entry gives the total.
+     */
     int64_t first;
     int64_t block;
     int64_t stride;
+    uint32_t *starts;
+    int n_starts;
+    char *counts_text;
 } MvValues;
 
 /* Reads a list of values->element.type. A blank list leaves the values generated. */
 bool mv_values_parse(MvValues *values, const char *list, MvProblem *problem);
+/* Makes the blocks uneven, with a count for each of `n_blocks`. */
+bool mv_values_parse_counts(MvValues *values, const char *list, int n_blocks, MvProblem *problem);
 void mv_values_clear(MvValues *values);
+
+/* The block that holds element `index`, given where each starts. */
+int mv_find_block(const uint32_t *starts, int n_blocks, uint64_t index);
 
 /* The length of value `index` as a string. */
 size_t mv_values_length(const MvValues *values, uint64_t index);

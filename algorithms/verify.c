@@ -1,6 +1,7 @@
 #include "verify.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "walk.h"
 
@@ -18,6 +19,10 @@ typedef struct {
     MvProblem *problem;
     MvShape shapes[MV_MAX_VERIFIED_RANKS];
     MvMemory memory[MV_MAX_VERIFIED_RANKS];
+    /* For each rank, those from which a chain of messages has reached it; and those that it must
+     * hear from after their probed send, so that it does not stop probing too soon. */
+    uint64_t heard[MV_MAX_VERIFIED_RANKS];
+    uint64_t unseen[MV_MAX_VERIFIED_RANKS];
 } Verifier;
 
 static Label *label_at(const MvMemory *memory, const MvRange *range, uint32_t index)
@@ -55,6 +60,7 @@ static void set_up_rank(Verifier *verifier, int rank)
 
     MvRange start = mv_shape_buffer(shape, shape->start_buffer);
     uint64_t own = UINT64_C(1) << rank;
+    verifier->heard[rank] = own;
     for (uint32_t i = 0; i < start.count; i++)
         *label_at(&verifier->memory[rank], &start, i) =
             (Label){.ranks = own, .brackets = own, .index = i};
@@ -62,7 +68,8 @@ static void set_up_rank(Verifier *verifier, int rank)
 
 static bool may_write(const Verifier *verifier, int rank, const MvRange *range)
 {
-    return range->buffer != MV_INPUT && mv_range_fits(range, &verifier->shapes[rank]);
+    return (range->buffer != MV_INPUT || range->count == 0) &&
+           mv_range_fits(range, &verifier->shapes[rank]);
 }
 
 static bool run_messages(Verifier *verifier, const MvWalk *walk)
@@ -76,7 +83,8 @@ static bool run_messages(Verifier *verifier, const MvWalk *walk)
         const MvTransfer *send = &sends->items[i];
         const MvTransfer *receive = mv_walk_receive(walk, i);
 
-        if (send->rank == send->peer || send->range.count != receive->range.count ||
+        if (send->rank == send->peer || send->role != receive->role ||
+            send->range.count != receive->range.count ||
             !mv_range_fits(&send->range, &verifier->shapes[send->rank]) ||
             !may_write(verifier, receive->rank, &receive->range))
             return mv_refuse(verifier->problem, "round %d: the message %d→%d does not fit",
@@ -97,19 +105,37 @@ static bool run_messages(Verifier *verifier, const MvWalk *walk)
     return true;
 }
 
+/* What others heard from a rank before its probed send says nothing of that send. */
+static void spread_news(Verifier *verifier, const MvWalk *walk)
+{
+    const MvTransfers *sends = &walk->operations.sends;
+    uint64_t before[MV_MAX_VERIFIED_RANKS];
+
+    memcpy(before, verifier->heard, sizeof before);
+    for (const MvTransfer *send = sends->items; send < sends->items + sends->length; send++) {
+        uint64_t sender = UINT64_C(1) << send->rank;
+
+        if (send->role != MV_ROLE_PROBED) {
+            verifier->heard[send->peer] |= before[send->rank];
+            continue;
+        }
+        verifier->unseen[send->peer] |= sender;
+        for (int rank = 0; rank < verifier->scenario->n_ranks; rank++)
+            verifier->heard[rank] &= rank == send->rank ? UINT64_MAX : ~sender;
+    }
+}
+
 static bool run_work(Verifier *verifier, const MvWalk *walk)
 {
     for (uint32_t i = 0; i < walk->operations.n_work; i++) {
         const MvWork *work = &walk->operations.work[i];
-        const MvShape *shape = &verifier->shapes[work->rank];
-        const MvRange *right = work->kind == MV_WORK_COMBINE ? &work->right : &work->left;
 
-        if (!may_write(verifier, work->rank, &work->target) || !mv_range_fits(&work->left, shape) ||
-            !mv_range_fits(right, shape) || work->left.count != work->target.count ||
-            right->count != work->target.count)
+        if (work->target.buffer == MV_INPUT || !mv_work_fits(work, &verifier->shapes[work->rank]))
             return mv_refuse(verifier->problem, "round %d: local work on rank %d does not fit",
                              walk->round, work->rank);
-        mv_memory_work(&verifier->memory[work->rank], work, combine_labels);
+        /* Counters are not part of any result, so their labels stay garbage. */
+        if (work->kind <= MV_WORK_COMBINE)
+            mv_memory_work(&verifier->memory[work->rank], work, combine_labels);
     }
     return true;
 }
@@ -124,14 +150,21 @@ static bool run_schedule(Verifier *verifier)
     mv_walk_init(&walk, scenario, false);
     while (sound && mv_walk_next(&walk)) {
         sound = run_messages(verifier, &walk) && run_work(verifier, &walk);
+        if (sound)
+            spread_news(verifier, &walk);
         n_messages += walk.operations.sends.length;
     }
     if (walk.unmatched)
         sound = mv_refuse(verifier->problem, "round %d: a transfer has no partner", walk.round);
-    if (sound && n_messages != scenario->algorithm->count_messages(scenario))
+    if (sound && n_messages != mv_survey(scenario).n_messages)
         sound = mv_refuse(verifier->problem, "the stated number of messages is wrong");
     mv_walk_clear(&walk);
     return sound;
+}
+
+static uint64_t ranks_from(int first, int last)
+{
+    return (UINT64_MAX >> (63 - last)) & (UINT64_MAX << first);
 }
 
 static bool check_result(const Verifier *verifier, int rank)
@@ -141,22 +174,33 @@ static bool check_result(const Verifier *verifier, int rank)
 
     for (uint32_t i = 0; i < result.count; i++) {
         const Label *held = label_at(&verifier->memory[rank], &result, i);
-        const Label *at_root = label_at(&verifier->memory[scenario->root], &result, i);
-        MvOrigin origin = scenario->collective->origin(scenario->n_ranks, scenario->root, rank,
-                                                       (int)(i / scenario->count));
-        uint64_t ranks =
-            (UINT64_MAX >> (63 - origin.last_rank)) & (UINT64_MAX << origin.first_rank);
+        MvOrigin origin = scenario->collective->origin(scenario, rank, i);
 
-        if (held->ranks != ranks ||
-            held->index != (uint32_t)origin.block * scenario->count + i % scenario->count)
+        if (held->ranks != ranks_from(origin.first_rank, origin.last_rank) ||
+            held->index != origin.index)
             return mv_refuse(verifier->problem, "rank %d: element %u is wrong", rank, i);
         if (held->shuffled && !mv_op_commutes(scenario->op))
             return mv_refuse(verifier->problem, "rank %d: element %u is out of order", rank, i);
-        if (at_root->ranks == ranks && at_root->brackets != held->brackets)
+        if (scenario->algorithm->collective == MV_ALLREDUCE &&
+            label_at(&verifier->memory[0], &result, i)->brackets != held->brackets)
             return mv_refuse(verifier->problem, "rank %d: element %u may round differently", rank,
                              i);
     }
     return true;
+}
+
+static bool check_waits(const Verifier *verifier, int rank)
+{
+    const MvScenario *scenario = verifier->scenario;
+    MvPlanner plan = mv_survey_rank(scenario, rank, NULL);
+    uint64_t awaited = plan.n_to_probe.count > 0 ? 0 : verifier->unseen[rank];
+
+    if (plan.n_rounds != mv_survey_rank(scenario, 0, NULL).n_rounds)
+        return mv_refuse(verifier->problem, "rank %d counts the rounds differently", rank);
+    if (scenario->algorithm->collective == MV_BARRIER)
+        awaited = ranks_from(0, scenario->n_ranks - 1);
+    return (awaited & ~verifier->heard[rank]) == 0 ||
+           mv_refuse(verifier->problem, "rank %d may leave too soon", rank);
 }
 
 bool mv_verify(const MvScenario *scenario, MvProblem *problem)
@@ -171,7 +215,7 @@ bool mv_verify(const MvScenario *scenario, MvProblem *problem)
 
     bool proved = run_schedule(&verifier);
     for (int rank = 0; proved && rank < n_ranks; rank++)
-        proved = check_result(&verifier, rank);
+        proved = check_result(&verifier, rank) && check_waits(&verifier, rank);
     for (int rank = 0; rank < n_ranks; rank++)
         free(verifier.memory[rank].base);
     return proved;

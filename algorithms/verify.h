@@ -7,6 +7,7 @@ enum { MV_MAX_VERIFIED_RANKS = 64 };
 
 /* Runs a schedule on labels that say whose input an element is made of. That proves, for any
  * values, that each rank ends with what MPI defines: every operand once, in rank order unless the
- * operator commutes, and bracketed alike on all ranks. It also proves that the schedule keeps the
+ * operator commutes, and bracketed alike on all ranks of an allreduce; and that no rank leaves a
+ * barrier, or stops probing, too soon. It also proves that the schedule keeps the
  * rules in schedule.h, stays inside its buffers and states its own size rightly. */
 bool mv_verify(const MvScenario *scenario, MvProblem *problem);

@@ -3,21 +3,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void enlist(MvWalk *walk, int rank, int from_round)
+static void enlist(MvWalk *walk, int rank, int64_t round)
 {
-    int round = mv_next_round(walk->scenario, rank, from_round);
-
-    walk->due_round[rank] = round;
+    walk->due_round[rank] = round <= walk->last_round ? (int)round : -1;
     if (round <= walk->last_round) {
         walk->next_due[rank] = walk->first_due[round];
         walk->first_due[round] = rank;
     }
 }
 
+MvSize mv_survey(const MvScenario *scenario)
+{
+    MvSize size = {0};
+
+    for (int rank = 0; rank < scenario->n_ranks; rank++) {
+        MvPlanner plan = mv_survey_rank(scenario, rank, NULL);
+
+        size.n_rounds = plan.n_rounds;
+        size.n_messages += plan.n_sends;
+        size.most_scratch = plan.scratch > size.most_scratch ? plan.scratch : size.most_scratch;
+    }
+    return size;
+}
+
 void mv_walk_init(MvWalk *walk, const MvScenario *scenario, bool skips_work)
 {
     size_t n_ranks = (size_t)scenario->n_ranks;
-    int last_round = scenario->algorithm->count_rounds(scenario);
+    int last_round = (int)mv_survey_rank(scenario, 0, NULL).n_rounds;
 
     *walk = (MvWalk){
         .scenario = scenario,
@@ -32,7 +44,7 @@ void mv_walk_init(MvWalk *walk, const MvScenario *scenario, bool skips_work)
     };
     memset(walk->first_due, -1, ((size_t)last_round + 1) * sizeof(int));
     for (int rank = 0; rank < scenario->n_ranks; rank++)
-        enlist(walk, rank, 0);
+        enlist(walk, rank, mv_survey_rank(scenario, rank, NULL).next_round);
 }
 
 void mv_walk_clear(MvWalk *walk)
@@ -87,12 +99,11 @@ static void plan_rank(MvWalk *walk, int rank)
     MvTransfers *receives = &walk->operations.receives;
     uint32_t first = receives->length;
 
-    walk->operations.rank = rank;
-    walk->scenario->algorithm->plan(walk->scenario, rank, walk->round, &walk->operations);
+    enlist(walk, rank,
+           mv_plan_round(walk->scenario, rank, walk->round, &walk->operations, NULL).next_round);
     walk->next_receive[rank] = first;
     if (receives->length - first > 1)
         qsort(receives->items + first, receives->length - first, sizeof(MvTransfer), compare_peers);
-    enlist(walk, rank, walk->round + 1);
 }
 
 static bool pair_transfers(MvWalk *walk)

@@ -21,6 +21,15 @@ typedef struct {
     uint32_t *next_receive; /* by rank: its first receive that is not yet paired */
 } MvWalk;
 
+typedef struct {
+    int64_t n_rounds;
+    uint64_t n_messages;
+    uint64_t most_scratch; /* on one rank */
+} MvSize;
+
+/* The size of a schedule, in time that grows only with the ranks. Check it before walking. */
+MvSize mv_survey(const MvScenario *scenario);
+
 void mv_walk_init(MvWalk *walk, const MvScenario *scenario, bool skips_work);
 void mv_walk_clear(MvWalk *walk);
 

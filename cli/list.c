@@ -7,50 +7,75 @@
 #include "options.h"
 #include "text.h"
 
-static void list_as_json(void)
+/* Without the tags that tie its lines to the phases. */
+static char *plain_code(const MvAlgorithm *algorithm)
 {
-    MvJson json = mv_json_begin();
+    g_autoptr(GRegex) tags = g_regex_new("^[0-9+]*\\|", G_REGEX_MULTILINE, 0, NULL);
 
-    mv_json_open(&json, NULL, '[');
-    for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++) {
-        mv_json_open(&json, NULL, '{');
-        mv_json_string(&json, "collective", mv_collectives[(*entry)->collective].name);
-        mv_json_string(&json, "name", (*entry)->name);
-        mv_json_string(&json, "open_mpi", (*entry)->open_mpi);
-        mv_json_string(&json, "topology", (*entry)->topology);
-        mv_json_string(&json, "cost", (*entry)->cost);
-        mv_json_string(&json, "description", (*entry)->description);
-        mv_json_close(&json, '}');
-    }
-    mv_json_close(&json, ']');
-    mv_json_end(&json);
+    return g_regex_replace_literal(tags, algorithm->code, -1, 0, "", 0, NULL);
 }
 
-static void list_as_text(bool summary)
+static void write_entry(MvJson *json, const MvAlgorithm *algorithm)
 {
-    for (MvCollectiveId id = 0; id < MV_N_COLLECTIVES; id++) {
-        printf("%s%s: %s\n", id > 0 ? "\n" : "", mv_collectives[id].name,
-               _(mv_collectives[id].description));
-        for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++) {
-            if ((*entry)->collective != id)
-                continue;
-            printf("  %-24s %s\n", (*entry)->name, (*entry)->cost);
-            if (!summary)
-                mv_print_paragraph(6, _((*entry)->description));
-        }
-    }
+    g_autofree char *code = plain_code(algorithm);
+
+    mv_json_open(json, NULL, '{');
+    mv_json_string(json, "collective", mv_collectives[algorithm->collective].name);
+    mv_json_string(json, "name", algorithm->name);
+    mv_json_string(json, "open_mpi", algorithm->open_mpi);
+    mv_json_string(json, "topology", mv_topology_names[algorithm->topology]);
+    mv_json_string(json, "purpose", mv_collectives[algorithm->collective].description);
+    mv_json_string(json, "description", algorithm->description);
+    mv_json_string(json, "pseudocode", code);
+    mv_json_string(json, "cost", algorithm->cost);
+    mv_json_string(json, "exactness", mv_algorithm_exactness(algorithm).text);
+    mv_json_string(json, "restrictions",
+                   algorithm->needs != 0 ? mv_algorithm_restrictions(algorithm).text : NULL);
+    mv_json_open(json, "options", '[');
+    for (MvChoice choice = MV_CHOICE_COUNTS; choice < MV_N_CHOICES; choice++)
+        if ((mv_algorithm_choices(algorithm) >> choice & 1) != 0)
+            mv_json_string(json, NULL, mv_choices[choice].key);
+    mv_json_close(json, ']');
+    mv_json_close(json, '}');
+}
+
+static void print_entry(const MvAlgorithm *algorithm, bool summary)
+{
+    printf("  %-20s %-10s %s\n", algorithm->name, mv_topology_names[algorithm->topology],
+           algorithm->cost);
+    if (summary)
+        return;
+    mv_print_paragraph(6, _(algorithm->description));
+    if (algorithm->needs != 0)
+        mv_print_paragraph(6, mv_algorithm_restrictions(algorithm).text);
+    if (algorithm->open_mpi != NULL)
+        printf(_("      Open MPI calls it %s.\n"), algorithm->open_mpi);
 }
 
 bool mv_command_list(char **argv, GError **error)
 {
-    const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY, NULL, "mpiviz list --json", NULL};
+    const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY, NULL, "mpiviz list --summary",
+                           NULL};
     g_auto(MvOptions) options = {0};
 
     if (!mv_options_parse(&options, &usage, argv, error))
         return false;
-    if (options.json)
-        list_as_json();
-    else
-        list_as_text(options.summary);
+    if (options.json) {
+        MvJson json = mv_json_begin();
+
+        mv_json_open(&json, NULL, '[');
+        for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
+            write_entry(&json, *entry);
+        mv_json_close(&json, ']');
+        mv_json_end(&json);
+        return true;
+    }
+    for (MvCollectiveId id = 0; id < MV_N_COLLECTIVES; id++) {
+        printf("%s%s: %s\n", id > 0 ? "\n" : "", mv_collectives[id].name,
+               _(mv_collectives[id].description));
+        for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
+            if ((*entry)->collective == id)
+                print_entry(*entry, options.summary);
+    }
     return true;
 }

@@ -8,7 +8,6 @@ typedef struct {
     gboolean summary;
     char *output;
     char *choices[MV_N_CHOICES];
-    char *model[3];
     char **operands;
 } MvOptions;
 
@@ -30,9 +29,8 @@ bool mv_options_parse(MvOptions *options, const MvUsage *usage, char **argv, GEr
 void mv_options_clear(MvOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MvOptions, mv_options_clear)
 
-/* The scenario of the collective that is the operand. */
-MvScenario *mv_options_scenario(const MvOptions *options, int default_ranks, GError **error);
-bool mv_options_model(const MvOptions *options, MvCostModel *model, GError **error);
+/* The collective is the operand. */
+MvChoices mv_options_choices(const MvOptions *options);
 
 /* Reads an option's number, and leaves `number` alone if `text` is NULL. */
 bool mv_options_number(const char *name, const char *text, int min, int max, int *number,

@@ -3,6 +3,7 @@
 #include "contents.h"
 #include "describe.h"
 #include "json.h"
+#include "lesson.h"
 #include "logs.h"
 #include "report.h"
 #include "results.h"
@@ -37,7 +38,15 @@ static void write_totals(MvJson *json, const MvTrace *trace)
     mv_json_double(json, "host_crossings",
                    trace->hosts != NULL ? (double)totals->n_host_crossings : (double)NAN);
     mv_json_double(json, "switch_crossings",
-                   trace->switches != NULL ? (double)totals->n_switch_crossings : (double)NAN);
+                   mv_trace_knows_switches(trace) ? (double)totals->n_switch_crossings
+                                                  : (double)NAN);
+    if (mv_trace_fact(trace, "flat-algorithm") != NULL) {
+        mv_json_double(json, "flat_host_crossings", mv_trace_number(trace, "flat-host-crossings"));
+        mv_json_double(json, "flat_switch_crossings",
+                       mv_trace_knows_switches(trace)
+                           ? mv_trace_number(trace, "flat-switch-crossings")
+                           : (double)NAN);
+    }
 }
 
 /* Copies facts into an object, under their names less a prefix. */
@@ -86,8 +95,11 @@ static void write_messages(MvJson *json, const MvTrace *trace)
         mv_json_integer(json, "bytes", (int64_t)mv_message_bytes(trace, message));
         mv_json_double(json, "sent", message->sent);
         mv_json_double(json, "received", message->received);
-        if (trace->measured)
+        if (trace->measured || message->via != MV_VIA_SEND)
             mv_json_literal(json, "kind", vias[message->via]);
+        if (message->role == MV_ROLE_SIGNAL || message->role == MV_ROLE_PROBED)
+            mv_json_literal(json, "role",
+                            message->role == MV_ROLE_SIGNAL ? "\"barrier\"" : "\"probed\"");
         mv_json_close(json, '}');
     }
     mv_json_close(json, ']');
@@ -174,8 +186,14 @@ bool mv_report_json(const MvTrace *trace, bool summary, GError **error)
         write_measurement(&json, trace);
     } else {
         mv_json_open(&json, "model", '{');
-        write_numbers(&json, trace, "", (const char *[]){"ts", "tw", "th", NULL});
+        write_fact(&json, "name", trace, "model");
+        for (int i = MV_CHOICE_TS; i < MV_N_CHOICES; i++)
+            if (mv_trace_fact(trace, mv_choices[i].key) != NULL)
+                mv_json_double(&json, mv_choices[i].key, mv_trace_number(trace, mv_choices[i].key));
         mv_json_close(&json, '}');
+        mv_json_double(&json, "congestion", mv_trace_number(trace, "congestion"));
+        write_fact(&json, "formula", trace, "cost");
+        mv_json_double(&json, "formula_time", mv_trace_formula_value(trace));
     }
     if (!summary) {
         write_messages(&json, trace);

@@ -2,9 +2,11 @@
 
 #include "contents.h"
 #include "describe.h"
+#include "lesson.h"
 #include "logs.h"
 #include "narrate.h"
 #include "report.h"
+#include "step-traffic.h"
 #include "text.h"
 
 enum { MAX_LISTED_VALUES = 16, RANK_WIDTH = 8, BYTES_WIDTH = 10, TIME_WIDTH = 12 };
@@ -14,7 +16,10 @@ static void print_heading(const MvTrace *trace)
     g_autofree char *call = mv_describe_call(trace);
     g_autofree char *provenance = mv_describe_provenance(trace);
 
-    printf(_("%s, by the %s algorithm\n"), call, mv_trace_fact(trace, "algorithm"));
+    printf(_("%s, by the %s algorithm"), call, mv_trace_fact(trace, "algorithm"));
+    if (!trace->measured)
+        printf(_(" on the topology %s"), mv_trace_fact(trace, "topology"));
+    putchar('\n');
     mv_print_paragraph(0, provenance);
 }
 
@@ -30,6 +35,9 @@ static void print_remarks(const MvTrace *trace, const MvMessage *message)
 {
     MvReach reach = mv_trace_reach(trace, message->from, message->to);
 
+    if (message->role == MV_ROLE_PROBED || message->role == MV_ROLE_SIGNAL)
+        printf("  [%s]",
+               message->role == MV_ROLE_PROBED ? _("synchronous, found by probing") : _("barrier"));
     if (message->via != MV_VIA_SEND)
         printf("  [%s]", message->via == MV_VIA_WRITE ? _("write") : _("read"));
     if (reach != MV_WITHIN_HOST)
@@ -46,8 +54,8 @@ static void print_message(const MvPlayback *playback, size_t index)
     g_autofree char *received = mv_describe_time(trace, message->received);
     g_autofree char *payload = mv_playback_payload(playback, index, MAX_LISTED_VALUES);
     g_autofree char *result = NULL;
-    g_autofree char *operands = mv_playback_combination(playback, message->to, (int)message->step,
-                                                        MAX_LISTED_VALUES / 4, &result);
+    g_autofree char *operands =
+        mv_playback_use_of(playback, message, MAX_LISTED_VALUES / 4, &result);
 
     print_number(RANK_WIDTH, message->from);
     fputs(" → ", stdout);
@@ -79,10 +87,13 @@ static void print_steps(const MvPlayback *playback)
     }
     for (int step = 1; step <= trace->last_step; step++) {
         g_autofree char *heading = mv_narrate_heading(trace, step);
+        int congestion = mv_step_congestion(trace, step);
 
         puts(heading);
         if (mv_narrate_note(trace, step) != NULL)
             mv_print_paragraph(2, mv_narrate_note(trace, step));
+        if (congestion > 1)
+            printf(_("  Up to %d messages share a link.\n"), congestion);
         for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
             print_message(playback, i);
     }
@@ -103,10 +114,10 @@ static void print_ending(const MvPlayback *playback)
     MvMoment end = {mv_playback_end(playback), MV_PHASE_DONE};
     g_autofree uint8_t *states = g_malloc((gsize)trace->n_ranks);
     g_autofree char *previous = NULL;
+    const char *heading = trace->complete ? _("Result") : _("Where each rank stopped");
     int first = 0;
 
     mv_playback_states(playback, end, states);
-    printf("\n%s\n", trace->complete ? _("Result") : _("Where each rank stopped"));
     for (int rank = 0; rank <= trace->n_ranks; rank++) {
         char *text = NULL;
         bool spent = false;
@@ -116,6 +127,8 @@ static void print_ending(const MvPlayback *playback)
         else if (rank < trace->n_ranks && mv_trace_rank(trace, rank)->shape.size[MV_RESULT] > 0)
             text = mv_playback_contents(playback, rank, end, 4 * MAX_LISTED_VALUES, &spent);
         if (g_strcmp0(text, previous) != 0 || (text != NULL && g_str_has_suffix(text, "…"))) {
+            if (previous != NULL && heading != NULL)
+                printf("\n%s\n", (const char *)g_steal_pointer(&heading));
             if (previous != NULL)
                 print_ranks(first, rank - 1, previous);
             first = rank;
@@ -152,5 +165,12 @@ bool mv_report_text(MvTrace *trace, bool summary, GError **error)
     if (!trace->complete)
         puts(_("This trace is incomplete."));
     mv_print_paragraph(0, outcome);
+    if (*mv_describe_fact(trace, "conclusion") != '\0' && trace->complete)
+        mv_print_paragraph(0, mv_describe_fact(trace, "conclusion"));
+    if (!trace->measured) {
+        g_autofree char *cost = mv_describe_cost(trace);
+
+        mv_print_paragraph(0, cost);
+    }
     return true;
 }

@@ -26,6 +26,8 @@ static void draw_progress(long calls_made, long calls_in_all, void *drawn)
 
 static gboolean cancel(void *cancellable)
 {
+    if (isatty(STDERR_FILENO) && !g_cancellable_is_cancelled(cancellable))
+        fprintf(stderr, "\r\033[K%s\n", _("Stopping the job…"));
     g_cancellable_cancel(cancellable);
     return G_SOURCE_CONTINUE;
 }
@@ -123,6 +125,8 @@ bool mv_command_run(char **argv, GError **error)
 
     if (!mv_run_request_parse(&request, argv, error))
         return false;
+    if (request.dry_run && request.own_rank > 0)
+        return true;
     if (request.dry_run || request.own_rank > 0)
         return print_or_become_rank(&request, error);
 
@@ -130,6 +134,10 @@ bool mv_command_run(char **argv, GError **error)
     g_autoptr(MvRun) run = mv_run_new(&request.run, request.common.output, error);
     if (run == NULL)
         return false;
+
+    if (request.run.launched && request.common.output != NULL)
+        fprintf(stderr, _("mpiviz: If this job is killed, its trace is the folder %s.\n"),
+                mv_run_folder(run));
 
     bool bar_drawn = false;
     bool wants_bar = request.run.repeat > 1 && isatty(STDERR_FILENO);

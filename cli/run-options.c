@@ -133,20 +133,31 @@ static bool choose_switches(MvRunOptions *run, const Typed *typed, GError **erro
 static bool choose_scenario(MvRunRequest *request, int n_launched, GError **error)
 {
     int n_ranks = mv_slurm_allocation_size() > 0 ? mv_slurm_allocation_size() : MV_DEFAULT_RANKS;
+    MvChoices choices = mv_options_choices(&request->common);
     MvCostModel unused;
 
     if (request->machines != NULL)
         n_ranks = (int)request->machines->slots->len;
-    request->scenario =
-        mv_options_scenario(&request->common, request->run.launched ? n_launched : n_ranks, error);
+    if (choices.text[MV_CHOICE_RANKS_PER_HOST] != NULL ||
+        choices.text[MV_CHOICE_HOSTS_PER_SWITCH] != NULL)
+        return mv_reject(
+            error,
+            _("A run uses its real placement; give that with --hosts and --switches, and keep "
+              "--ranks-per-host and --hosts-per-switch for simulations."));
+
+    g_autofree char *ranks = g_strdup_printf("%d", request->run.launched ? n_launched : n_ranks);
+    if (choices.text[MV_CHOICE_RANKS] == NULL)
+        choices.text[MV_CHOICE_RANKS] = ranks;
+    request->scenario = mv_scenario_new(&choices, error);
     if (request->scenario == NULL)
         return false;
     if (request->run.launched && request->scenario->n_ranks != n_launched)
         return mv_reject(error,
-                         _("The launcher started %d ranks, but -n asks for %d; leave -n out, or "
+                         _("-n asks for %d ranks, but the launcher started %d; leave -n out, or "
                            "start mpiviz without a launcher."),
-                         n_launched, request->scenario->n_ranks);
-    return mv_options_model(&request->common, &unused, error);
+                         request->scenario->n_ranks, n_launched);
+    /* A cost model is allowed, so that a simulation's command also runs. */
+    return mv_cost_model_parse(&unused, &choices, error);
 }
 
 bool mv_run_request_parse(MvRunRequest *request, char **argv, GError **error)

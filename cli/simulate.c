@@ -10,14 +10,13 @@ bool mv_command_simulate(char **argv, GError **error)
                                MV_OPTIONS_SUMMARY,
                            "COLLECTIVE", "mpiviz simulate scatter -n 8 --root 5", NULL};
     g_auto(MvOptions) options = {0};
-    MvCostModel model;
-
-    if (!mv_options_parse(&options, &usage, argv, error) ||
-        !mv_options_model(&options, &model, error))
+    if (!mv_options_parse(&options, &usage, argv, error))
         return false;
 
-    g_autoptr(MvScenario) scenario = mv_options_scenario(&options, MV_DEFAULT_RANKS, error);
-    if (scenario == NULL)
+    MvChoices choices = mv_options_choices(&options);
+    g_autoptr(MvScenario) scenario = mv_scenario_new(&choices, error);
+    MvCostModel model;
+    if (scenario == NULL || !mv_cost_model_parse(&model, &choices, error))
         return false;
 
     g_autoptr(MvTrace) trace =

@@ -2,6 +2,8 @@ engine_user_lib = static_library(
   'engine-user',
   files(
     'user/command.c',
+    'user/cost-model.c',
+    'user/fetch.c',
     'user/host-list.c',
     'user/launch.c',
     'user/machine-file.c',
@@ -30,6 +32,7 @@ if mpi_dep.found()
     'rank/library-check.c',
     'rank/main.c',
     'rank/measure.c',
+    'rank/one-sided.c',
     'rank/plan.c',
     'rank/transport-mpi.c',
     'rank/transport-rma.c',

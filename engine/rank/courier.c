@@ -14,6 +14,8 @@
 /* As hex this fits in the 1024 bytes at which srun breaks a line. */
 enum { LINE_BYTES = 448, PARCEL_BYTES = 128 * LINE_BYTES };
 
+static uint8_t parcel[PARCEL_BYTES];
+
 static char *name_private_folder(const MvJob *job)
 {
     const char *temporary = getenv("TMPDIR");
@@ -51,15 +53,15 @@ char *mv_courier_make_folder(const MvJob *job, int scenario_index)
     return folder;
 }
 
-static void print_parcel(int scenario_index, int rank, int is_log, const uint8_t *bytes, int size)
+static void print_parcel(int scenario_index, int rank, int is_log, int size)
 {
     for (int start = 0; start < size; start += LINE_BYTES) {
         char hex[2 * LINE_BYTES + 1];
         char *end = hex;
 
         for (int i = start; i < size && i < start + LINE_BYTES; i++) {
-            *end++ = "0123456789abcdef"[bytes[i] >> 4];
-            *end++ = "0123456789abcdef"[bytes[i] & 15];
+            *end++ = "0123456789abcdef"[parcel[i] >> 4];
+            *end++ = "0123456789abcdef"[parcel[i] & 15];
         }
         *end = '\0';
         mv_say(MV_SAY_DATA "%d %d %d %s", scenario_index, rank, is_log, hex);
@@ -70,8 +72,6 @@ static void print_parcel(int scenario_index, int rank, int is_log, const uint8_t
  * parcel is the last. */
 static void relay_file(const MvJob *job, int scenario_index, int owner, int is_log, FILE *file)
 {
-    static uint8_t parcel[PARCEL_BYTES];
-
     for (int size = PARCEL_BYTES; size == PARCEL_BYTES; mv_watchdog_feed(mv_now())) {
         MPI_Status status;
 
@@ -82,7 +82,7 @@ static void relay_file(const MvJob *job, int scenario_index, int owner, int is_l
             MPI_Get_count(&status, MPI_BYTE, &size);
         }
         if (job->rank == 0)
-            print_parcel(scenario_index, owner, is_log, parcel, size);
+            print_parcel(scenario_index, owner, is_log, size);
         else
             MPI_Ssend(parcel, size, MPI_BYTE, 0, 0, MPI_COMM_WORLD);
     }
@@ -103,6 +103,27 @@ static void deliver_files(const MvJob *job, int scenario_index, const char *fold
         }
         free(path);
     }
+}
+
+void mv_courier_deliver_alone(const MvJob *job, int scenario_index)
+{
+    char *private_folder = name_private_folder(job);
+    char *folder = mv_scenario_folder(private_folder, scenario_index, mv_job_count_scenarios(job));
+
+    for (int i = 0; i < 2 * job->n_ranks && is_own_folder(private_folder); i++) {
+        char *path = mv_rank_file_path(folder, i / 2, i % 2);
+        FILE *file = fopen(path, "rbe");
+
+        for (size_t size; file != NULL && (size = fread(parcel, 1, PARCEL_BYTES, file)) > 0;)
+            print_parcel(scenario_index, i / 2, i % 2, (int)size);
+        if (file != NULL && fclose(file) == 0)
+            unlink(path);
+        free(path);
+    }
+    rmdir(folder);
+    rmdir(private_folder);
+    free(folder);
+    free(private_folder);
 }
 
 void mv_courier_deliver(const MvJob *job, int scenario_index)

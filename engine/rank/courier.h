@@ -9,3 +9,6 @@ char *mv_courier_make_folder(const MvJob *job, int scenario_index);
 
 /* Sends any files in private folders home through rank 0, and removes them. All ranks call it. */
 void mv_courier_deliver(const MvJob *job, int scenario_index);
+
+/* Sends all of this host's files home, without MPI. */
+void mv_courier_deliver_alone(const MvJob *job, int scenario_index);

@@ -33,7 +33,7 @@ long mv_job_number(const MvJob *job, const char *key, long otherwise)
 
 static bool starts_scenario(const char *argument)
 {
-    return value_of(argument, mv_choice_keys[MV_CHOICE_COLLECTIVE]) != NULL;
+    return value_of(argument, mv_choices[MV_CHOICE_COLLECTIVE].key) != NULL;
 }
 
 int mv_job_count_scenarios(const MvJob *job)
@@ -53,8 +53,8 @@ MvChoices mv_job_choices(const MvJob *job, int index)
     for (char **argument = job->arguments; *argument != NULL; argument++) {
         current += starts_scenario(*argument);
         for (int i = 0; current == index && i < MV_N_CHOICES; i++)
-            if (value_of(*argument, mv_choice_keys[i]) != NULL)
-                choices.text[i] = value_of(*argument, mv_choice_keys[i]);
+            if (value_of(*argument, mv_choices[i].key) != NULL)
+                choices.text[i] = value_of(*argument, mv_choices[i].key);
     }
     return choices;
 }
@@ -151,6 +151,29 @@ void mv_job_join(MvJob *job)
     /* When the user's own srun or mpirun starts the job, only rank 0 has been told the folder. */
     snprintf(job->folder, sizeof job->folder, "%s", mv_job_setting(job, "folder", ""));
     MPI_Bcast(job->folder, sizeof job->folder, MPI_CHAR, 0, MPI_COMM_WORLD);
+}
+
+MvPlacement *mv_job_placement(const MvJob *job)
+{
+    size_t n = (size_t)job->n_ranks;
+    char(*hosts)[sizeof job->host] = mv_allocate(n, sizeof *hosts);
+    char(*switches)[sizeof job->switch_name] = mv_allocate(n, sizeof *switches);
+    const char **names = mv_allocate(2 * n, sizeof *names);
+
+    MPI_Allgather(job->host, sizeof *hosts, MPI_CHAR, hosts, sizeof *hosts, MPI_CHAR,
+                  MPI_COMM_WORLD);
+    MPI_Allgather(job->switch_name, sizeof *switches, MPI_CHAR, switches, sizeof *switches,
+                  MPI_CHAR, MPI_COMM_WORLD);
+    for (size_t rank = 0; rank < n; rank++) {
+        names[rank] = hosts[rank];
+        names[n + rank] = switches[rank];
+    }
+
+    MvPlacement *placement = mv_placement_new_named(job->n_ranks, names, names + n);
+    free(hosts);
+    free(switches);
+    free(names);
+    return placement;
 }
 
 /* The launcher ends the folder's name with a dash and random letters. */

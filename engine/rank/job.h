@@ -29,5 +29,8 @@ void mv_job_prepare(void);
 /* Finds this rank's place. All ranks call it, once MPI is up. */
 void mv_job_join(MvJob *job);
 
+/* Where all the ranks really are. All ranks call it. */
+MvPlacement *mv_job_placement(const MvJob *job);
+
 /* A name for the job that is the same on every rank. */
 const char *mv_job_name(const MvJob *job);

@@ -19,6 +19,28 @@ static void concatenate(void *in, void *inout, int *n,
     mv_op_function(MV_OP_CONCAT, MV_TYPE_STRING)(inout, in, inout, (size_t)*n, (size_t)size);
 }
 
+/* The v forms, for uneven blocks. */
+static void call_uneven(const MvScenario *scenario, const MvMemory *memory, MPI_Datatype type)
+{
+    const void *input = mv_memory_buffer(memory, MV_INPUT);
+    void *result = mv_memory_buffer(memory, MV_RESULT);
+    const int *starts = (const int *)scenario->values.starts;
+    int *counts = mv_allocate((size_t)scenario->n_ranks, sizeof *counts);
+    int n_inputs = (int)memory->shape->size[MV_INPUT];
+
+    for (int rank = 0; rank < scenario->n_ranks; rank++)
+        counts[rank] = (int)mv_block_size(scenario, rank);
+    if (scenario->algorithm->collective == MV_SCATTER)
+        MPI_Scatterv(input, counts, starts, type, result, (int)memory->shape->size[MV_RESULT], type,
+                     scenario->root, MPI_COMM_WORLD);
+    else if (scenario->algorithm->collective == MV_GATHER)
+        MPI_Gatherv(input, n_inputs, type, result, counts, starts, type, scenario->root,
+                    MPI_COMM_WORLD);
+    else
+        MPI_Allgatherv(input, n_inputs, type, result, counts, starts, type, MPI_COMM_WORLD);
+    free(counts);
+}
+
 static void call_library(const MvScenario *scenario, const MvMemory *memory, MPI_Datatype type,
                          MPI_Op op)
 {
@@ -27,6 +49,10 @@ static void call_library(const MvScenario *scenario, const MvMemory *memory, MPI
     int count = (int)scenario->count;
     int root = scenario->root;
 
+    if (scenario->values.starts != NULL) {
+        call_uneven(scenario, memory, type);
+        return;
+    }
     switch (scenario->algorithm->collective) {
     case MV_BROADCAST:
         MPI_Bcast(result, count, type, root, MPI_COMM_WORLD);
@@ -43,8 +69,42 @@ static void call_library(const MvScenario *scenario, const MvMemory *memory, MPI
     case MV_ALLREDUCE:
         MPI_Allreduce(input, result, count, type, op, MPI_COMM_WORLD);
         break;
-    case MV_N_COLLECTIVES:
+    case MV_ALLGATHER:
+        MPI_Allgather(input, count, type, result, count, type, MPI_COMM_WORLD);
         break;
+    case MV_ALLTOALL:
+        MPI_Alltoall(input, count, type, result, count, type, MPI_COMM_WORLD);
+        break;
+    case MV_REDUCE_SCATTER:
+        MPI_Reduce_scatter_block(input, result, count, type, op, MPI_COMM_WORLD);
+        break;
+    case MV_SCAN:
+        MPI_Scan(input, result, count, type, op, MPI_COMM_WORLD);
+        break;
+    case MV_EXSCAN:
+        MPI_Exscan(input, result, count, type, op, MPI_COMM_WORLD);
+        break;
+    default:
+        break;
+    }
+}
+
+bool mv_has_mpi_call(const MvScenario *scenario)
+{
+    return scenario->algorithm->collective < MV_BARRIER;
+}
+
+static void follow_definition(const MvScenario *scenario, const MvMemory *memory, int rank)
+{
+    char *result = mv_memory_buffer(memory, MV_RESULT);
+
+    for (uint32_t i = 0; i < memory->shape->size[MV_RESULT]; i++) {
+        MvOrigin origin = scenario->collective->origin(scenario, rank, i);
+
+        mv_values_fill(&scenario->values,
+                       scenario->collective->shape(scenario, origin.first_rank).first_value +
+                           origin.index,
+                       1, result + i * memory->element_size);
     }
 }
 
@@ -124,22 +184,26 @@ static int worst_of_all(int verdict)
     return verdict;
 }
 
-const char *mv_check_against_library(const MvPlan *plan)
+const char *mv_check_against_library(const MvPlan *plan, int rank)
 {
     static const char *const names[] = {"equal", "close", "different"};
     const MvScenario *scenario = plan->scenario;
     MvShape shape = plan->shape;
     size_t size = plan->memory.element_size;
 
-    shape.size[MV_SCRATCH] = 1; /* Empty buffers must still have addresses. */
+    /* MPI_Exscan may write to the result buffer that rank 0 does not have. */
+    shape.size[MV_SCRATCH] = scenario->count + 1;
     MvMemory expected = {mv_allocate(mv_shape_elements(&shape), size), &shape, size};
-    compute_expected(scenario, &expected);
+    if (mv_has_mpi_call(scenario))
+        compute_expected(scenario, &expected);
+    else
+        follow_definition(scenario, &expected, rank);
 
     bool same =
         memcmp(mv_memory_buffer(&expected, MV_RESULT), mv_memory_buffer(&plan->memory, MV_RESULT),
                shape.size[MV_RESULT] * size) == 0;
     int verdict = worst_of_all(same ? EQUAL : DIFFERENT);
-    if (verdict == DIFFERENT && scenario->collective->reduces &&
+    if (verdict == DIFFERENT && mv_collective_reduces(scenario->collective) &&
         scenario->values.element.type == MV_TYPE_DOUBLE)
         verdict = worst_of_all(compare_doubles(plan, &expected));
     free(expected.base);

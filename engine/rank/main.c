@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "config.h"
@@ -42,6 +43,15 @@ static void run_scenario(const MvJob *job, int index)
     free(folder);
 }
 
+static int fetch_alone(MvJob *job)
+{
+    job->n_ranks = (int)mv_job_number(job, "ranks", 0);
+    snprintf(job->folder, sizeof job->folder, "%s", mv_job_setting(job, "folder", ""));
+    for (int i = 0; i < mv_job_count_scenarios(job); i++)
+        mv_courier_deliver_alone(job, i);
+    return EXIT_SUCCESS;
+}
+
 int main(int argc, char **argv)
 {
     MvJob job = {.arguments = argv + 1};
@@ -56,6 +66,8 @@ int main(int argc, char **argv)
     bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
     textdomain(GETTEXT_PACKAGE);
 
+    if (strcmp(mv_job_setting(&job, "fetch", ""), "host") == 0)
+        return fetch_alone(&job);
     mv_job_prepare();
     mv_watchdog_start(mv_job_number(&job, "timeout", INT_MAX));
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_support);
@@ -71,7 +83,7 @@ int main(int argc, char **argv)
 
     /* After a failure, the launcher starts the ranks once more just to fetch their files. */
     for (int i = 0; i < mv_job_count_scenarios(&job); i++) {
-        if (mv_job_number(&job, "fetch", 0) == 0)
+        if (mv_job_setting(&job, "fetch", NULL) == NULL)
             run_scenario(&job, i);
         mv_courier_deliver(&job, i);
     }

@@ -92,8 +92,8 @@ static void reset_buffers(const MvPlan *plan)
     mv_values_load(&plan->scenario->values, &plan->memory);
 }
 
-/* The first barrier shows that no rank needs the last call's events to say where it stopped. The
- * second lets the ranks start together. */
+/* The barrier lets the ranks start together, and shows that none is still in the last call, whose
+ * events this one replaces. */
 static MvCallTimes call_again(MvExecutor *executor, long number, bool from_scratch)
 {
     mv_watchdog_feed(mv_now());
@@ -101,7 +101,6 @@ static MvCallTimes call_again(MvExecutor *executor, long number, bool from_scrat
         reset_buffers(executor->plan);
     MPI_Barrier(MPI_COMM_WORLD);
     mv_journal_rewind(executor->journal);
-    MPI_Barrier(MPI_COMM_WORLD);
     return mv_execute(executor, (uint64_t)number);
 }
 
@@ -197,15 +196,23 @@ void mv_measure(const MvJob *job, int scenario_index, MvJournal *journal)
 
     if (!mv_scenario_init(&scenario, &choices, &problem))
         mv_die("%s", problem.text);
-    if (executor.transport->one_sided)
-        executor.via = mv_job_number(job, "pull", 0) != 0 ? MV_VIA_READ : MV_VIA_WRITE;
-    mv_plan_init(&plan, &scenario, job->rank);
+    if (scenario.algorithm->follows_placement) {
+        mv_placement_free(scenario.placement);
+        scenario.placement = mv_job_placement(job);
+    }
+
+    MvVia one_sided = mv_job_number(job, "pull", 0) != 0 ? MV_VIA_READ : MV_VIA_WRITE;
+    mv_plan_init(&plan, &scenario, job->rank,
+                 executor.transport->one_sided ? one_sided : MV_VIA_SEND);
     record_circumstances(job, &executor);
-    executor.transport_state = executor.transport->open(&plan, job, executor.via);
+    executor.transport_state =
+        executor.transport->open(&plan, job, mv_executor_listener(&executor));
 
     make_calls(job, &executor);
     mv_watchdog_feed(mv_now());
-    mv_journal_add_fact(journal, "library-check", mv_check_against_library(&plan));
+    mv_journal_add_fact(journal, "reference",
+                        mv_has_mpi_call(&scenario) ? "library" : "definition");
+    mv_journal_add_fact(journal, "library-check", mv_check_against_library(&plan, job->rank));
 
     executor.transport->close(executor.transport_state);
     mv_plan_clear(&plan);

@@ -3,74 +3,119 @@
 #include <mpi.h>
 #include <stdlib.h>
 
+typedef struct {
+    MvPlan *plan;
+    MvVia via;
+    uint32_t step;
+    size_t staging; /* the next free offset */
+} Builder;
+
 static size_t buffers_size(const MvPlan *plan)
 {
     return mv_shape_elements(&plan->shape) * plan->memory.element_size;
 }
 
-static void add_transfers(MvPlan *plan, const MvTransfers *transfers, bool sending, size_t *staging)
+static void add_transfer(Builder *builder, const MvTransfer *transfer, bool sending)
 {
-    for (uint32_t i = 0; i < transfers->length; i++) {
-        const MvRange *range = &transfers->items[i].range;
-        MvPlannedTransfer *planned = &plan->transfers[plan->n_transfers++];
-        uint32_t position = 0;
+    MvPlan *plan = builder->plan;
+    const MvRange *range = &transfer->range;
+    bool must_pull = transfer->role == MV_ROLE_READ || transfer->role == MV_ROLE_PROBED;
+    uint32_t position = 0;
+    bool contiguous = mv_range_piece(range, 0, &position) == range->count;
+    MvPlannedTransfer planned = {
+        .step = builder->step,
+        .sending = sending,
+        .peer = transfer->peer,
+        .role = transfer->role,
+        .via = must_pull && builder->via != MV_VIA_SEND ? MV_VIA_READ : builder->via,
+        .range = *range,
+        .n_bytes = range->count * plan->memory.element_size,
+        .here = {mv_memory_offset(&plan->memory, range->buffer, position),
+                 {.count = range->count},
+                 plan->n_transfers},
+    };
 
-        *planned = (MvPlannedTransfer){
-            .sending = sending,
-            .staged = mv_range_piece(range, 0, &position) < range->count,
-            .peer = transfers->items[i].peer,
-            .range = *range,
-            .n_bytes = range->count * plan->memory.element_size,
-        };
-        planned->offset =
-            planned->staged ? *staging : mv_memory_offset(&plan->memory, range->buffer, position);
-        *staging += planned->staged ? planned->n_bytes : 0;
+    if (!contiguous && sending && planned.role == MV_ROLE_READ && planned.via == MV_VIA_READ) {
+        planned.here.pattern = *range;
+        planned.here.pattern.offset = 0;
+    } else if (!contiguous) {
+        planned.staged = true;
+        planned.here.offset = builder->staging;
+        builder->staging += planned.n_bytes;
     }
+    /* Doubling at each power of two keeps the copying linear. */
+    if ((plan->n_transfers & (plan->n_transfers - 1)) == 0)
+        plan->transfers =
+            mv_resize(plan->transfers, 2 * (size_t)plan->n_transfers + 1, sizeof planned);
+    plan->transfers[plan->n_transfers++] = planned;
+    plan->arena_size = builder->staging > plan->arena_size ? builder->staging : plan->arena_size;
 }
 
-static void add_round(MvPlan *plan, const MvRound *operations, int step, uint32_t first_work)
+static void add_round(Builder *builder, const MvRound *operations, uint32_t first_work)
 {
-    uint32_t n = operations->sends.length + operations->receives.length;
-    size_t staging = buffers_size(plan);
-
-    if (n == 0 && operations->n_work == first_work)
-        return;
-    plan->rounds[plan->n_rounds++] = (MvPlannedRound){
-        (uint32_t)step, plan->n_transfers, plan->n_transfers + n, first_work, operations->n_work};
-    plan->transfers = mv_resize(plan->transfers, plan->n_transfers + n, sizeof *plan->transfers);
+    MvPlan *plan = builder->plan;
+    MvPlannedRound round = {builder->step, plan->n_transfers, 0, first_work, operations->n_work};
 
     /* Receives go first, so that a fast peer's message finds its place ready. */
-    add_transfers(plan, &operations->receives, false, &staging);
-    add_transfers(plan, &operations->sends, true, &staging);
-    if (staging > plan->arena_size)
-        plan->arena_size = staging;
-    if (n > plan->widest_round)
-        plan->widest_round = n;
+    builder->staging = buffers_size(plan);
+    for (uint32_t i = 0; i < operations->receives.length; i++)
+        if (operations->receives.items[i].role != MV_ROLE_PROBED)
+            add_transfer(builder, &operations->receives.items[i], false);
+    for (uint32_t i = 0; i < operations->sends.length; i++)
+        add_transfer(builder, &operations->sends.items[i], true);
+
+    round.end_transfer = plan->n_transfers;
+    if (round.end_transfer - round.first_transfer > plan->widest_round)
+        plan->widest_round = round.end_transfer - round.first_transfer;
+    if (round.end_transfer > round.first_transfer || round.end_work > round.first_work)
+        plan->rounds[plan->n_rounds++] = round;
 }
 
-void mv_plan_init(MvPlan *plan, const MvScenario *scenario, int rank)
+static void add_probed_receives(Builder *builder, const MvRound *operations, uint32_t first_work)
 {
-    int last_round = scenario->algorithm->count_rounds(scenario);
-    MvRound operations = {.rank = rank};
+    for (uint32_t i = 0; i < operations->receives.length; i++)
+        if (operations->receives.items[i].role == MV_ROLE_PROBED)
+            add_transfer(builder, &operations->receives.items[i], false);
+}
+
+/* Calls `add` for each round in which the rank is busy, and returns all their work. */
+static MvWork *go_through_rounds(Builder *builder, int rank,
+                                 void (*add)(Builder *, const MvRound *, uint32_t))
+{
+    const MvScenario *scenario = builder->plan->scenario;
+    MvRound operations = {0};
+
+    for (int64_t round = mv_survey_rank(scenario, rank, NULL).next_round;
+         round != MV_NO_MORE_ROUNDS;) {
+        uint32_t first_work = operations.n_work;
+
+        operations.sends.length = operations.receives.length = 0;
+        builder->step = (uint32_t)round;
+        round = mv_plan_round(scenario, rank, round, &operations, NULL).next_round;
+        add(builder, &operations, first_work);
+    }
+    free(operations.sends.items);
+    free(operations.receives.items);
+    return operations.work;
+}
+
+void mv_plan_init(MvPlan *plan, const MvScenario *scenario, int rank, MvVia via)
+{
+    MvPlanner survey = mv_survey_rank(scenario, rank, NULL);
+    Builder builder = {.plan = plan, .via = via};
 
     *plan = (MvPlan){
         .scenario = scenario,
         .shape = mv_scenario_shape(scenario, rank),
         .memory = {NULL, &plan->shape, scenario->values.element.size},
-        .rounds = mv_allocate((size_t)last_round + 1, sizeof *plan->rounds),
+        .n_to_probe = survey.n_to_probe,
+        .rounds = mv_allocate((size_t)survey.n_rounds + 1, sizeof *plan->rounds),
     };
     plan->arena_size = buffers_size(plan) + 1; /* Neither MPI nor verbs likes an empty region. */
-    for (int round = mv_next_round(scenario, rank, 0); round <= last_round;
-         round = mv_next_round(scenario, rank, round + 1)) {
-        uint32_t first_work = operations.n_work;
-
-        operations.sends.length = operations.receives.length = 0;
-        scenario->algorithm->plan(scenario, rank, round, &operations);
-        add_round(plan, &operations, round, first_work);
-    }
-    plan->work = operations.work;
-    operations.work = NULL;
-    mv_round_clear(&operations);
+    plan->work = go_through_rounds(&builder, rank, add_round);
+    plan->first_probed = plan->n_transfers;
+    builder.staging = plan->arena_size;
+    free(go_through_rounds(&builder, rank, add_probed_receives));
 }
 
 void mv_plan_clear(MvPlan *plan)
@@ -80,31 +125,20 @@ void mv_plan_clear(MvPlan *plan)
     free(plan->rounds);
 }
 
+/* The tag is the direction and whether it is probed, and MPI keeps the order within a tag. */
 void mv_plan_meet_peers(MvPlan *plan)
 {
-    uint64_t(*places)[2][2] = mv_allocate(plan->widest_round, sizeof *places);
-    MPI_Request *requests = mv_allocate(2 * (size_t)plan->widest_round, sizeof(MPI_Request));
+    MPI_Request *requests = mv_allocate(2 * (size_t)plan->n_transfers, sizeof(MPI_Request));
 
-    for (const MvPlannedRound *round = plan->rounds; round < plan->rounds + plan->n_rounds;
-         round++) {
-        MvPlannedTransfer *transfers = plan->transfers + round->first_transfer;
-        size_t n = round->end_transfer - round->first_transfer;
+    for (size_t i = 0; i < plan->n_transfers; i++) {
+        MvPlannedTransfer *transfer = &plan->transfers[i];
+        int tag = 2 * (transfer->role == MV_ROLE_PROBED) + transfer->sending;
 
-        /* The tag is the direction, and MPI keeps the order within it. */
-        for (size_t i = 0; i < n; i++) {
-            places[i][0][0] = transfers[i].offset;
-            places[i][0][1] = round->first_transfer + i;
-            MPI_Isend(places[i][0], 2, MPI_UINT64_T, transfers[i].peer, transfers[i].sending,
-                      MPI_COMM_WORLD, &requests[2 * i]);
-            MPI_Irecv(places[i][1], 2, MPI_UINT64_T, transfers[i].peer, !transfers[i].sending,
-                      MPI_COMM_WORLD, &requests[2 * i + 1]);
-        }
-        MPI_Waitall((int)(2 * n), requests, MPI_STATUSES_IGNORE);
-        for (size_t i = 0; i < n; i++) {
-            transfers[i].remote_offset = places[i][1][0];
-            transfers[i].remote_index = (uint32_t)places[i][1][1];
-        }
+        MPI_Irecv(&transfer->there, sizeof(MvLocation), MPI_BYTE, transfer->peer, tag ^ 1,
+                  MPI_COMM_WORLD, &requests[2 * i]);
+        MPI_Isend(&transfer->here, sizeof(MvLocation), MPI_BYTE, transfer->peer, tag,
+                  MPI_COMM_WORLD, &requests[2 * i + 1]);
     }
-    free(places);
+    MPI_Waitall(2 * (int)plan->n_transfers, requests, MPI_STATUSES_IGNORE);
     free(requests);
 }

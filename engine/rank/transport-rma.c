@@ -1,154 +1,180 @@
-/* One-sided MPI: MPI_Put or MPI_Get on a window over the arena.
+/* One-sided MPI: MPI_Put or MPI_Get on a window over the arena, in one passive-target epoch.
  *
- * Each round is one post-start-complete-wait epoch among just that round's peers. A rank exposes
- * its window only while it touches none of it with stores, which the standard's separate memory
- * model requires, and MPI_Win_start holds a fast rank back until its target has posted. */
+ * A notice adds 1 to the transfer's counter in a second window, which is touched only by atomic
+ * operations. A flush orders the data before the notice, and MPI_Win_sync orders a rank's own loads
+ * and stores against both. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "i18n.h"
+#include "one-sided.h"
 #include "protocol.h"
-#include "transport.h"
 #include "watchdog.h"
 
 typedef struct {
-    MPI_Group initiators; /* who reaches into this rank */
-    MPI_Group targets;    /* whom this rank reaches into */
-} Epoch;
-
-typedef struct {
-    MvPlan *plan;
-    MvVia via;
-    MPI_Win window;
+    MvOneSided base;
+    int rank;
+    MPI_Win data;
+    MPI_Win counters;
     MPI_Datatype element;
-    Epoch *epochs; /* by round */
+    MPI_Datatype *remote_types; /* by transfer: one of them describes the far side */
+    uint64_t *n_heard;          /* by transfer */
+    uint64_t *snapshot;
 } Rma;
 
-static int compare_ranks(const void *a, const void *b)
+/* A rank works on one part of its window while peers reach into another, which only the unified
+ * memory model allows. */
+static void *open_window(size_t size, MPI_Win *window)
 {
-    return *(const int *)a - *(const int *)b;
-}
-
-static MPI_Group group_peers(const Rma *rma, const MvPlannedRound *round, bool initiating)
-{
-    int *peers = mv_allocate(rma->plan->widest_round, sizeof *peers);
-    MPI_Group group = MPI_GROUP_NULL;
-    size_t n = 0;
-    int n_distinct = 0;
-
-    for (uint32_t i = round->first_transfer; i < round->end_transfer; i++)
-        if (mv_is_initiator(&rma->plan->transfers[i], rma->via) == initiating)
-            peers[n++] = rma->plan->transfers[i].peer;
-    qsort(peers, n, sizeof *peers, compare_ranks);
-    for (size_t i = 0; i < n; i++)
-        if (n_distinct == 0 || peers[i] != peers[n_distinct - 1])
-            peers[n_distinct++] = peers[i];
-    if (n_distinct > 0) {
-        MPI_Group world;
-
-        MPI_Comm_group(MPI_COMM_WORLD, &world);
-        MPI_Group_incl(world, n_distinct, peers, &group);
-        MPI_Group_free(&world);
-    }
-    free(peers);
-    return group;
-}
-
-static void allocate_window(Rma *rma)
-{
-    /* Open MPI lays a host's windows end to end; whole lines keep each one aligned. */
-    MPI_Aint size = (MPI_Aint)(rma->plan->arena_size + 63) / 64 * 64;
     char reason[MPI_MAX_ERROR_STRING];
-    int length = 0;
+    void *base = NULL;
+    int *model = NULL;
+    int found = 0;
 
+    /* Open MPI lays a host's windows end to end; whole lines keep each one aligned. */
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-    int failure = MPI_Win_allocate(size, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &rma->plan->memory.base,
-                                   &rma->window);
+    int failure = MPI_Win_allocate((MPI_Aint)(size / 64 + 1) * 64, 1, MPI_INFO_NULL, MPI_COMM_WORLD,
+                                   &base, window);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_ARE_FATAL);
-    if (failure == MPI_SUCCESS)
-        return;
-    MPI_Error_string(failure, reason, &length);
-    mv_say(MV_SAY_NO_WINDOW);
-    mv_die(_("MPI cannot make a one-sided window here (%s); over TCP, Open MPI 4 needs "
-             "OMPI_MCA_osc=sm,pt2pt, or choose --transport mpi."),
-           reason);
+    if (failure != MPI_SUCCESS) {
+        MPI_Error_string(failure, reason, &found);
+        mv_say(MV_SAY_NO_WINDOW);
+        mv_die(getenv("OMPI_MCA_osc") != NULL
+                   ? _("MPI cannot make a one-sided window of %zu bytes (%s); check that /dev/shm "
+                       "has room "
+                       "for all of a host's ranks, or choose a smaller count.")
+                   : _("MPI cannot make a one-sided window of %zu bytes (%s); over TCP, Open MPI 4 "
+                       "needs "
+                       "OMPI_MCA_osc=sm,pt2pt, and on one host room in /dev/shm."),
+               size, reason);
+    }
+    MPI_Win_get_attr(*window, MPI_WIN_MODEL, &model, &found);
+    if (!found || *model != MPI_WIN_UNIFIED)
+        mv_die(
+            _("This MPI's windows do not have the unified memory model; choose --transport mpi."));
+
+    memset(base, 0, size);
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Win_lock_all(0, *window);
+    return base;
 }
 
-static void *open_rma(MvPlan *plan, const MvJob *job, MvVia via)
+static MPI_Datatype describe_pattern(const Rma *rma, const MvRange *pattern)
 {
-    Rma *rma = mv_allocate(1, sizeof *rma);
+    MPI_Datatype type;
 
-    *rma = (Rma){
-        .plan = plan,
-        .via = via,
-        .element = mv_element_datatype(plan->memory.element_size),
-        .epochs = mv_allocate(plan->n_rounds, sizeof(Epoch)),
-    };
-    allocate_window(rma);
-    mv_plan_meet_peers(plan);
-    for (uint32_t i = 0; i < plan->n_rounds; i++)
-        rma->epochs[i] = (Epoch){group_peers(rma, &plan->rounds[i], false),
-                                 group_peers(rma, &plan->rounds[i], true)};
-    return rma;
+    if (pattern->rows > 0) {
+        int n_planes = (int)(pattern->count / (pattern->rows * pattern->run));
+        int sizes[] = {n_planes, (int)(pattern->plane_stride / pattern->stride),
+                       (int)pattern->stride};
+        int subsizes[] = {n_planes, (int)pattern->rows, (int)pattern->run};
+
+        MPI_Type_create_subarray(3, sizes, subsizes, (int[]){0, 0, 0}, MPI_ORDER_C, rma->element,
+                                 &type);
+    } else if (pattern->run > 0) {
+        MPI_Type_vector((int)(pattern->count / pattern->run), (int)pattern->run,
+                        (int)pattern->stride, rma->element, &type);
+    } else {
+        MPI_Type_contiguous((int)pattern->count, rma->element, &type);
+    }
+    MPI_Type_commit(&type);
+    return type;
 }
 
-static void expose(void *state, const MvPlannedRound *round)
+static void post_next(MvOneSided *self, uint32_t index)
 {
-    const Rma *rma = state;
-    const Epoch *epoch = &rma->epochs[round - rma->plan->rounds];
-
-    if (epoch->initiators != MPI_GROUP_NULL)
-        MPI_Win_post(epoch->initiators, rma->via == MV_VIA_READ ? MPI_MODE_NOPUT : 0, rma->window);
-}
-
-static void reach_into_peer(const Rma *rma, const MvPlannedTransfer *transfer)
-{
-    char *bytes = rma->plan->memory.base + transfer->offset;
-    MPI_Aint there = (MPI_Aint)transfer->remote_offset;
+    static const uint64_t one = 1;
+    const Rma *rma = (Rma *)self;
+    const MvPlannedTransfer *transfer = &self->plan->transfers[index];
+    char *bytes = self->plan->memory.base + transfer->here.offset;
+    MPI_Aint there = (MPI_Aint)transfer->there.offset;
     int count = (int)transfer->range.count;
 
-    if (transfer->sending)
-        MPI_Put(bytes, count, rma->element, transfer->peer, there, count, rma->element,
-                rma->window);
-    else
-        MPI_Get(bytes, count, rma->element, transfer->peer, there, count, rma->element,
-                rma->window);
+    MPI_Win_sync(rma->data);
+    if (mv_is_initiator(transfer) && count > 0) {
+        if (transfer->sending)
+            MPI_Put(bytes, count, rma->element, transfer->peer, there, 1, rma->remote_types[index],
+                    rma->data);
+        else
+            MPI_Get(bytes, count, rma->element, transfer->peer, there, 1, rma->remote_types[index],
+                    rma->data);
+        MPI_Win_flush(transfer->peer, rma->data);
+    }
+    MPI_Accumulate(&one, 1, MPI_UINT64_T, transfer->peer,
+                   (MPI_Aint)(transfer->there.index * sizeof one), 1, MPI_UINT64_T, MPI_SUM,
+                   rma->counters);
+    MPI_Win_flush(transfer->peer, rma->counters);
+    self->progress[index].announced = true;
 }
 
-static void wait_for_round(void *state, const MvPlannedRound *round, MvOnDone on_done,
-                           void *executor)
+static void poll_counters(Rma *rma, uint32_t first, uint32_t end)
 {
-    const Rma *rma = state;
-    const Epoch *epoch = &rma->epochs[round - rma->plan->rounds];
+    int n = (int)(end - first);
+    if (n == 0)
+        return;
 
-    if (epoch->targets != MPI_GROUP_NULL) {
-        MPI_Win_start(epoch->targets, 0, rma->window);
-        for (uint32_t i = round->first_transfer; i < round->end_transfer; i++)
-            if (mv_is_initiator(&rma->plan->transfers[i], rma->via))
-                reach_into_peer(rma, &rma->plan->transfers[i]);
-        MPI_Win_complete(rma->window);
+    MPI_Get_accumulate(NULL, 0, MPI_UINT64_T, rma->snapshot + first, n, MPI_UINT64_T, rma->rank,
+                       (MPI_Aint)(first * sizeof(uint64_t)), n, MPI_UINT64_T, MPI_NO_OP,
+                       rma->counters);
+    MPI_Win_flush(rma->rank, rma->counters);
+    for (uint32_t i = first; i < end; i++) {
+        if (rma->snapshot[i] > rma->n_heard[i]) {
+            MPI_Win_sync(rma->data);
+            rma->n_heard[i]++;
+            rma->base.progress[i].heard = true;
+            mv_one_sided_advance(&rma->base, i);
+        }
     }
-    if (epoch->initiators != MPI_GROUP_NULL)
-        MPI_Win_wait(rma->window);
+}
 
-    /* Only now, since unpacking a staged range stores into the window. */
-    for (uint32_t i = round->first_transfer; i < round->end_transfer; i++)
-        on_done(executor, i);
+/* An MPI without one-sided hardware serves its peers, and yields the core, only inside a call that
+ * waits for the network. A probe is the cheapest. */
+static void poll(MvOneSided *self)
+{
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_SELF, &(int){0}, MPI_STATUS_IGNORE);
+    poll_counters((Rma *)self, self->round.first_transfer, self->round.end_transfer);
+    poll_counters((Rma *)self, self->plan->first_probed, self->plan->n_transfers);
+}
+
+static void *open_rma(MvPlan *plan, const MvJob *job, MvListener listener)
+{
+    Rma *rma = mv_allocate(1, sizeof *rma);
+    size_t n = plan->n_transfers;
+
+    *rma = (Rma){
+        .base = {plan, listener, .progress = mv_allocate(n, sizeof(MvProgress)),
+                 .post_next = post_next, .poll = poll},
+        .rank = job->rank,
+        .element = mv_element_datatype(plan->memory.element_size),
+        .remote_types = mv_allocate(n, sizeof(MPI_Datatype)),
+        .n_heard = mv_allocate(n, sizeof(uint64_t)),
+        .snapshot = mv_allocate(n, sizeof(uint64_t)),
+    };
+    plan->memory.base = open_window(plan->arena_size, &rma->data);
+    open_window(n * sizeof(uint64_t), &rma->counters);
+    mv_plan_meet_peers(plan);
+    for (size_t i = 0; i < n; i++)
+        rma->remote_types[i] = describe_pattern(rma, &plan->transfers[i].there.pattern);
+    return rma;
 }
 
 static void close_rma(void *state)
 {
     Rma *rma = state;
 
-    for (Epoch *epoch = rma->epochs; epoch < rma->epochs + rma->plan->n_rounds; epoch++) {
-        if (epoch->initiators != MPI_GROUP_NULL)
-            MPI_Group_free(&epoch->initiators);
-        if (epoch->targets != MPI_GROUP_NULL)
-            MPI_Group_free(&epoch->targets);
-    }
-    MPI_Win_free(&rma->window);
+    MPI_Win_unlock_all(rma->data);
+    MPI_Win_unlock_all(rma->counters);
+    MPI_Win_free(&rma->data);
+    MPI_Win_free(&rma->counters);
+    for (uint32_t i = 0; i < rma->base.plan->n_transfers; i++)
+        MPI_Type_free(&rma->remote_types[i]);
     MPI_Type_free(&rma->element);
-    free(rma->epochs);
+    free(rma->remote_types);
+    free(rma->n_heard);
+    free(rma->snapshot);
+    free(rma->base.progress);
     free(rma);
 }
 
-const MvTransport mv_transport_rma = {"rma", true, open_rma, expose, wait_for_round, close_rma};
+const MvTransport mv_transport_rma = {
+    "rma", true, open_rma, mv_one_sided_post, mv_one_sided_progress, close_rma};

@@ -1,44 +1,35 @@
 /* libibverbs: RDMA writes, or reads, straight between the ranks' arenas.
  *
- * Each side of a transfer gives the other one notice, an immediate value that names the transfer.
- * The passive side's says "ready", and nothing touches its memory before that: this is the flow
- * control. The initiator's says "done", and rides on its last write or follows its last read.
- *
- * A transfer has one request in the send queue at a time, so a round's width bounds every queue. */
+ * A notice is an immediate value that names the transfer; the initiator's rides on its last write
+ * or follows its last read. A transfer has one request in the send queue at a time, so a round's
+ * width bounds every queue. */
 #include <arpa/inet.h>
 #include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "i18n.h"
-#include "transport.h"
+#include "one-sided.h"
 #include "verbs-port.h"
 #include "watchdog.h"
 
 typedef struct {
     struct ibv_qp *qp; /* NULL unless the plan names this peer */
-    uint32_t depth;    /* the most transfers with it in one round */
+    uint32_t depth;    /* the most transfers with it at one time */
     MvVerbsAddress here;
     MvVerbsAddress there;
 } Peer;
 
 typedef struct {
-    size_t moved;
-    bool heard;     /* The peer's notice has come, perhaps before this rank reached the round. */
-    bool in_queue;  /* A request has not completed yet. */
-    bool announced; /* This side's notice has been posted. */
-} Progress;
-
-typedef struct {
-    MvPlan *plan;
-    MvVia via;
+    MvOneSided base;
     MvVerbsPort port;
+    int remote_access;
     struct ibv_pd *domain;
     struct ibv_mr *region;
     struct ibv_cq *completions;
-    Peer *peers;        /* by rank */
-    Progress *progress; /* by transfer */
+    Peer *peers; /* by rank */
 } Verbs;
 
 /* A failed completion has no opcode, so its ID must say whose it is. */
@@ -46,8 +37,15 @@ typedef struct {
 
 static void *created(const Verbs *verbs, const char *verb, void *object)
 {
-    if (object == NULL)
-        mv_verbs_check(&verbs->port, verb, errno != 0 ? errno : EINVAL);
+    int failure = errno != 0 ? errno : EINVAL;
+    struct rlimit locked;
+
+    if (object == NULL && (failure == ENOMEM || failure == EPERM || failure == EAGAIN) &&
+        getrlimit(RLIMIT_MEMLOCK, &locked) == 0 && locked.rlim_cur != RLIM_INFINITY)
+        mv_die(_("The locked-memory limit on %s is %llu KiB, too little for verbs (%s failed); "
+                 "raise it with “ulimit -l unlimited”, or memlock in /etc/security/limits.conf."),
+               verbs->port.job->host, (unsigned long long)locked.rlim_cur / 1024, verb);
+    mv_verbs_check(&verbs->port, verb, object == NULL ? failure : 0);
     return object;
 }
 
@@ -63,7 +61,7 @@ static void await_notice(const Verbs *verbs, int rank)
 /* Returns the sum of the depths. */
 static uint32_t measure_depths(Verbs *verbs, int n_ranks)
 {
-    const MvPlan *plan = verbs->plan;
+    const MvPlan *plan = verbs->base.plan;
     uint32_t *in_round = mv_allocate((size_t)n_ranks, sizeof *in_round);
     uint32_t total = 0;
 
@@ -80,13 +78,21 @@ static uint32_t measure_depths(Verbs *verbs, int n_ranks)
         for (uint32_t i = round->first_transfer; i < round->end_transfer; i++)
             in_round[plan->transfers[i].peer] = 0;
     }
+    for (uint32_t i = plan->first_probed; i < plan->n_transfers; i++, total++)
+        verbs->peers[plan->transfers[i].peer].depth++;
     free(in_round);
     return total;
 }
 
-static int remote_access(const Verbs *verbs)
+static int needed_access(const Verbs *verbs)
 {
-    return verbs->via == MV_VIA_READ ? IBV_ACCESS_REMOTE_READ : IBV_ACCESS_REMOTE_WRITE;
+    const MvPlan *plan = verbs->base.plan;
+    int access = 0;
+
+    for (uint32_t i = 0; i < plan->n_transfers; i++)
+        access |= plan->transfers[i].via == MV_VIA_READ ? IBV_ACCESS_REMOTE_READ
+                                                        : IBV_ACCESS_REMOTE_WRITE;
+    return access;
 }
 
 /* A peer may be one shared round ahead, so two rounds' notices can be waiting. */
@@ -105,7 +111,7 @@ static void create_queue_pair(Verbs *verbs, int rank)
     };
 
     peer->qp = created(verbs, "ibv_create_qp", ibv_create_qp(verbs->domain, &attributes));
-    mv_verbs_prepare(&verbs->port, peer->qp, remote_access(verbs));
+    mv_verbs_prepare(&verbs->port, peer->qp, verbs->remote_access);
     for (uint32_t i = 0; i < 2 * peer->depth; i++)
         await_notice(verbs, rank);
     peer->here = mv_verbs_address(&verbs->port, peer->qp, verbs->region);
@@ -129,17 +135,99 @@ static void connect_peers(Verbs *verbs, int n_ranks)
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
-static void *open_verbs(MvPlan *plan, const MvJob *job, MvVia via)
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The bytes that can move in one request: consecutive on both sides, and within both ports' limit.
+ */
+static uint32_t next_piece(const Verbs *verbs, const MvPlannedTransfer *transfer, size_t moved,
+                           uint64_t *there)
+{
+    const Peer *peer = &verbs->peers[transfer->peer];
+    size_t size = verbs->base.plan->memory.element_size;
+    uint32_t position = 0;
+    size_t n_bytes =
+        mv_range_piece(&transfer->there.pattern, (uint32_t)(moved / size), &position) * size -
+        moved % size;
+
+    *there = peer->there.arena + transfer->there.offset + position * size + moved % size;
+    return (uint32_t)least(n_bytes, least(peer->here.max_message, peer->there.max_message));
+}
+
+static void post_next(MvOneSided *self, uint32_t index)
+{
+    const Verbs *verbs = (Verbs *)self;
+    const MvPlannedTransfer *transfer = &self->plan->transfers[index];
+    const Peer *peer = &verbs->peers[transfer->peer];
+    MvProgress *progress = &self->progress[index];
+    size_t left = mv_is_initiator(transfer) ? transfer->n_bytes - progress->moved : 0;
+    struct ibv_sge piece = {peer->here.arena + transfer->here.offset + progress->moved, 0,
+                            verbs->region->lkey};
+    struct ibv_send_wr request = {
+        .wr_id = index,
+        .sg_list = &piece,
+        .num_sge = left > 0, /* Some adapters take an entry of length 0 to mean 2 GiB. */
+        .opcode = IBV_WR_SEND_WITH_IMM,
+        .imm_data = htonl(transfer->there.index),
+        .wr.rdma.rkey = peer->there.rkey,
+    };
+    struct ibv_send_wr *refused = NULL;
+
+    if (left > 0) {
+        piece.length = next_piece(verbs, transfer, progress->moved, &request.wr.rdma.remote_addr);
+        request.opcode = piece.length == left ? IBV_WR_RDMA_WRITE_WITH_IMM : IBV_WR_RDMA_WRITE;
+        request.opcode = transfer->via == MV_VIA_READ ? IBV_WR_RDMA_READ : request.opcode;
+    }
+    progress->announced = request.opcode != IBV_WR_RDMA_READ && request.opcode != IBV_WR_RDMA_WRITE;
+    progress->moved += piece.length;
+    progress->in_queue = true;
+    mv_verbs_check(&verbs->port, "ibv_post_send", ibv_post_send(peer->qp, &request, &refused));
+}
+
+static void poll(MvOneSided *self)
+{
+    const Verbs *verbs = (Verbs *)self;
+    struct ibv_wc completion;
+    int n = ibv_poll_cq(verbs->completions, 1, &completion);
+
+    mv_verbs_check(&verbs->port, "ibv_poll_cq", n < 0 ? EIO : 0);
+    if (n == 0 && verbs->port.job->shares_cores)
+        sched_yield();
+    if (n == 0)
+        return;
+
+    bool is_notice = (completion.wr_id & NOTICE_FROM_PEER) != 0;
+    uint32_t index = (uint32_t)completion.wr_id;
+    int rank = is_notice ? (int)index : self->plan->transfers[index].peer;
+    if (completion.status != IBV_WC_SUCCESS)
+        mv_die(_("A transfer with rank %d failed (%s); check that it is alive and that the hosts "
+                 "reach each other, or choose another --gid-index."),
+               rank, ibv_wc_status_str(completion.status));
+    if (is_notice) {
+        index = ntohl(completion.imm_data);
+        if ((completion.wc_flags & IBV_WC_WITH_IMM) == 0 || index >= self->plan->n_transfers)
+            mv_verbs_check(&verbs->port, "ibv_poll_cq", EPROTO);
+        self->progress[index].heard = true;
+        await_notice(verbs, rank);
+    } else {
+        self->progress[index].in_queue = false;
+    }
+    mv_one_sided_advance(self, index);
+}
+
+static void *open_verbs(MvPlan *plan, const MvJob *job, MvListener listener)
 {
     Verbs *verbs = mv_allocate(1, sizeof *verbs);
     void *arena = NULL;
 
     *verbs = (Verbs){
-        .plan = plan,
-        .via = via,
+        .base = {plan, listener, .progress = mv_allocate(plan->n_transfers, sizeof(MvProgress)),
+                 .post_next = post_next, .poll = poll},
         .peers = mv_allocate((size_t)job->n_ranks, sizeof(Peer)),
-        .progress = mv_allocate(plan->n_transfers, sizeof(Progress)),
     };
+    verbs->remote_access = needed_access(verbs);
     mv_verbs_port_open(&verbs->port, job);
     if (posix_memalign(&arena, (size_t)sysconf(_SC_PAGESIZE), plan->arena_size) != 0)
         mv_die("%s", _("Out of memory; choose fewer ranks or a smaller count."));
@@ -149,114 +237,12 @@ static void *open_verbs(MvPlan *plan, const MvJob *job, MvVia via)
     verbs->domain = created(verbs, "ibv_alloc_pd", ibv_alloc_pd(verbs->port.context));
     verbs->region = created(verbs, "ibv_reg_mr",
                             ibv_reg_mr(verbs->domain, arena, plan->arena_size,
-                                       (unsigned)(IBV_ACCESS_LOCAL_WRITE | remote_access(verbs))));
+                                       (unsigned)(IBV_ACCESS_LOCAL_WRITE | verbs->remote_access)));
     verbs->completions = created(verbs, "ibv_create_cq",
                                  ibv_create_cq(verbs->port.context, n_completions, NULL, NULL, 0));
     mv_plan_meet_peers(plan);
     connect_peers(verbs, job->n_ranks);
     return verbs;
-}
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-/* Posts a transfer's next piece, or its notice when there is nothing (more) to move. */
-static void post_next(const Verbs *verbs, uint32_t index)
-{
-    const MvPlannedTransfer *transfer = &verbs->plan->transfers[index];
-    const Peer *peer = &verbs->peers[transfer->peer];
-    Progress *progress = &verbs->progress[index];
-    size_t left = mv_is_initiator(transfer, verbs->via) ? transfer->n_bytes - progress->moved : 0;
-    struct ibv_sge piece = {
-        .addr = peer->here.arena + transfer->offset + progress->moved,
-        .length = (uint32_t)least(left, least(peer->here.max_message, peer->there.max_message)),
-        .lkey = verbs->region->lkey,
-    };
-    struct ibv_send_wr request = {
-        .wr_id = index,
-        .sg_list = &piece,
-        .num_sge = left > 0, /* Some adapters take an entry of length 0 to mean 2 GiB. */
-        .opcode = IBV_WR_SEND_WITH_IMM,
-        .imm_data = htonl(transfer->remote_index),
-        .wr.rdma = {peer->there.arena + transfer->remote_offset + progress->moved,
-                    peer->there.rkey},
-    };
-    struct ibv_send_wr *refused = NULL;
-
-    if (left > 0 && verbs->via == MV_VIA_READ)
-        request.opcode = IBV_WR_RDMA_READ;
-    else if (left > 0)
-        request.opcode = piece.length == left ? IBV_WR_RDMA_WRITE_WITH_IMM : IBV_WR_RDMA_WRITE;
-    progress->announced = request.opcode != IBV_WR_RDMA_READ && request.opcode != IBV_WR_RDMA_WRITE;
-    progress->moved += piece.length;
-    progress->in_queue = true;
-    mv_verbs_check(&verbs->port, "ibv_post_send", ibv_post_send(peer->qp, &request, &refused));
-}
-
-/* Does whatever a transfer of the current round can do now, and returns whether it is over. */
-static bool advance(const Verbs *verbs, uint32_t index)
-{
-    const Progress *progress = &verbs->progress[index];
-
-    if (!progress->in_queue && !progress->announced &&
-        (progress->heard || !mv_is_initiator(&verbs->plan->transfers[index], verbs->via)))
-        post_next(verbs, index);
-    return progress->heard && progress->announced && !progress->in_queue;
-}
-
-static void post_round(void *state, const MvPlannedRound *round)
-{
-    for (uint32_t i = round->first_transfer; i < round->end_transfer; i++)
-        advance(state, i);
-}
-
-/* Waits for a completion, and returns the transfer that it concerns. */
-static uint32_t take_completion(const Verbs *verbs)
-{
-    struct ibv_wc completion;
-    int n = 0;
-
-    while ((n = ibv_poll_cq(verbs->completions, 1, &completion)) == 0)
-        if (verbs->port.job->shares_cores)
-            sched_yield();
-    mv_verbs_check(&verbs->port, "ibv_poll_cq", n < 0 ? EIO : 0);
-
-    bool is_notice = (completion.wr_id & NOTICE_FROM_PEER) != 0;
-    uint32_t index = (uint32_t)completion.wr_id;
-    int rank = is_notice ? (int)index : verbs->plan->transfers[index].peer;
-    if (completion.status != IBV_WC_SUCCESS)
-        mv_die(_("A transfer with rank %d failed (%s); check that it is alive and that the hosts "
-                 "reach each other, or choose another --gid-index."),
-               rank, ibv_wc_status_str(completion.status));
-    if (!is_notice) {
-        verbs->progress[index].in_queue = false;
-        return index;
-    }
-
-    index = ntohl(completion.imm_data);
-    if ((completion.wc_flags & IBV_WC_WITH_IMM) == 0 || index >= verbs->plan->n_transfers)
-        mv_verbs_check(&verbs->port, "ibv_poll_cq", EPROTO);
-    verbs->progress[index].heard = true;
-    await_notice(verbs, rank);
-    return index;
-}
-
-static void wait_for_round(void *state, const MvPlannedRound *round, MvOnDone on_done,
-                           void *executor)
-{
-    const Verbs *verbs = state;
-
-    for (uint32_t left = round->end_transfer - round->first_transfer; left > 0;) {
-        uint32_t index = take_completion(verbs);
-
-        if (index < round->end_transfer && advance(verbs, index)) {
-            verbs->progress[index] = (Progress){0};
-            on_done(executor, index);
-            left--;
-        }
-    }
 }
 
 static void close_verbs(void *state)
@@ -272,11 +258,11 @@ static void close_verbs(void *state)
     ibv_dereg_mr(verbs->region);
     ibv_dealloc_pd(verbs->domain);
     ibv_close_device(verbs->port.context);
-    free(verbs->plan->memory.base);
+    free(verbs->base.plan->memory.base);
     free(verbs->peers);
-    free(verbs->progress);
+    free(verbs->base.progress);
     free(verbs);
 }
 
-const MvTransport mv_transport_verbs = {"verbs",    true,           open_verbs,
-                                        post_round, wait_for_round, close_verbs};
+const MvTransport mv_transport_verbs = {
+    "verbs", true, open_verbs, mv_one_sided_post, mv_one_sided_progress, close_verbs};

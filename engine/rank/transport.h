@@ -1,34 +1,34 @@
 /* A way to move the bytes of a plan. It knows no algorithm, and ends the job if it fails. */
 #pragma once
 
-#include "format.h"
 #include "job.h"
 #include "plan.h"
 
-/* Called when a transfer's bytes have arrived, or may be overwritten. */
-typedef void (*MvOnDone)(void *executor, uint32_t transfer);
+/* How a transport reports on a transfer, by its index. */
+typedef struct {
+    void *executor;
+    /* A probe found this receive's message. */
+    void (*found)(void *executor, uint32_t transfer);
+    /* Its bytes have arrived, or may be overwritten. */
+    void (*done)(void *executor, uint32_t transfer);
+} MvListener;
 
 typedef struct {
     const char *name;
     bool one_sided;
 
     /* All ranks call it. It allocates the plan's arena, and returns the state for the others. */
-    void *(*open)(MvPlan *plan, const MvJob *job, MvVia via);
-    /* Starts a round's transfers, without waiting for any peer. */
+    void *(*open)(MvPlan *plan, const MvJob *job, MvListener listener);
+    /* Starts a round's transfers. It waits for no peer, and reports nothing yet. */
     void (*post)(void *state, const MvPlannedRound *round);
-    void (*wait)(void *state, const MvPlannedRound *round, MvOnDone on_done, void *executor);
+    /* Reports what has happened to them, and probes if the plan asks for that. */
+    void (*progress)(void *state);
     void (*close)(void *state);
 } MvTransport;
 
 extern const MvTransport mv_transport_mpi;
 extern const MvTransport mv_transport_rma;
 extern const MvTransport mv_transport_verbs;
-
-/* Of a one-sided transfer's two sides, the one that issues the write or the read. */
-static inline bool mv_is_initiator(const MvPlannedTransfer *transfer, MvVia via)
-{
-    return transfer->sending == (via == MV_VIA_WRITE);
-}
 
 /* Counting in elements lets a message pass 2 GiB. */
 static inline MPI_Datatype mv_element_datatype(size_t size)

@@ -21,15 +21,8 @@ enum {
 
 void mv_verbs_check(const MvVerbsPort *port, const char *verb, int errno_value)
 {
-    struct rlimit locked;
-
     if (errno_value == 0)
         return;
-    if ((errno_value == ENOMEM || errno_value == EPERM || errno_value == EAGAIN) &&
-        getrlimit(RLIMIT_MEMLOCK, &locked) == 0 && locked.rlim_cur != RLIM_INFINITY)
-        mv_die(_("The locked-memory limit on %s is %llu KiB, too little for verbs (%s failed); "
-                 "raise it with “ulimit -l unlimited”, or memlock in /etc/security/limits.conf."),
-               port->job->host, (unsigned long long)locked.rlim_cur / 1024, verb);
     mv_die(_("The verb %s failed on %s (%s); check the device with ibv_devinfo, or choose "
              "--transport mpi."),
            verb, port->job->host, strerror(errno_value));
@@ -49,8 +42,10 @@ static void consider_device(MvVerbsPort *best, struct ibv_device *device)
     long wanted = mv_job_number(best->job, "port", 0);
     MvVerbsPort port = {.job = best->job, .context = ibv_open_device(device)};
 
-    if (port.context == NULL)
+    if (port.context == NULL) {
+        best->open_error = errno;
         return;
+    }
     mv_verbs_check(&port, "ibv_query_device", ibv_query_device(port.context, &port.device));
 
     struct ibv_context *loser = port.context;
@@ -85,6 +80,10 @@ static void choose_port(MvVerbsPort *port)
         if (devices[i]->transport_type == IBV_TRANSPORT_IB &&
             (wanted == NULL || strcmp(wanted, ibv_get_device_name(devices[i])) == 0))
             consider_device(port, devices[i]);
+    if (port->context == NULL && port->open_error != 0)
+        mv_die(
+            _("Cannot open a verbs device on %s (%s); ask for access to /dev/infiniband/uverbs*."),
+            host, strerror(port->open_error));
     if (port->context == NULL)
         mv_die(_("No InfiniBand or RoCE port on %s opens as device %s, port %s; choose one that "
                  "ibv_devinfo lists, such as device %s, with --device and --port."),

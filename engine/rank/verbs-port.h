@@ -10,6 +10,7 @@ typedef struct {
     struct ibv_context *context;
     struct ibv_device_attr device;
     struct ibv_port_attr attributes;
+    int open_error; /* of a device that was passed over */
     uint8_t number;
     int gid_index;
     union ibv_gid gid;

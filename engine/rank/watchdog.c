@@ -14,6 +14,9 @@
 
 enum { HEARTBEAT_NS = 50000000, BEATS_PER_REPORT = 5 };
 
+#define FREEZE_NS INT64_C(1500000000)
+#define RECOVERY_NS INT64_C(4000000000)
+
 static const int fatal_signals[] = {SIGHUP,  SIGINT, SIGTERM, SIGQUIT, SIGXCPU,
                                     SIGSEGV, SIGBUS, SIGFPE,  SIGILL,  SIGABRT};
 
@@ -23,6 +26,7 @@ static struct {
     pid_t parent;
     int64_t timeout_ns;
     _Atomic int64_t fed_at;
+    _Atomic int64_t thawed_at;
     _Atomic long calls_made;
     _Atomic long calls_in_all;
     pthread_mutex_t lock; /* keeps the journal mapped while the thread writes to it */
@@ -30,19 +34,29 @@ static struct {
     struct sigaction old_actions[NSIG];
 } watchdog = {.launcher_fd = STDOUT_FILENO, .lock = PTHREAD_MUTEX_INITIALIZER};
 
+/* A launcher wakes a stopped process in order to end it, which must not pass for life. So a gap in
+ * the heartbeat stands as the cause until the rank has lived on for a while. */
 static void note_life(int stop_reason)
 {
     const MvJournal *journal = watchdog.journal;
+    MvJournalHeader *header = journal != NULL ? journal->header : NULL;
     int64_t now = mv_now();
 
-    if (journal == NULL || journal->header->stop_reason != 0)
+    if (header == NULL)
         return;
-    /* A launcher wakes a stopped process in order to end it, which must not pass for life. */
-    if (journal->header->alive_at != 0 && now - journal->header->alive_at > watchdog.timeout_ns / 2)
+    if (header->stop_reason == MV_STOP_FROZEN && now - watchdog.thawed_at > RECOVERY_NS) {
+        header->alive_at = now;
+        header->stop_reason = 0;
+    }
+    if (header->stop_reason != 0)
+        return;
+    if (header->alive_at != 0 && now - header->alive_at > FREEZE_NS) {
+        watchdog.thawed_at = now;
         stop_reason = MV_STOP_FROZEN;
-    else
-        journal->header->alive_at = now;
-    atomic_compare_exchange_strong(&journal->header->stop_reason, &(int32_t){0}, stop_reason);
+    } else {
+        header->alive_at = now;
+    }
+    atomic_compare_exchange_strong(&header->stop_reason, &(int32_t){0}, stop_reason);
 }
 
 static int check(void)

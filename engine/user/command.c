@@ -107,32 +107,39 @@ static void add_launcher(MvCommand *command, const MvRunOptions *options, int n_
         add(command, "%s", *extra);
 }
 
-/* The keys of the hosts that the job may use, or NULL if it could be any. */
-static GHashTable *find_job_hosts(const MvRunOptions *options)
+GPtrArray *mv_run_hosts(const MvRunOptions *options)
 {
-    g_autoptr(GPtrArray) allocated = g_ptr_array_new_with_free_func(g_free);
-    const char *list = g_getenv("SLURM_JOB_NODELIST");
-    const GPtrArray *names = options->machines != NULL ? options->machines->slots : allocated;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    GPtrArray *hosts = g_ptr_array_new_with_free_func(g_free);
+    const char *allocation = g_getenv("SLURM_JOB_NODELIST");
 
-    if (options->machines == NULL && (list == NULL || !mv_host_list_expand(list, allocated, NULL)))
-        return NULL;
-
-    GHashTable *keys = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < names->len; i++)
-        g_hash_table_add(keys, mv_host_key(names->pdata[i]));
-    return keys;
+    for (guint i = 0; options->machines != NULL && i < options->machines->slots->len; i++)
+        if (g_hash_table_add(seen, options->machines->slots->pdata[i]))
+            g_ptr_array_add(hosts, g_strdup(options->machines->slots->pdata[i]));
+    if (options->machines == NULL && allocation != NULL &&
+        !mv_host_list_expand(allocation, hosts, NULL))
+        g_ptr_array_set_size(hosts, 0);
+    return hosts;
 }
 
+static void add_switch(void *host, void *name, void *command)
+{
+    if (name != NULL)
+        add(command, "switch=%s:%s", (char *)host, (char *)name);
+}
+
+/* A cluster's whole table could be too long for a command. */
 static void add_switches(MvCommand *command, const MvRunOptions *options)
 {
-    g_autoptr(GHashTable) wanted = find_job_hosts(options);
-    g_autoptr(GList) hosts =
-        g_list_sort(g_hash_table_get_keys(options->switches), (GCompareFunc)strcmp);
+    g_autoptr(GPtrArray) hosts = mv_run_hosts(options);
 
-    for (const GList *host = hosts; host != NULL; host = host->next)
-        if (wanted == NULL || g_hash_table_contains(wanted, host->data))
-            add(command, "switch=%s:%s", (char *)host->data,
-                (char *)g_hash_table_lookup(options->switches, host->data));
+    for (guint i = 0; i < hosts->len; i++) {
+        g_autofree char *key = mv_host_key(hosts->pdata[i]);
+
+        add_switch(key, g_hash_table_lookup(options->switches, key), command);
+    }
+    if (hosts->len == 0)
+        g_hash_table_foreach(options->switches, add_switch, command);
 }
 
 MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *scenarios,
@@ -149,7 +156,8 @@ MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *
     command->environment = g_ptr_array_new_with_free_func(g_free);
     command->arguments = g_ptr_array_new_with_free_func(g_free);
     if (!options->launched)
-        add_launcher(command, options, scenarios[0]->n_ranks);
+        add_launcher(command, options,
+                     options->n_processes > 0 ? options->n_processes : scenarios[0]->n_ranks);
     add(command, "%s", program);
     mv_command_add_setting(command, "folder", folder);
     mv_command_add_setting(command, "transport", options->transport);

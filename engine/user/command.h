@@ -20,7 +20,8 @@ typedef struct {
     GHashTable *switches;
     const char *launcher;
     char **launcher_arguments;
-    bool launched; /* The user's own srun or mpirun has started the ranks already. */
+    int n_processes; /* if not one a rank */
+    bool launched;   /* The user's own srun or mpirun has started the ranks already. */
 } MvRunOptions;
 
 typedef struct {
@@ -33,6 +34,9 @@ MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *
                           const char *folder, GError **error);
 void mv_command_free(MvCommand *command);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvCommand, mv_command_free)
+
+/* The hosts that the job may use, each once; none if it could be any. */
+GPtrArray *mv_run_hosts(const MvRunOptions *options);
 
 /* Sets a variable unless the user has. Returns whether it did. */
 bool mv_command_suggest(MvCommand *command, const char *name, const char *value);

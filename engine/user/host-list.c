@@ -1,5 +1,7 @@
 #include "host-list.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_NAME_LENGTH = 255, MAX_FILE_BYTES = 256 << 20 };
@@ -113,24 +115,28 @@ GPtrArray *mv_split_words(const char *text)
     return lines;
 }
 
+/* The path may be a pipe, as in <(scontrol show hostnames), so its size is not known ahead. */
 GPtrArray *mv_read_words(const char *path, GError **error)
 {
-    g_autoptr(GFile) file = g_file_new_for_path(path);
-    g_autoptr(GError) failure = NULL;
-    g_autoptr(GInputStream) stream = G_INPUT_STREAM(g_file_read(file, NULL, &failure));
-    g_autofree char *text = g_malloc(MAX_FILE_BYTES + 1); /* Only the pages read are touched. */
-    gsize size = 0;
+    g_autoptr(GString) text = g_string_new(NULL);
+    FILE *file = fopen(path, "re");
+    int failure = file == NULL ? errno : 0;
+    char bytes[65536];
 
-    if (stream == NULL ||
-        !g_input_stream_read_all(stream, text, MAX_FILE_BYTES, &size, NULL, &failure)) {
-        mv_reject(error, _("%s; check the file's name and permissions."), failure->message);
-        return NULL;
+    for (size_t n; failure == 0 && text->len < MAX_FILE_BYTES &&
+                   (n = fread(bytes, 1, sizeof bytes, file)) > 0;)
+        g_string_append_len(text, bytes, (gssize)n);
+    if (file != NULL) {
+        failure = ferror(file) ? errno : 0;
+        fclose(file);
     }
-    if (size == MAX_FILE_BYTES || memchr(text, '\0', size) != NULL) {
+    if (failure != 0)
+        mv_reject(error, _("Cannot read %s (%s); check the file's name and permissions."), path,
+                  g_strerror(failure));
+    else if (text->len >= MAX_FILE_BYTES || strlen(text->str) < text->len)
         mv_reject(error, _("%s is not plain text of under %d MiB; save it as UTF-8."), path,
                   MAX_FILE_BYTES >> 20);
-        return NULL;
-    }
-    text[size] = '\0';
-    return mv_split_words(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text);
+    else
+        return mv_split_words(text->str + (g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0));
+    return NULL;
 }

@@ -18,6 +18,7 @@ enum {
     POLL_MS = 100,
     /* A launcher that is told to stop needs this long to stop its ranks. */
     GRACE_SECONDS = 10,
+    START_UP_GRACE_SECONDS = 3,
     MAX_LOG_BYTES = 1 << 20,
 };
 
@@ -28,6 +29,7 @@ typedef struct {
     GString *pending[2];
     gint64 heard_at;
     gint64 told_to_stop_at;
+    int64_t heartbeat;
 } Child;
 
 static void store_data(MvLaunch *launch, char *line)
@@ -123,20 +125,41 @@ static bool listen_for(Child *child, int milliseconds)
     return true;
 }
 
+/* The user may have sent the ranks' output elsewhere; then only rank 0's file shows that it lives.
+ */
+static bool heart_has_beaten(Child *child)
+{
+    g_autofree char *folder =
+        mv_scenario_folder(child->launch->folder, 0, child->launch->n_scenarios);
+    g_autofree char *path = mv_rank_file_path(folder, 0, false);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    int64_t before = child->heartbeat;
+
+    if (fd < 0)
+        return false;
+    if (pread(fd, &child->heartbeat, sizeof before, offsetof(MvJournalHeader, alive_at)) < 0)
+        child->heartbeat = before;
+    close(fd);
+    return child->heartbeat != before;
+}
+
 /* The ranks keep their own time limit; this one is for a launcher or a rank 0 that hangs. */
 static void enforce_limits(Child *child)
 {
     MvLaunch *launch = child->launch;
     gint64 now = g_get_monotonic_time();
     bool silent = now - child->heard_at > (mv_run_timeout(launch->options) + 2LL) * G_USEC_PER_SEC;
+    gint64 grace =
+        (gint64)(launch->started ? GRACE_SECONDS : START_UP_GRACE_SECONDS) * G_USEC_PER_SEC;
 
-    if (child->told_to_stop_at == 0 &&
-        (silent || g_cancellable_is_cancelled(launch->cancellable))) {
+    if (silent && heart_has_beaten(child)) {
+        child->heard_at = now;
+    } else if (child->told_to_stop_at == 0 &&
+               (silent || g_cancellable_is_cancelled(launch->cancellable))) {
         launch->timed_out |= silent;
         child->told_to_stop_at = now;
         kill(child->pid, SIGTERM);
-    } else if (child->told_to_stop_at != 0 &&
-               now - child->told_to_stop_at > (gint64)GRACE_SECONDS * G_USEC_PER_SEC) {
+    } else if (child->told_to_stop_at != 0 && now - child->told_to_stop_at > grace) {
         kill(child->pid, SIGKILL);
     }
 }
@@ -219,6 +242,8 @@ bool mv_launch(MvLaunch *launch, const MvCommand *command, GError **error)
             close(child.pipes[i].fd);
         g_string_free(child.pending[i], TRUE);
     }
+    launch->killed =
+        WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && child.told_to_stop_at == 0;
     launch->succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
     return true;
 }

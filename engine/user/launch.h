@@ -17,6 +17,7 @@ typedef struct {
     /* What happened. */
     bool started; /* MPI came up. */
     bool succeeded;
+    bool killed; /* by SIGKILL, and not ours */
     bool timed_out;
     bool no_window;
     char *refusal;

@@ -9,6 +9,7 @@ typedef struct {
     GHashTable *spellings; /* from a host's key to the name by which it first appeared */
     GPtrArray *pending;    /* the hosts to which a count would apply */
     guint64 count;
+    bool has_count;
 } Parser;
 
 /* "node1" and "node1.example.org" are one host, but "node1.a.org" and "node1.b.org" are two. */
@@ -39,12 +40,13 @@ static bool add_pending(Parser *parser, GError **error)
     }
     g_ptr_array_set_size(parser->pending, 0);
     parser->count = 1;
+    parser->has_count = false;
     return true;
 }
 
 static bool read_count(Parser *parser, const char *text, GError **error)
 {
-    parser->machines->counted = true;
+    parser->machines->counted = parser->has_count = true;
     if (parser->pending->len == 0)
         return mv_reject(error, _("the count “%.60s” follows no host"), text);
     return g_ascii_string_to_unsigned(text, 10, 0, MV_MAX_HOST_ENTRIES, &parser->count, NULL) ||
@@ -62,10 +64,13 @@ static bool has_key(const char *word, const char *const *keys)
 static bool read_setting(Parser *parser, const char *word, GError **error)
 {
     static const char *const counts[] = {"slots", "slot", "cpu", "cpus", "count", "np", NULL};
-    static const char *const ignored[] = {"max_slots", "max-slots", "binding", "ifhn", NULL};
+    static const char *const limits[] = {"max_slots", "max-slots", NULL};
+    static const char *const ignored[] = {"binding", "ifhn", "user", NULL};
 
     if (has_key(word, counts))
         return read_count(parser, strchr(word, '=') + 1, error);
+    if (has_key(word, limits))
+        return parser->has_count || read_count(parser, strchr(word, '=') + 1, error);
     return has_key(word, ignored) || mv_reject(error, _("“%.60s” is not understood"), word);
 }
 
@@ -113,7 +118,7 @@ static MvMachines *read_lines(GPtrArray *lines, bool several_hosts, guint *line,
     g_autoptr(MvMachines) machines = g_new0(MvMachines, 1);
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new_with_free_func(g_free);
-    Parser parser = {machines, spellings, pending, 1};
+    Parser parser = {machines, spellings, pending, 1, false};
 
     machines->slots = g_ptr_array_new();
     machines->names = g_string_chunk_new(1024);

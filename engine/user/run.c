@@ -4,7 +4,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "journal.h"
+#include "fetch.h"
 #include "merge.h"
 #include "protocol.h"
 #include "scheduler.h"
@@ -12,7 +12,7 @@
 #include "simulator.h"
 #include "trace-file.h"
 
-enum { MAX_LOCAL_RANKS = 256 };
+enum { MAX_LOCAL_RANKS = 256, MAX_QUOTED_CHARACTERS = 300 };
 
 struct MvRun {
     const MvRunOptions *options;
@@ -85,29 +85,21 @@ static bool launch_job(MvLaunch *launch, MvCommand *command, GError **error)
     return mv_launch(launch, command, error);
 }
 
-static bool has_all_files(const MvLaunch *launch, int n_ranks)
+/* mpirun and srun both name the first rank that they saw die. */
+static int find_suspect(const MvLaunch *launch)
 {
-    g_autofree char *folder = mv_scenario_folder(launch->folder, 0, launch->n_scenarios);
+    g_autoptr(GRegex) report =
+        g_regex_new("process rank (\\d+) with PID|: task (\\d+): ", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
 
-    for (int rank = 0; rank < n_ranks; rank++) {
-        g_autofree char *path = mv_rank_file_path(folder, rank, false);
+    if (launch->options->launched)
+        return launch->killed ? 0 : -1;
+    if (launch->timed_out || g_cancellable_is_cancelled(launch->cancellable) ||
+        !g_regex_match(report, launch->log->str, 0, &match))
+        return -1;
 
-        if (!g_file_test(path, G_FILE_TEST_EXISTS))
-            return false;
-    }
-    return true;
-}
-
-/* Ranks that died on hosts with disks of their own could not send their files home. */
-static void fetch_files(const MvLaunch *failed, MvCommand *command)
-{
-    MvRunOptions options = *failed->options;
-    g_auto(MvLaunch) launch = {
-        .options = &options, .folder = failed->folder, .n_scenarios = failed->n_scenarios};
-
-    options.timeout = MIN(mv_run_timeout(&options), 30);
-    mv_command_add_setting(command, "fetch", "1");
-    mv_launch(&launch, command, NULL);
+    g_autofree char *rank = g_match_info_fetch(match, g_match_info_get_match_count(match) - 1);
+    return (int)g_ascii_strtoll(rank, NULL, 10);
 }
 
 /* The first words that the launcher printed, without Open MPI's rules of dashes. */
@@ -118,7 +110,12 @@ static char *summarize_log(const char *log)
     g_autofree char *flat = g_regex_replace_literal(filler, clean, -1, 0, " ", 0, NULL);
     glong length = g_utf8_strlen(g_strstrip(flat), -1);
 
-    return g_utf8_substring(flat, 0, MIN(length, 400));
+    if (length <= MAX_QUOTED_CHARACTERS)
+        return g_steal_pointer(&flat);
+
+    const char *end = g_utf8_offset_to_pointer(flat, MAX_QUOTED_CHARACTERS);
+    end += strcspn(end, " ");
+    return g_strdup_printf("%.*s …", (int)(end - flat), flat);
 }
 
 static void explain_no_trace(const MvLaunch *launch, GError **error)
@@ -135,6 +132,15 @@ static void explain_no_trace(const MvLaunch *launch, GError **error)
                 _("The job did not reach its first call within %d seconds; check the hosts and "
                   "the queue, or raise --timeout."),
                 mv_run_timeout(launch->options));
+    else if (launch->started)
+        mv_fail(
+            error,
+            _("The job ended, and no rank's file shows a call; any that are out of reach are in "
+              "$TMPDIR/mpiviz-ranks%s on their hosts. The launcher said: %s"),
+            strrchr(launch->folder, '-'), said);
+    else if (strstr(said, "srun") != NULL && strstr(said, "PMI") != NULL)
+        mv_fail(error, _("Open MPI cannot start under this srun; give srun the option --mpi=pmix, "
+                         "or use mpirun."));
     else if (*said != '\0')
         mv_fail(error,
                 _("The job ended before its first call; check the hosts and the launcher, which "
@@ -156,13 +162,14 @@ static bool made_a_call(const MvTrace *trace)
 static MvTrace *collect_trace(const MvLaunch *launch, int index, const MvScenario *scenario)
 {
     g_autofree char *folder = mv_scenario_folder(launch->folder, index, launch->n_scenarios);
-    g_autoptr(MvTrace) trace = mv_merge_folder(folder, NULL);
+    g_autoptr(MvTrace) trace = mv_merge_folder(folder, find_suspect(launch), NULL);
 
     if (trace == NULL || !made_a_call(trace))
         return NULL;
 
     if (launch->log->len > 0)
         mv_trace_set_fact(trace, "log", launch->log->str);
+    mv_count_flat_crossings(trace, scenario);
     if (trace->complete)
         mv_trace_set_fact(trace, "simulation-check", mv_check_against_simulation(trace, scenario));
     else if (launch->timed_out)
@@ -209,9 +216,8 @@ GPtrArray *mv_run_execute(MvRun *run, const MvScenario *const *scenarios, GCance
     g_autoptr(MvCommand) command = mv_command_new(run->options, scenarios, run->folder, error);
     if (command == NULL || !launch_job(&launch, command, error))
         return NULL;
-    if (!launch.succeeded && launch.started && !run->options->launched &&
-        !has_all_files(&launch, scenarios[0]->n_ranks))
-        fetch_files(&launch, command);
+    if (!launch.succeeded && launch.started && !run->options->launched)
+        mv_fetch_files(&launch, command, scenarios);
     if (launch.write_error != 0) {
         mv_reject_write(error, run->folder, launch.write_error);
         return NULL;
@@ -230,6 +236,11 @@ GPtrArray *mv_run_execute(MvRun *run, const MvScenario *const *scenarios, GCance
             break;
     }
     return g_steal_pointer(&traces);
+}
+
+const char *mv_run_folder(const MvRun *run)
+{
+    return run->folder;
 }
 
 bool mv_run_save(MvRun *run, const MvTrace *trace, const char *path, GError **error)

@@ -18,4 +18,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvRun, mv_run_free)
 GPtrArray *mv_run_execute(MvRun *run, const MvScenario *const *scenarios, GCancellable *cancellable,
                           MvProgress progress, void *progress_data, GError **error);
 
+const char *mv_run_folder(const MvRun *run);
 bool mv_run_save(MvRun *run, const MvTrace *trace, const char *path, GError **error);

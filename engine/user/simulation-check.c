@@ -44,7 +44,10 @@ static bool same_messages(const MvTrace *run, const MvTrace *model, const uint64
 
 const char *mv_check_against_simulation(const MvTrace *run, const MvScenario *scenario)
 {
-    g_autoptr(MvTrace) model = mv_simulate(scenario, MV_DEFAULT_COST_MODEL, false, NULL, NULL);
+    MvScenario as_run = *scenario;
+    as_run.placement = run->placement;
+
+    g_autoptr(MvTrace) model = mv_simulate(&as_run, MV_DEFAULT_COST_MODEL, false, NULL, NULL);
     MvSamples samples;
 
     if (model == NULL || !mv_samples_init(&samples, model, 0, 0))

@@ -1,6 +1,6 @@
 /* Preloaded into ranks, this makes one of them misbehave in mid-collective.
  *
- * FAULT is "KIND RANK N": the fault strikes in that rank's Nth MPI_Isend. */
+ * FAULT is "KIND RANK N": the fault strikes in that rank's Nth MPI_Isend, or in each if N is 0. */
 #include <mpi.h>
 #include <signal.h>
 #include <stdint.h>
@@ -18,7 +18,9 @@ static int is_due(const char *kind)
     if (rest == NULL || strncmp(rest, kind, strlen(kind)) != 0)
         return 0;
     PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    return strtol(rest + strlen(kind), &rest, 10) == rank && ++n_sends == strtol(rest, NULL, 10);
+    if (strtol(rest + strlen(kind), &rest, 10) != rank)
+        return 0;
+    return ++n_sends == strtol(rest, NULL, 10) || strtol(rest, NULL, 10) == 0;
 }
 
 int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
@@ -35,6 +37,8 @@ int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int t
     if (is_due("hang"))
         for (;;)
             pause();
+    if (is_due("dawdle"))
+        usleep(700000);
     if (is_due("talk")) {
         puts("to <b>stdout</b>");
         fputs("to stderr \033[2J\n", stderr);

@@ -3,6 +3,7 @@
  *
  * Usage: test-catalogue-runs MPIVIZ TRANSPORT send|write|read RANKS... */
 #include "catalogue.h"
+#include "describe.h"
 #include "programs.h"
 #include "run.h"
 #include "support.h"
@@ -11,21 +12,36 @@ enum { N_RANDOM_SCENARIOS = 25 };
 
 static MvRunOptions options;
 static MvVia via;
+static bool is_quick; /* An emulated device takes one scenario for each entry. */
 
+static void add_if_allowed(GPtrArray *scenarios, MvScenario *scenario)
+{
+    if (scenario != NULL)
+        g_ptr_array_add(scenarios, scenario);
+}
+
+/* Every entry with random options, and with long or non-commutative data; then random values. */
 static GPtrArray *list_scenarios(int n_ranks)
 {
     GPtrArray *scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)mv_scenario_free);
-    const int roots[] = {0, n_ranks / 2, n_ranks - 1};
 
-    for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
-        for (size_t i = 0; i < G_N_ELEMENTS(roots); i++)
-            g_ptr_array_add(scenarios, scenario_of("%s algorithm=%s ranks=%d root=%d %s",
-                                                   mv_collectives[(*entry)->collective].name,
-                                                   (*entry)->name, n_ranks, roots[i],
-                                                   (const char *[]){"count=1", "count=3000",
-                                                                    "count=2 op=concat"}[i]));
+    for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++) {
+        const MvCollective *collective = &mv_collectives[(*entry)->collective];
+        g_autofree char *tuning = random_tuning(*entry, n_ranks, false);
+        g_autofree char *plain =
+            g_strdup_printf("%s algorithm=%s ranks=%d", collective->name, (*entry)->name, n_ranks);
+
+        add_if_allowed(scenarios, scenario_if_allowed("%s", tuning));
+        if (is_quick)
+            continue;
+        add_if_allowed(scenarios,
+                       scenario_if_allowed("%s root=%d count=%d", plain, n_ranks / 2,
+                                           (*entry)->collective == MV_BLOCK_FETCH ? 9 : 1001));
+        add_if_allowed(scenarios,
+                       scenario_if_allowed("%s root=%d count=2 op=concat", plain, n_ranks - 1));
+    }
     for (int i = 0; i < N_RANDOM_SCENARIOS; i++) {
-        g_autofree char *words = random_scenario(n_ranks, n_ranks);
+        g_autofree char *words = random_scenario(n_ranks, n_ranks, false);
 
         g_ptr_array_add(scenarios, try_scenario(words, NULL));
     }
@@ -34,17 +50,24 @@ static GPtrArray *list_scenarios(int n_ranks)
 
 static void check_trace(const MvTrace *trace, const MvScenario *scenario)
 {
-    bool rounds = scenario->collective->reduces && scenario->values.element.type == MV_TYPE_DOUBLE;
+    bool rounds = mv_collective_reduces(scenario->collective) &&
+                  scenario->values.element.type == MV_TYPE_DOUBLE;
 
-    g_test_message("%s by %s, root %d", scenario->collective->name, scenario->algorithm->name,
-                   scenario->root);
-    g_assert_true(trace->complete);
+    if (!trace->complete || mv_trace_is_wrong(trace))
+        g_error("%s by %s: %s", mv_describe_call(trace), scenario->algorithm->name,
+                mv_describe_outcome(trace));
     g_assert_cmpstr(mv_trace_fact(trace, "source"), ==, options.transport);
     g_assert_cmpstr(mv_trace_fact(trace, "simulation-check"), ==, "equal");
     if (!rounds || !g_str_equal(mv_trace_fact(trace, "library-check"), "close"))
         g_assert_cmpstr(mv_trace_fact(trace, "library-check"), ==, "equal");
-    for (size_t i = 0; i < trace->messages.length; i++)
-        g_assert_cmpint(mv_trace_message(trace, i)->via, ==, via);
+    for (size_t i = 0; i < trace->messages.length; i++) {
+        const MvMessage *message = mv_trace_message(trace, i);
+        bool pulls = via != MV_VIA_SEND &&
+                     (message->role == MV_ROLE_READ || message->role == MV_ROLE_PROBED);
+
+        g_assert_cmpint(message->via, ==, pulls ? MV_VIA_READ : via);
+        g_assert_cmpfloat(message->sent, <=, message->received);
+    }
 }
 
 static void test_catalogue(const void *n_ranks)
@@ -67,6 +90,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_assert_cmpint(argc, >, 4);
     mv_program_init(argv[1]);
+    is_quick = g_str_equal(argv[2], "verbs");
     via = g_str_equal(argv[3], "send")   ? MV_VIA_SEND
           : g_str_equal(argv[3], "read") ? MV_VIA_READ
                                          : MV_VIA_WRITE;

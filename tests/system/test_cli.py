@@ -86,10 +86,10 @@ class Format(Case):
             self.assertEqual(checksum(sections[tag]), section_sum)
             at += -(-size * count // 8) * 8
 
-        counts = [fields[2] for fields in struct.iter_unpack("<6I", sections[b"RNGE"])]
+        counts = [fields[2] for fields in struct.iter_unpack("<8I", sections[b"RNGE"])]
         messages = [
             {"step": m[0], "from": m[2], "to": m[3], "bytes": 8 * counts[m[4]], "sent": m[6],
-             "received": m[9]} for m in struct.iter_unpack("<2I2i2I4d", sections[b"MESG"])]
+             "received": m[9]} for m in struct.iter_unpack("<II2i2I4d", sections[b"MESG"])]
         self.assertEqual(messages, trace["messages"])
         self.assertIn(b"\0collective\0gather\0", sections[b"FACT"])
 
@@ -104,7 +104,11 @@ class BadInput(Case):
             ("simulate bcast 8", "“8” is not expected"),
             ("simulate bcast --colour", "--help"),
             ("simulate bcast --root 8", "from 0 to 7"),
-            ("simulate bcast --ts -1", "--ts cannot be “-1”"),
+            ("simulate bcast --ts -1", "ts cannot be “-1”"),
+            ("simulate bcast --L 5 --ts 1", "The model loggp has no --ts"),
+            ("simulate bcast -o -", "name of a file"),
+            ("simulate allgather -n 6", "choose ring, which works here"),
+            ("simulate allreduce --algorithm ring -n 65536", "8589803520 messages"),
             ("simulate bcast --tw 0,5", "such as 2.5"),
             ("simulate allreduce -n 4194304", "92274688 messages"),
             ("simulate allreduce -n 64 --count 100000000", "the limits are"),

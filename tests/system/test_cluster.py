@@ -48,11 +48,14 @@ class Hosts(ClusterCase):
             self.script(f"mpiviz run allreduce --hosts 'node[1-4]:2' --transport rma {pull} -o a")
             self.assertEqual({m["kind"] for m in self.assert_placed("a")["messages"]}, {kind})
 
-    def run_on_own_disks(self, *arguments, **options):
-        """Each host gets an empty disk in place of the folder, and keeps its own TMPDIR."""
+    def run_on_own_disks(self, *arguments, lose="", **options):
+        """Each host gets an empty disk in place of the folder, and keeps its own TMPDIR.
+        The host to lose can be reached only once."""
         (self.folder / "home").mkdir()
         (self.folder / "enter").write_text(f"""#!/bin/sh
             host=$1 && shift && mkdir -p {self.folder}/$host
+            test -e {self.folder}/$host/lost && exit 255
+            test $host = "{lose}" && touch {self.folder}/$host/lost
             exec unshare --mount /run/enter $host "mount -t tmpfs disk {self.folder}/home &&
                 export TMPDIR={self.folder}/$host; $*"
             """)
@@ -61,13 +64,33 @@ class Hosts(ClusterCase):
             f"OMPI_MCA_plm_rsh_agent={self.folder}/enter mpiviz run allreduce "
             f"--hosts 'node[1-4]:2' -o home/a.mpiviz {shlex.join(arguments)}", **options)
         self.assertEqual([path.name for path in (self.folder / "home").iterdir()], ["a.mpiviz"])
-        self.assertEqual(list(self.folder.glob("node*/mpiviz-*")), [])
+        left = [path.parent.name for path in self.folder.glob("node*/mpiviz-*")]
+        self.assertEqual(left, [lose] if lose else [])
         return result
 
     def test_no_shared_file_system(self):
         self.run_on_own_disks(*fault("talk 6 1"))
         self.assertIn({"rank": 6, "host": "node4", "text": "to <b>stdout</b>"},
                       self.assert_placed("home/a.mpiviz")["log"])
+
+    def test_rma_with_no_shared_file_system(self):
+        self.run_on_own_disks("--transport", "rma")
+        self.assert_placed("home/a.mpiviz")
+
+    def test_a_host_is_lost_with_no_shared_file_system(self):
+        self.run_on_own_disks(*fault("kill 5 5"), lose="node3", status=1)
+        self.assertEqual(self.json("show home/a.mpiviz")["states"],
+                         ["blocked"] * 4 + ["missing"] * 2 + ["blocked"] * 2)
+
+    def test_hierarchical_algorithms_follow_the_real_placement(self):
+        for call in "broadcast --root 5", "reduce --root 5", "allreduce":
+            self.script(f"mpiviz run {call} --algorithm hierarchical -o a.mpiviz "
+                        "--hosts node1,node3,node2,node4,node1,node3,node2,node4")
+            trace = self.json("show a.mpiviz")
+            ways = 2 if call == "allreduce" else 1
+            self.assertEqual((trace["library_check"], trace["simulation_check"]), ("equal",) * 2)
+            self.assertEqual((trace["host_crossings"], trace["switch_crossings"]), (3 * ways, ways))
+            self.assertEqual(trace["flat_switch_crossings"], 4 * ways)
 
     def test_a_rank_is_killed_with_no_shared_file_system(self):
         result = self.run_on_own_disks(*fault("kill 5 5"), status=1)
@@ -135,7 +158,7 @@ class Verbs(ClusterCase):
         output = self.script(f"""
             counter=/sys/class/infiniband/rxe0/ports/1/hw_counters/sent_pkts
             packets() {{ echo "packets $(cat $counter)"; }}
-            packets; {CATALOGUE} verbs write 1 6
+            packets; {CATALOGUE} verbs write 4 3
             packets; {CATALOGUE} verbs read 4
             for way in "" --pull; do
                 packets

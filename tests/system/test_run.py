@@ -6,6 +6,7 @@ import pty
 import shlex
 import signal
 import subprocess
+from pathlib import Path
 
 import harness
 from harness import MPIVIZ, Case, fault, needs, processes_naming, wait_until
@@ -66,6 +67,15 @@ class Runs(Case):
         self.assertIn({"rank": 1, "host": host, "text": "to <b>stdout</b>"}, trace["log"])
         self.assertIn(f"[{host} rank 1] to stderr \ufffd[2J", self.mpiviz("show a.mpiviz").stdout)
 
+    def test_a_quiet_launcher_is_not_taken_for_a_hung_one(self):
+        quiet = self.folder / "quiet"
+        quiet.write_text('#!/bin/sh\nmpirun "$@" >/dev/null\n')
+        quiet.chmod(0o755)
+        # Each of the 12 calls takes 0.7 s, so the job outlasts its limit without any wait passing it.
+        trace = self.json("run reduce -n 2 --launcher ./quiet --timeout 5 --repeat 10 --count 9000",
+                          *fault("dawdle 1 0"))
+        self.assertTrue(trace["complete"])
+
     def test_under_the_users_own_mpirun(self):
         result = self.call("mpirun", "--oversubscribe", "-n", 6, MPIVIZ, "run", "gather", "--json",
                            "-o", "a.mpiviz", env=AS_ROOT)
@@ -91,6 +101,7 @@ class Refusals(Case):
         for words, cause in [
             ("run bcast -n 100000", "too many for this computer"),
             ("run bcast --transport pigeon", "choose from: mpi, rma, verbs"),
+            ("run bcast --ranks-per-host 2", "A run uses its real placement"),
             ("run bcast --repeat 0", "--repeat cannot be “0”"),
             ("run bcast --hostfile absent", "No such file"),
             ("run bcast -o nowhere/a.mpiviz", "No such file"),
@@ -186,10 +197,23 @@ class Failures(Case):
         self.assertEqual(self.files(), ["a.mpiviz"])
         self.assertEqual(self.json("show a.mpiviz")["states"], ["blocked"] * 4)
 
+    def test_a_kill_at_any_moment_leaves_a_true_trace(self):
+        for _ in range(6):
+            process = self.start_endless_run()
+            (victim, *_) = [pid for pid in processes_naming(f"mpiviz-rank\0folder={self.folder}")
+                            if b"OMPI_COMM_WORLD_RANK=2\0" in Path(f"/proc/{pid}/environ").read_bytes()]
+            os.kill(victim, signal.SIGKILL)
+            self.assertEqual(process.wait(60), 1)
+            trace = self.json("show a.mpiviz")
+            self.assertEqual(trace["states"], ["blocked", "blocked", "failed", "blocked"])
+            # Only the victim can have sent something that it did not live to record.
+            self.assertEqual([m for m in trace["messages"] if m["sent"] is None and m["from"] != 2], [])
+
     def test_mpiviz_itself_is_killed(self):
         self.start_endless_run().kill()
         wait_until(lambda: not processes_naming(self.folder), "the job's processes to end")
         (left,) = self.files()
+        self.assert_refused(self.mpiviz("show a.mpiviz", status=2), f"open the folder {left}")
         (self.folder / left / "rank-2.events").unlink()
         trace = self.json(f"show {left}")
         self.assertEqual((trace["complete"], trace["states"][2]), (False, "missing"))

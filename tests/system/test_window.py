@@ -23,6 +23,7 @@ if "MPIVIZ_OWN_DISPLAY" not in os.environ and all(map(shutil.which, PROGRAMS)):
     os.execv(TOOLS / "with-display", ["with-display", sys.executable, *sys.argv])
 
 BORDER = 5  # Around a window that has no window manager.
+SHARED_LINK = (0xFF, 0xDF, 0x9E)
 HOLDING = (0x22, 0x78, 0xB8)
 
 
@@ -78,9 +79,10 @@ class WindowCase(Case):
         ui.xdotool("key", "Home", *["Down"] * row, "Return")
         ui.wait_until(lambda: all(node.getRoleName() != "list" for _, node in ui.walk(combo)))
 
-    def type_into(self, name, text):
+    def type_into(self, name, text, enter=True):
         self.click(ui.find(self.app, name, "text"))
-        ui.xdotool("key", "ctrl+a", "BackSpace", "type", text + "\n")
+        ui.xdotool("key", "ctrl+a", "BackSpace", "type", text)
+        ui.xdotool("key", *["Return"] if enter else ["Shift_L"])
 
     def pixels(self):
         x, y, width, height = self.extents(ui.find(self.app, "Picture", "image"))
@@ -184,6 +186,48 @@ class Choosing(WindowCase):
         self.type_into("Values", "<b>,&,c")
         self.see(r"^Reduce \(concat\)")
         ui.wait_until(lambda: ui.xdotool("key", "End") or "sends <b>&c" in ui.dump(self.app))
+
+    def test_a_typed_number_needs_no_enter(self):
+        self.start()
+        self.type_into("Processors", "16", enter=False)
+        self.see("^Broadcast on 16 ranks")
+        ui.xdotool("key", "space")
+        self.see("^Step 1 of 4$")
+
+    def names(self):
+        return {node.name for _, node in ui.walk(self.app)}
+
+    def test_a_choice_appears_only_where_it_applies(self):
+        self.start()
+        self.assertFalse({"Radix", "Segment size", "Operation"} & self.names())
+        self.pick("Algorithm", 9)
+        self.type_into("Radix", "8")
+        ui.wait_until(lambda: ui.xdotool("key", "End") or "1 step, 7 messages" in ui.dump(self.app))
+        self.pick("Command", 10)
+        self.see("^Barrier on 8 ranks$")
+        self.assertFalse({"Radix", "Root", "Values"} & self.names())
+
+    def test_a_restriction_names_another_algorithm(self):
+        self.start()
+        self.type_into("Processors", "6")
+        self.pick("Command", 5)
+        self.see("power of two; choose ring")
+        self.assertFalse(ui.is_sensitive(self.button("Run on MPI")))
+        self.pick("Algorithm", 1)
+        self.see("^Allgather on 6 ranks$")
+        ui.find(ui.find(self.app, "Topology", "combo box"), "ring", "label")
+
+    def test_code_cost_and_shared_links(self):
+        self.start()
+        self.pick("Command", 4)
+        ui.press(self.button("Code"))
+        self.see(r"\(10 \+ 1·1\)·log 8 = 33")
+        self.press("Step", "^▶ +swap partial results")
+        self.pick("Topology", 1)
+        self.see("The formula is for the topology hypercube")
+        ui.xdotool("key", "End", "Left")
+        self.see("Up to 4 messages share a link")
+        ui.wait_until(lambda: self.outline(SHARED_LINK))
 
     def test_bad_choices_get_a_sentence(self):
         self.start()
@@ -344,6 +388,21 @@ class RealRuns(WindowCase):
         self.press("Cancel Run", "^Run on MPI$")
         self.assertEqual(processes_naming(slow), [])
         self.assertEqual(list((self.folder / "mpiviz" / "runs").iterdir()), [])
+
+    def test_a_run_does_not_replace_a_later_choice(self):
+        gate = self.folder / "gate"
+        slow = self.folder / "mpirun"
+        slow.write_text(f'#!/bin/sh\nuntil test -e {gate}; do sleep 0.1; done\n'
+                        f'exec {shutil.which("mpirun")} "$@"\n')
+        slow.chmod(0o755)
+        self.start(PATH=f"{self.folder}:{os.environ['PATH']}")
+        self.press("Run on MPI", "^Cancel Run$")
+        self.pick("Command", 2)
+        self.see("^Gather on 8")
+        gate.touch()
+        self.see("The run has finished", timeout=120)
+        self.see("^Gather on 8")
+        self.press("Replay", "^Measured over MPI$")
 
     def test_missing_mpirun(self):
         self.start(PATH=str(self.folder))

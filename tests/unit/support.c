@@ -63,7 +63,7 @@ MvScenario *try_scenario(const char *words, GError **error)
         g_autofree char *key = g_strndup(*word, strcspn(*word, "="));
 
         for (int i = 0; i < MV_N_CHOICES; i++)
-            if (g_str_equal(key, mv_choice_keys[i]))
+            if (g_str_equal(key, mv_choices[i].key))
                 choices.text[i] = *word + strlen(key) + 1;
     }
 
@@ -110,38 +110,114 @@ static void append_random_value(GString *words, MvType type)
                                    (g_test_rand_bit() ? g_test_rand_int() : 0));
 }
 
-static char *random_words(int n_ranks)
+int count_algorithms(void)
 {
-    int n_algorithms = 0;
-    MvType type = (MvType)g_test_rand_int_range(0, MV_N_TYPES);
-    int count = g_test_rand_int_range(0, 4);
+    int n = 0;
+
+    while (mv_catalogue[n] != NULL)
+        n++;
+    return n;
+}
+
+static void append_random_tuning(GString *words, MvChoiceSet choices, int n_ranks)
+{
+    const struct {
+        MvChoice choice;
+        int min;
+        int max;
+    } ranges[] = {
+        {MV_CHOICE_ROOT, 0, n_ranks - 1},
+        {MV_CHOICE_SHIFT, -n_ranks, 2 * n_ranks},
+        {MV_CHOICE_NEIGHBOURS, 0, n_ranks - 1},
+        {MV_CHOICE_SEED, 0, 1000},
+        {MV_CHOICE_RADIX, 2, 6},
+        {MV_CHOICE_FANOUT, 1, 6},
+        {MV_CHOICE_SEGMENT, 0, 3},
+        {MV_CHOICE_RANKS_PER_HOST, 1, 5},
+        {MV_CHOICE_HOSTS_PER_SWITCH, 1, 4},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
+        if ((choices >> ranges[i].choice & 1) != 0 && g_test_rand_int_range(0, 4) > 0)
+            g_string_append_printf(words, " %s=%d", mv_choices[ranges[i].choice].key,
+                                   g_test_rand_int_range(ranges[i].min, ranges[i].max + 1));
+    if ((choices & MV_TAKES(COUNTS)) == 0 || g_test_rand_bit()) {
+        g_string_append_printf(words, " count=%d", g_test_rand_int_range(0, 5));
+        return;
+    }
+    g_string_append(words, " counts=");
+    for (int rank = 0; rank < n_ranks; rank++)
+        g_string_append_printf(words, "%d,", g_test_rand_int_range(0, 4));
+}
+
+char *random_tuning(const MvAlgorithm *algorithm, int n_ranks, bool with_machine)
+{
     GString *words = g_string_new(NULL);
 
-    while (mv_catalogue[n_algorithms] != NULL)
-        n_algorithms++;
-
-    const MvAlgorithm *algorithm = mv_catalogue[g_test_rand_int_range(0, n_algorithms)];
-    const MvCollective *collective = &mv_collectives[algorithm->collective];
-    g_string_printf(
-        words, "%s algorithm=%s ranks=%d root=%d count=%d type=%s op=%s values=", collective->name,
-        algorithm->name, n_ranks, g_test_rand_int_range(0, n_ranks), count, mv_type_names[type],
-        mv_op_names[type == MV_TYPE_STRING ? MV_OP_CONCAT : g_test_rand_int_range(0, MV_N_OPS)]);
-    for (int i = 0; i < count * (collective->input == MV_ROOT_HAS_ONE ? 1 : n_ranks); i++) {
-        append_random_value(words, type);
-        g_string_append_c(words, ',');
-    }
+    g_string_printf(words, "%s algorithm=%s ranks=%d", mv_collectives[algorithm->collective].name,
+                    algorithm->name, n_ranks);
+    append_random_tuning(
+        words,
+        mv_algorithm_choices(algorithm) |
+            (with_machine ? MV_TAKES(RANKS_PER_HOST) | MV_TAKES(HOSTS_PER_SWITCH) : 0),
+        n_ranks);
+    if (with_machine && g_test_rand_bit())
+        g_string_append_printf(words, " topology=%s",
+                               mv_topology_names[g_test_rand_int_range(0, MV_N_TOPOLOGIES)]);
     return g_string_free(words, FALSE);
 }
 
-char *random_scenario(int min_ranks, int max_ranks)
+MvScenario *scenario_if_allowed(const char *format, ...)
+{
+    g_autoptr(GError) refusal = NULL;
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    MvScenario *scenario = try_scenario(words, &refusal);
+    if (refusal != NULL)
+        assert_contains(refusal->message, "which works here");
+    return scenario;
+}
+
+static uint64_t count_values(const MvScenario *scenario)
+{
+    uint64_t n = 0;
+
+    for (int rank = 0; rank < scenario->n_ranks; rank++) {
+        MvShape shape = scenario->collective->shape(scenario, rank);
+
+        n += shape.size[shape.start_buffer];
+    }
+    return n;
+}
+
+char *random_scenario(int min_ranks, int max_ranks, bool with_machine)
 {
     for (;;) {
-        g_autofree char *words = random_words(g_test_rand_int_range(min_ranks, max_ranks + 1));
-        g_autoptr(GError) refusal = NULL;
-        g_autoptr(MvScenario) scenario = try_scenario(words, &refusal);
+        g_autofree char *tuning =
+            random_tuning(mv_catalogue[g_test_rand_int_range(0, count_algorithms())],
+                          g_test_rand_int_range(min_ranks, max_ranks + 1), with_machine);
+        g_autoptr(GString) words = g_string_new(tuning);
+        MvType type = (MvType)g_test_rand_int_range(0, MV_N_TYPES);
+        MvOp op = type == MV_TYPE_STRING
+                      ? MV_OP_CONCAT
+                      : (MvOp)g_test_rand_int_range(0, type == MV_TYPE_DOUBLE ? MV_OP_LAND
+                                                                              : MV_OP_CONCAT);
 
-        if (scenario != NULL)
-            return g_steal_pointer(&words);
+        g_string_append_printf(words, " type=%s op=%s values=", mv_type_names[type],
+                               mv_op_names[op]);
+
+        g_autoptr(MvScenario) scenario = scenario_if_allowed("%s", words->str);
+        if (scenario == NULL)
+            continue;
+        for (uint64_t i = count_values(scenario); i > 0; i--) {
+            append_random_value(words, type);
+            g_string_append_c(words, ',');
+        }
+        return g_strdup(words->str);
     }
 }
 

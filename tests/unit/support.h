@@ -12,8 +12,15 @@ MvScenario *try_scenario(const char *words, GError **error);
 MvScenario *scenario_of(const char *format, ...) G_GNUC_PRINTF(1, 2);
 MvTrace *simulate(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* The words of any scenario of the catalogue that is allowed, with random values. */
-char *random_scenario(int min_ranks, int max_ranks);
+/* NULL if the algorithm's restrictions refuse it, which must name another that works. */
+MvScenario *scenario_if_allowed(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+int count_algorithms(void);
+
+/* The words for an algorithm with random counts and options, and perhaps a simulated machine. */
+char *random_tuning(const MvAlgorithm *algorithm, int n_ranks, bool with_machine);
+/* The same for any algorithm that allows it, with random values too. */
+char *random_scenario(int min_ranks, int max_ranks, bool with_machine);
 
 /* "{0→4} {0→2, 4→6}" */
 char *steps_text(const MvTrace *trace);

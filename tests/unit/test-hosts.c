@@ -40,7 +40,8 @@ static void test_forms_of_a_machine_file(void)
     static const char *const files[] = {
         "a\na\nb\n",
         "a slots=2\nb slots=1 max_slots=4",
-        "a:2\nb:1 binding=user:0",
+        "a:2 user=bob\nb:1 binding=user:0",
+        "a max_slots=2\nb max_slots=9 slots=1",
         "# my hosts\r\n\r\na slots = 2 # big\r\nb\r\n",
         "\xef\xbb\xbf  a\tSLOTS=2\rb  \r",
         "a 2\nb 1\nc slots=0\n",

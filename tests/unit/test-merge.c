@@ -46,8 +46,14 @@ static bool add_call(MvJournal *journal, const Host *host, int rank, const MvMem
     add_mark(journal, MV_EVENT_ENTER, reading(host, 5 * SECOND), 0);
     for (int step = 1; step <= 2; step++) {
         int64_t time = 5 * SECOND + step * INT64_C(1000);
-        MvPostEvent post = {reading(host, time), (uint32_t)step, rank == 0 ? 3 - step : 0,
-                            rank == 0,           MV_VIA_SEND,    data};
+        MvPostEvent post = {reading(host, time),
+                            (uint32_t)step,
+                            rank == 0 ? 3 - step : 0,
+                            n_posts,
+                            rank == 0,
+                            MV_VIA_SEND,
+                            MV_ROLE_PLAIN,
+                            data};
 
         if (rank != 0 && rank != 3 - step)
             continue;
@@ -96,7 +102,7 @@ static MvTrace *merge(const Host hosts[3])
     for (int rank = 0; rank < 3; rank++)
         write_journal(folder, rank, &hosts[rank]);
 
-    MvTrace *trace = mv_merge_folder(folder, &error);
+    MvTrace *trace = mv_merge_folder(folder, -1, &error);
     g_assert_no_error(error);
     return trace;
 }
@@ -139,7 +145,8 @@ static void test_who_stopped_first(void)
         const char *expected;
     } cases[] = {
         {{SIGTERM, 0, SIGTERM}, {7, 6, 7}, "Rank 1 on ? stopped first, without warning"},
-        {{SIGTERM, SIGTERM, 0}, {6, 6, 6}, "Rank 2 on ? stopped first, without warning"},
+        {{SIGTERM, SIGTERM, 0}, {6, 6, 6}, "No rank on record"},
+        {{SIGTERM, MV_STOP_FROZEN, 0}, {9, 6, 9}, "Rank 1 on ? stopped first: it froze"},
         {{0, SIGSEGV, 0}, {6, 6, 6}, "Rank 1 on ? stopped first, by a signal"},
         {{0, 0, 0}, {6, 8, 8}, "Rank 0 on ? stopped first"},
         {{SIGTERM, SIGTERM, SIGTERM}, {8, 8, 6}, "Rank 2 on ? stopped first, by a signal"},
@@ -168,7 +175,8 @@ static void test_who_stopped_first(void)
 static void test_a_receive_that_no_send_met(void)
 {
     Host stopped = {.stops = true, .stop_reason = SIGTERM};
-    g_autoptr(MvTrace) trace = merge((Host[]){{.stops = true}, stopped, stopped});
+    g_autoptr(MvTrace) trace =
+        merge((Host[]){{.stops = true, .stop_reason = SIGSEGV}, stopped, stopped});
     g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
     uint8_t states[3];
 
@@ -195,7 +203,7 @@ static void test_a_journal_cut_anywhere_opens_as_incomplete(void)
         g_autoptr(GError) error = NULL;
 
         g_assert_cmpint(truncate(path, (off_t)size), ==, 0);
-        g_autoptr(MvTrace) trace = mv_merge_folder(folder, &error);
+        g_autoptr(MvTrace) trace = mv_merge_folder(folder, -1, &error);
         g_assert_no_error(error);
         g_assert_false(trace->complete);
         g_assert_cmpuint(trace->totals.n_messages, ==, 2);

@@ -27,10 +27,10 @@ static void check_nothing_overlaps(const MvScene *scene, const char *what)
         MvRect rect = g_array_index(rects, MvRect, i);
 
         if (rect.left < 0 || rect.top < 0 || rect.right > WIDTH || rect.bottom > HEIGHT)
-            g_error("%s, step %d: something is clipped", what, scene->moment.step);
+            g_error("%.200s, step %d: something is clipped", what, scene->moment.step);
         for (guint k = 0; k < i; k++)
             if (mv_rects_overlap(rect, g_array_index(rects, MvRect, k)))
-                g_error("%s, step %d: two things overlap", what, scene->moment.step);
+                g_error("%.200s, step %d: two things overlap", what, scene->moment.step);
     }
 }
 
@@ -83,17 +83,9 @@ static void test_a_large_tree_is_merged_and_culled(void)
 
 static void test_hosts_contain_their_ranks(void)
 {
-    g_autoptr(MvTrace) trace = simulate("broadcast ranks=11");
-    static const char *const names[] = {"a", "b", "c", "left", "right"};
-
-    trace->hosts = g_new(const char *, 11);
-    trace->switches = g_new(const char *, 11);
-    for (int rank = 0; rank < 11; rank++) {
-        trace->hosts[rank] = names[rank % 3];
-        trace->switches[rank] = names[rank % 3 == 1 ? 4 : 3];
-    }
-
+    g_autoptr(MvTrace) trace = simulate("broadcast ranks=11 ranks-per-host=4 hosts-per-switch=2");
     MvLayout *layout = mv_layout_new(trace, MV_ARRANGE_HOSTS);
+
     g_assert_cmpuint(layout->regions->len, ==, 5);
     for (guint i = 0; i < layout->regions->len; i++) {
         const MvRegion *region = &g_array_index(layout->regions, MvRegion, i);
@@ -104,6 +96,52 @@ static void test_hosts_contain_their_ranks(void)
                 ==, region->label == (region->is_switch ? trace->switches : trace->hosts)[rank]);
     }
     mv_layout_free(layout);
+}
+
+static void test_any_scenario_fits_in_any_arrangement(void)
+{
+    for (int i = 0; i < 400; i++) {
+        g_autofree char *words = random_scenario(1, i % 4 == 0 ? 64 : 16, true);
+        g_autoptr(MvTrace) trace = simulate("%s", words);
+        g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
+
+        for (MvArrangement arrangement = 0; arrangement < MV_N_ARRANGEMENTS; arrangement++) {
+            g_autoptr(MvPicture) picture = mv_arrangement_applies(arrangement, trace)
+                                               ? mv_picture_new(playback, arrangement)
+                                               : NULL;
+
+            if (picture == NULL)
+                continue;
+            draw(picture, (MvCamera){0}, g_test_rand_int_range(0, mv_playback_end(playback) + 1));
+            g_assert_cmpuint(picture->scene.nodes->len, ==, (guint)trace->n_ranks);
+            check_nothing_overlaps(&picture->scene, words);
+        }
+    }
+}
+
+static void test_a_tree_algorithm_is_drawn_on_its_tree(void)
+{
+    static const char *const trees[] = {"broadcast algorithm=binary", "reduce algorithm=chain",
+                                        "gather algorithm=linear-sync",
+                                        "reduce algorithm=k-nomial radix=3"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(trees); i++) {
+        g_autoptr(MvTrace) trace = simulate("%s ranks=14 root=5", trees[i]);
+        MvLayout *layout = mv_layout_new(trace, mv_default_arrangement(trace));
+
+        g_assert_cmpuint(layout->edges->len, ==, 13);
+        for (size_t k = 0; k < trace->messages.length; k++) {
+            int from = layout->place_of[mv_trace_message(trace, k)->from];
+            int to = layout->place_of[mv_trace_message(trace, k)->to];
+            bool on_edge = false;
+
+            for (const MvEdge *edge = (MvEdge *)layout->edges->data;
+                 edge < (MvEdge *)layout->edges->data + 13; edge++)
+                on_edge |= edge->from == MIN(from, to) && edge->to == MAX(from, to);
+            g_assert_true(on_edge);
+        }
+        mv_layout_free(layout);
+    }
 }
 
 int main(int argc, char **argv)
@@ -120,5 +158,8 @@ int main(int argc, char **argv)
     g_test_add_func("/picture/large-tree-is-merged-and-culled",
                     test_a_large_tree_is_merged_and_culled);
     g_test_add_func("/picture/hosts-contain-their-ranks", test_hosts_contain_their_ranks);
+    g_test_add_func("/picture/any-scenario-fits", test_any_scenario_fits_in_any_arrangement);
+    g_test_add_func("/picture/tree-algorithm-on-its-tree",
+                    test_a_tree_algorithm_is_drawn_on_its_tree);
     return g_test_run();
 }

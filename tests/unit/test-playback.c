@@ -1,4 +1,5 @@
 #include "contents.h"
+#include "lesson.h"
 #include "narrate.h"
 #include "results.h"
 #include "support.h"
@@ -22,7 +23,7 @@ static char *states_text(const MvPlayback *playback, MvMoment moment)
 
     mv_playback_states(playback, moment, (uint8_t *)text);
     for (int rank = 0; rank < playback->trace->n_ranks; rank++)
-        text[rank] = ".HSRXCF"[(int)text[rank]];
+        text[rank] = ".HSRXCPBF"[(int)text[rank]];
     return text;
 }
 
@@ -78,6 +79,70 @@ static void test_story(void)
                 "Rank 2 (10) holds c · Holding data");
 }
 
+static void test_sparse_exchange_is_told(void)
+{
+    g_autoptr(MvPlayback) playback = play("sparse-exchange ranks=4 neighbours=1");
+    g_autofree char *sends = mv_narrate_step(playback, 1);
+    g_autofree char *entries = mv_narrate_step(playback, 2);
+    g_autofree char *ending = mv_narrate_step(playback, 4);
+
+    assert_contains(sends, "Rank 1 sends 2:3 synchronously to rank 2, which finds it by probing.");
+    assert_text(states_text(playback, after(1)), "PPPP");
+    /* Rank 0's short vector is received first, so it enters while it is still receiving. */
+    assert_contains(entries, "Rank 0 enters the barrier at time 11");
+    assert_contains(entries, "Rank 2 enters the barrier at time 13");
+    assert_text(states_text(playback, after(3)), "BBBB");
+    assert_contains(ending, "consensus");
+    assert_text(contents_text(playback, after(4)), "7 1 2:3 4:5:6");
+}
+
+static void test_block_fetch_shows_its_queue(void)
+{
+    g_autoptr(MvPlayback) root = play("block-fetch");
+    g_autoptr(MvPlayback) spread = play("block-fetch algorithm=spread");
+    g_autofree char *story = mv_narrate_step(root, 1);
+    g_autofree char *cubes = contents_text(root, after(2));
+
+    /* The array is 4 × 4 × 4, numbered from 1. */
+    assert_contains(cubes, "1:2:5:6:17:18:21:22 3:4:7:8:19:20:23:24 9:10:13:14:25:26:29:30");
+    assert_contains(story,
+                    "7 reads queue at rank 0: the first ends at time 18, and the last at 126.");
+    assert_text(contents_text(spread, after(2)), cubes);
+    g_assert_cmpfloat(spread->trace->totals.time, <, 126 * 0.7);
+}
+
+static char *current_lines(const MvTrace *trace, MvMoment moment)
+{
+    g_autoptr(GArray) lines = mv_trace_code(trace, moment);
+    char *marks = g_malloc0(lines->len + 1);
+
+    for (guint i = 0; i < lines->len; i++)
+        marks[i] = g_array_index(lines, MvCodeLine, i).current ? '>' : '.';
+    return marks;
+}
+
+static void test_pseudocode_follows_the_steps(void)
+{
+    g_autoptr(MvTrace) trace = simulate("allreduce ranks=6");
+
+    assert_text(current_lines(trace, after(0)), ".....");
+    assert_text(current_lines(trace, after(1)), ">....");
+    assert_text(current_lines(trace, (MvMoment){2, MV_PHASE_IN_FLIGHT}), "..>..");
+    assert_text(current_lines(trace, (MvMoment){3, MV_PHASE_ARRIVED}), "...>.");
+    assert_text(current_lines(trace, after(4)), "....>");
+    for (int i = 0; i < 500; i++) {
+        g_autofree char *words = random_scenario(1, 12, true);
+        g_autoptr(MvTrace) any = simulate("%s", words);
+
+        for (int step = 1; step <= any->last_step; step++) {
+            g_autofree char *marks = current_lines(any, (MvMoment){step, MV_PHASE_IN_FLIGHT});
+
+            if (strchr(marks, '>') == NULL)
+                g_error("step %d has no line: %s", step, words);
+        }
+    }
+}
+
 static void test_long_buffers_are_shortened(void)
 {
     g_autoptr(MvPlayback) playback = play("allreduce ranks=2 count=1000000");
@@ -90,7 +155,7 @@ static void test_long_buffers_are_shortened(void)
 static void test_last_picture_shows_the_result(void)
 {
     for (int i = 0; i < 300; i++) {
-        g_autofree char *words = random_scenario(1, 20);
+        g_autofree char *words = random_scenario(1, 20, true);
         g_autoptr(MvPlayback) playback = play(words);
         const MvTrace *trace = playback->trace;
         g_autoptr(MvResults) results = mv_results_new(trace, NULL);
@@ -103,9 +168,9 @@ static void test_last_picture_shows_the_result(void)
             if (elements == NULL || count == 0)
                 continue;
             g_autofree char *expected =
-                mv_elements_text(trace->values.element, elements, count, 1000);
-            assert_text(mv_playback_contents(playback, rank, after(mv_playback_end(playback)), 1000,
-                                             &spent),
+                mv_elements_text(trace->values.element, elements, count, 10000);
+            assert_text(mv_playback_contents(playback, rank, after(mv_playback_end(playback)),
+                                             10000, &spent),
                         expected);
             g_assert_false(spent);
         }
@@ -121,5 +186,8 @@ int main(int argc, char **argv)
     g_test_add_func("/playback/story", test_story);
     g_test_add_func("/playback/long-buffers-are-shortened", test_long_buffers_are_shortened);
     g_test_add_func("/playback/last-picture-shows-the-result", test_last_picture_shows_the_result);
+    g_test_add_func("/playback/sparse-exchange-is-told", test_sparse_exchange_is_told);
+    g_test_add_func("/playback/block-fetch-shows-its-queue", test_block_fetch_shows_its_queue);
+    g_test_add_func("/playback/pseudocode-follows-the-steps", test_pseudocode_follows_the_steps);
     return g_test_run();
 }

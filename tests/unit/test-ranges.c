@@ -13,6 +13,8 @@ static MvRange random_range(void)
     range.count = (uint32_t)g_test_rand_int_range(0, SIZE);
     range.run = (uint32_t)g_test_rand_int_range(0, 4);
     range.stride = range.run + (uint32_t)g_test_rand_int_range(0, 4);
+    range.rows = (uint32_t)g_test_rand_int_range(0, 3);
+    range.plane_stride = range.rows * range.stride + (uint32_t)g_test_rand_int_range(0, 3);
     range.wrap = g_test_rand_bit() ? (uint32_t)g_test_rand_int_range(1, SIZE + 1) : 0;
     return range;
 }
@@ -20,8 +22,11 @@ static MvRange random_range(void)
 /* The definition in the format's specification. */
 static uint32_t position_of(const MvRange *range, uint32_t i)
 {
-    uint32_t position =
-        range->offset + (range->run > 0 ? i / range->run * range->stride + i % range->run : i);
+    uint32_t row = range->run > 0 ? i / range->run : 0;
+    uint32_t start = range->rows > 0 ? row / range->rows * range->plane_stride +
+                                           row % range->rows * range->stride
+                                     : row * range->stride;
+    uint32_t position = range->offset + start + i - row * range->run;
 
     return range->wrap > 0 ? position % range->wrap : position;
 }

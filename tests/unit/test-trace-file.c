@@ -45,7 +45,7 @@ static MvTrace *load_bytes(const void *bytes, size_t size, GError **error)
 static void test_any_scenario_survives_a_file(void)
 {
     for (int i = 0; i < 150; i++) {
-        g_autofree char *words = random_scenario(1, 20);
+        g_autofree char *words = random_scenario(1, 20, true);
         g_autoptr(MvTrace) trace = simulate("%s", words);
         g_autoptr(GBytes) bytes = saved_bytes(trace);
         g_autoptr(MvTrace) loaded =

@@ -1,32 +1,50 @@
 #include "catalogue.h"
+#include "parts/exchanges.h"
 #include "support.h"
 #include "verify.h"
 
-static void prove(const MvAlgorithm *algorithm, int n_ranks, int root, int count, const char *op)
+static int prove(MvScenario *scenario, const char *words)
 {
-    g_autoptr(MvScenario) scenario = scenario_of("%s algorithm=%s ranks=%d root=%d count=%d op=%s",
-                                                 mv_collectives[algorithm->collective].name,
-                                                 algorithm->name, n_ranks, root, count, op);
     MvProblem problem;
 
+    if (scenario == NULL)
+        return 0;
     if (!mv_verify(scenario, &problem))
-        g_error("%d ranks, root %d, count %d, %s: %s", n_ranks, root, count, op, problem.text);
+        g_error("%s, root %d, count %u, %s: %s", words, scenario->root, scenario->count,
+                mv_op_names[scenario->op], problem.text);
+    mv_scenario_free(scenario);
+    return 1;
 }
 
+/* Counts of none, one, fewer than the ranks, and more but no multiple; then random options. */
 static void test_is_proved(const void *data)
 {
     const MvAlgorithm *algorithm = data;
     const MvCollective *collective = &mv_collectives[algorithm->collective];
+    bool cuts_vector = collective->values == MV_VALUES_ONE_BLOCK ||
+                       algorithm->collective == MV_REDUCE || algorithm->collective == MV_ALLREDUCE;
+    int n_proved = 0;
 
     for (int n_ranks = 1; n_ranks <= MV_MAX_VERIFIED_RANKS; n_ranks++) {
-        for (int root = 0; root < (collective->rooted ? n_ranks : 1); root++) {
-            for (int count = 0; count <= 3; count += 1 + count) {
-                prove(algorithm, n_ranks, root, count, "sum");
-                if (collective->reduces)
-                    prove(algorithm, n_ranks, root, count, "concat");
-            }
+        g_autofree char *words =
+            g_strdup_printf("%s algorithm=%s ranks=%d", collective->name, algorithm->name, n_ranks);
+        const int counts[] = {0, 1, 3, cuts_vector ? n_ranks + 2 : 2};
+
+        for (int root = 0; root < (mv_collective_is_rooted(collective) ? n_ranks : 1); root++) {
+            for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+                n_proved += prove(
+                    scenario_if_allowed("%s root=%d count=%d", words, root, counts[i]), words);
+            if (mv_collective_reduces(collective))
+                n_proved +=
+                    prove(scenario_if_allowed("%s root=%d count=3 op=concat", words, root), words);
+        }
+        for (int i = 0; i < 8; i++) {
+            g_autofree char *tuning = random_tuning(algorithm, n_ranks, true);
+
+            n_proved += prove(scenario_if_allowed("%s", tuning), tuning);
         }
     }
+    g_assert_cmpint(n_proved, >=, 7 * 12);
 }
 
 /* A fault spoils the operations that rank 2 has just planned for round 2 of an allreduce. */
@@ -39,11 +57,11 @@ typedef struct {
 static const MvAlgorithm *sound_algorithm;
 static const Fault *fault;
 
-static void plan_with_fault(const MvScenario *scenario, int rank, int round, MvRound *out)
+static void plan_with_fault(MvPlanner *plan)
 {
-    sound_algorithm->plan(scenario, rank, round, out);
-    if (rank == 2 && round == 2)
-        fault->spoil(out);
+    sound_algorithm->plan(plan);
+    if (plan->rank == 2 && plan->round == 2)
+        fault->spoil(plan->out);
 }
 
 static MvTransfer *last(const MvTransfers *transfers)
@@ -109,6 +127,38 @@ static void test_fault_is_found(const void *data)
     assert_contains(problem.text, fault->verdict);
 }
 
+/* One round of signals is too few for four ranks. */
+static void signal_once(MvPlanner *plan)
+{
+    plan->role = MV_ROLE_SIGNAL;
+    if (mv_phase(plan, 1, 1) > 0)
+        mv_exchange(plan, plan->rank ^ 1, (MvRange){0}, (MvRange){0});
+}
+
+/* NBX with its barrier first proves nothing about the sends. */
+static void barrier_then_send(MvPlanner *plan)
+{
+    mv_disseminate(plan);
+    mv_send_sparse_vectors(plan);
+}
+
+static void test_leaving_too_soon_is_found(void)
+{
+    const char *words[] = {"barrier ranks=4", "sparse-exchange ranks=4"};
+    void (*plans[])(MvPlanner *) = {signal_once, barrier_then_send};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        g_autoptr(MvScenario) scenario = scenario_of("%s", words[i]);
+        MvAlgorithm broken = *scenario->algorithm;
+        MvProblem problem;
+
+        broken.plan = plans[i];
+        scenario->algorithm = &broken;
+        g_assert_false(mv_verify(scenario, &problem));
+        assert_contains(problem.text, "may leave too soon");
+    }
+}
+
 int main(int argc, char **argv)
 {
     static const Fault faults[] = {
@@ -134,5 +184,6 @@ int main(int argc, char **argv)
 
         g_test_add_data_func(path, &faults[i], test_fault_is_found);
     }
+    g_test_add_func("/rejected/leaving-too-soon", test_leaving_too_soon_is_found);
     return g_test_run();
 }

@@ -43,10 +43,16 @@ static void list_element(Listing *listing, MvElement type, const char *element)
     if (listing->text->len > 0)
         g_string_append_c(listing->text, ':');
     listing->cut = element == NULL || listing->room-- == 0;
-    if (listing->cut)
+    if (listing->cut) {
         g_string_append(listing->text, "…");
-    else
-        mv_append_element(listing->text, type, element);
+        return;
+    }
+
+    /* A colon inside a string would read as a separator. */
+    bool quoted = type.type == MV_TYPE_STRING && memchr(element, ':', type.size) != NULL;
+    g_string_append(listing->text, quoted ? "“" : "");
+    mv_append_element(listing->text, type, element);
+    g_string_append(listing->text, quoted ? "”" : "");
 }
 
 char *mv_elements_text(MvElement type, const char *elements, uint32_t count, uint32_t max_values)
@@ -191,23 +197,26 @@ static void list_live(Listing *listing, const MvShape *shape)
     g_free(live.flags[0]);
 }
 
-static void list_last_handled(Listing *listing, const MvShape *shape)
+/* What a rank sent last, as it was then; or for one that stopped early, also what it wrote last. */
+static void list_last_handled(Listing *listing, const MvRank *record)
 {
     const MvPlayback *playback = listing->playback;
     const MvTrace *trace = playback->trace;
-    MvRange input = mv_shape_buffer(shape, shape->start_buffer);
-    const MvRange *range = NULL;
+    MvRange input = mv_shape_buffer(&record->shape, record->shape.start_buffer);
     size_t slot = 0;
 
-    for (uint32_t i = listing->next_action;
-         range == NULL && i > playback->first_action[listing->rank]; i--) {
-        MvAction action = playback->actions[i - 1];
+    for (; listing->next_action > playback->first_action[listing->rank]; listing->next_action--) {
+        MvAction action = playback->actions[listing->next_action - 1];
+        const MvRange *range = isnan(record->left) ? written_by(playback, action, &slot) : NULL;
 
-        range = action.kind == MV_ACTION_SEND
-                    ? mv_trace_range(trace, mv_trace_message(trace, action.index)->source)
-                    : written_by(playback, action, &slot);
+        if (action.kind == MV_ACTION_SEND)
+            range = mv_trace_range(trace, mv_trace_message(trace, action.index)->source);
+        if (range != NULL && range->count > 0) {
+            list_range(listing, range);
+            return;
+        }
     }
-    list_range(listing, range != NULL ? range : &input);
+    list_range(listing, &input);
 }
 
 char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment,
@@ -221,7 +230,7 @@ char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment
     /* A rank that stopped early had more to do with its data than the trace shows. */
     *spent = listing.text->len == 0 && !isnan(record->left);
     if (listing.text->len == 0)
-        list_last_handled(&listing, &record->shape);
+        list_last_handled(&listing, record);
     *spent &= listing.text->len > 0;
     return g_string_free(listing.text, FALSE);
 }
@@ -246,16 +255,26 @@ char *mv_playback_payload(const MvPlayback *playback, size_t index, uint32_t max
                       arrived ? message->target : message->source, max_values);
 }
 
-char *mv_playback_combination(const MvPlayback *playback, int rank, int step, uint32_t max_values,
-                              char **result)
+static bool uses(const MvTrace *trace, const MvWorkRecord *work, const MvRange *range)
+{
+    const MvRange *operands[] = {mv_trace_range(trace, work->left),
+                                 mv_trace_range(trace, work->right)};
+
+    for (size_t i = 0; range != NULL && i < G_N_ELEMENTS(operands); i++)
+        if (operands[i]->buffer == range->buffer && operands[i]->offset == range->offset)
+            return true;
+    return range == NULL;
+}
+
+char *mv_playback_combination(const MvPlayback *playback, int rank, int step,
+                              const MvRange *operand, uint32_t max_values, char **result)
 {
     uint32_t end = mv_playback_next_action(playback, rank, (MvMoment){step, MV_PHASE_DONE});
 
     for (uint32_t i = mv_playback_next_action(playback, rank, (MvMoment){step, MV_PHASE_ARRIVED});
          i < end; i++) {
         const MvWorkRecord *work = mv_trace_work(playback->trace, playback->actions[i].index);
-        if (work->kind != MV_WORK_COMBINE ||
-            mv_trace_range(playback->trace, work->target)->count == 0)
+        if (work->kind != MV_WORK_COMBINE || !uses(playback->trace, work, operand))
             continue;
 
         g_autofree char *left = range_text(playback, rank, i, work->left, max_values);

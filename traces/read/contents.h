@@ -15,7 +15,18 @@ char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment
 /* What the message with this index carried. */
 char *mv_playback_payload(const MvPlayback *playback, size_t index, uint32_t max_values);
 
-/* The operands of the rank's first combine in a step, as in "1 + 2", and optionally its result.
- * Returns NULL if it has none. */
-char *mv_playback_combination(const MvPlayback *playback, int rank, int step, uint32_t max_values,
-                              char **result);
+/* The operands of the rank's first combine in a step that uses `operand`, or any if that is NULL,
+ * as in "1 + 2"; and optionally its result. Returns NULL if there is none. */
+char *mv_playback_combination(const MvPlayback *playback, int rank, int step,
+                              const MvRange *operand, uint32_t max_values, char **result);
+
+/* The same for what a message's receiver does with it. */
+static inline char *mv_playback_use_of(const MvPlayback *playback, const MvMessage *message,
+                                       uint32_t max_values, char **result)
+{
+    const MvRange *target = mv_trace_range(playback->trace, message->target);
+
+    return target->count > 0 ? mv_playback_combination(playback, message->to, (int)message->step,
+                                                       target, max_values, result)
+                             : NULL;
+}

@@ -64,51 +64,40 @@ char *mv_describe_time(const MvTrace *trace, double time)
 }
 
 /* "0–3, 6", cut after about `max_length` bytes. */
-static char *list_ranks(const bool *selected, int n_ranks, size_t max_length)
+static char *list_ranks(const int *ranks, int n, size_t max_length)
 {
     GString *text = g_string_new(NULL);
 
-    for (int first = 0; first < n_ranks; first++) {
-        int last = first;
-
-        if (!selected[first])
-            continue;
+    for (int first = 0, last = 0; first < n; first = ++last) {
         if (text->len > max_length) {
             g_string_append(text, ", …");
             break;
         }
-        while (last + 1 < n_ranks && selected[last + 1])
+        while (last + 1 < n && ranks[last + 1] == ranks[last] + 1)
             last++;
-        g_string_append_printf(text, "%s%d", text->len > 0 ? ", " : "", first);
+        g_string_append_printf(text, "%s%d", text->len > 0 ? ", " : "", ranks[first]);
         if (last > first)
-            g_string_append_printf(text, "%s%d", last > first + 1 ? "–" : ", ", last);
-        first = last;
+            g_string_append_printf(text, "%s%d", last > first + 1 ? "–" : ", ", ranks[last]);
     }
     return g_string_free(text, FALSE);
 }
 
 char *mv_describe_placement(const MvTrace *trace)
 {
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
-    g_autofree bool *here = g_new(bool, (gsize)trace->n_ranks);
+    const MvPlacement *placement = trace->placement;
     GString *text = g_string_new(NULL);
 
-    for (int first = 0; trace->hosts != NULL && first < trace->n_ranks; first++) {
-        const char *host = trace->hosts[first];
-        gulong n_here = 0;
+    for (int host = 0; trace->hosts != NULL && host < placement->n_hosts; host++) {
+        const int *ranks = &placement->ranks[placement->first_rank[host]];
+        int n = placement->first_rank[host + 1] - placement->first_rank[host];
+        g_autofree char *list = list_ranks(ranks, n, G_MAXSIZE);
 
-        if (host == NULL || !g_hash_table_add(listed, (void *)host))
+        if (trace->hosts[*ranks] == NULL)
             continue;
-        for (int rank = 0; rank < trace->n_ranks; rank++) {
-            here[rank] = trace->hosts[rank] == host;
-            n_here += here[rank];
-        }
-
-        g_autofree char *ranks = list_ranks(here, trace->n_ranks, G_MAXSIZE);
-        g_string_append_printf(text, "  %s", host);
-        if (trace->switches != NULL && trace->switches[first] != NULL)
-            g_string_append_printf(text, _(", switch %s"), trace->switches[first]);
-        g_string_append_printf(text, ngettext(": rank %s\n", ": ranks %s\n", n_here), ranks);
+        g_string_append_printf(text, "  %s", trace->hosts[*ranks]);
+        if (trace->switches != NULL && trace->switches[*ranks] != NULL)
+            g_string_append_printf(text, _(", switch %s"), trace->switches[*ranks]);
+        g_string_append_printf(text, ngettext(": rank %s\n", ": ranks %s\n", (gulong)n), list);
     }
     return g_string_free(text, FALSE);
 }
@@ -129,6 +118,11 @@ static double clock_error(const MvTrace *trace)
 
 char *mv_describe_provenance(const MvTrace *trace)
 {
+    if (fact_is(trace, "model", "loggp"))
+        return g_strdup_printf(_("Simulated under LogGP with L = %.12g, o = %.12g, g = %.12g and G "
+                                 "= %.12g; times are in the model's units."),
+                               mv_trace_number(trace, "L"), mv_trace_number(trace, "o"),
+                               mv_trace_number(trace, "g"), mv_trace_number(trace, "G"));
     if (!trace->measured)
         return g_strdup_printf(_("Simulated with ts = %.12g, tw = %.12g and th = %.12g; times are "
                                  "in the model's units."),
@@ -136,12 +130,10 @@ char *mv_describe_provenance(const MvTrace *trace)
                                mv_trace_number(trace, "th"));
 
     GString *text = g_string_new(NULL);
-    mv_append_sentence(text, _("%s with %s on %s: these are the values that the ranks held."),
-                       mv_describe_source(trace), mv_describe_fact(trace, "library"),
-                       mv_describe_fact(trace, "date"));
+    mv_append_sentence(text, _("%s with %s on %s."), mv_describe_source(trace),
+                       mv_describe_fact(trace, "library"), mv_describe_fact(trace, "date"));
     if (fact_is(trace, "cores", "shared"))
-        mv_append_sentence(text,
-                           _("Ranks shared cores, so the times mostly show waiting for one."));
+        mv_append_sentence(text, _("Ranks shared cores, so times are mostly waits."));
     if (clock_error(trace) > 0) {
         g_autofree char *error = mv_describe_time(trace, clock_error(trace));
 
@@ -153,14 +145,13 @@ char *mv_describe_provenance(const MvTrace *trace)
 /* Returns how many ranks had this fate, and lists them. */
 static int find_fate(const MvTrace *trace, MvFate fate, char **list)
 {
-    g_autofree bool *selected = g_new(bool, (gsize)trace->n_ranks);
+    g_autofree int *ranks = g_new(int, (gsize)trace->n_ranks);
     int n = 0;
 
-    for (int rank = 0; rank < trace->n_ranks; rank++) {
-        selected[rank] = mv_trace_rank(trace, rank)->fate == fate;
-        n += selected[rank];
-    }
-    *list = list_ranks(selected, trace->n_ranks, 60);
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        if (mv_trace_rank(trace, rank)->fate == fate)
+            ranks[n++] = rank;
+    *list = list_ranks(ranks, n, 60);
     return n;
 }
 
@@ -222,6 +213,9 @@ char *mv_describe_failure(const MvTrace *trace)
                                     "Ranks %s were still running or waiting when the job ended.",
                                     (gulong)n_blocked),
                            blocked);
+    if (mv_trace_number(trace, "call") > 0)
+        mv_append_sentence(text, _("This is call %.0f of the job, warm-ups included."),
+                           mv_trace_number(trace, "call"));
     if (n_missing > 0)
         mv_append_sentence(text,
                            ngettext("The file of rank %s is missing.",
@@ -241,13 +235,20 @@ static void append_totals(GString *text, const MvTrace *trace)
     mv_append_sentence(text, ngettext("%u step,", "%u steps,", totals->n_steps), totals->n_steps);
     mv_append_sentence(text, ngettext("%llu message,", "%llu messages,", n_messages), n_messages);
     mv_append_sentence(text, ngettext("%llu byte.", "%llu bytes.", n_bytes), n_bytes);
-    if (totals->n_host_crossings > 0 && trace->switches != NULL)
+    if (totals->n_host_crossings > 0 && mv_trace_knows_switches(trace))
         mv_append_sentence(text, _("Messages between hosts: %llu; between switches: %llu."),
                            (unsigned long long)totals->n_host_crossings,
                            (unsigned long long)totals->n_switch_crossings);
     else if (totals->n_host_crossings > 0)
         mv_append_sentence(text, _("Messages between hosts: %llu."),
                            (unsigned long long)totals->n_host_crossings);
+    if (totals->n_host_crossings > 0 && mv_trace_fact(trace, "flat-host-crossings") != NULL)
+        mv_append_sentence(
+            text, _("The flat algorithm %s would have %s between hosts and %s between switches."),
+            mv_describe_fact(trace, "flat-algorithm"),
+            mv_describe_fact(trace, "flat-host-crossings"),
+            mv_trace_knows_switches(trace) ? mv_describe_fact(trace, "flat-switch-crossings")
+                                           : "?");
 }
 
 static void append_times(GString *text, const MvTrace *trace)
@@ -277,7 +278,11 @@ static void append_times(GString *text, const MvTrace *trace)
 
 static void append_checks(GString *text, const MvTrace *trace)
 {
-    if (fact_is(trace, "library-check", "equal"))
+    if (fact_is(trace, "reference", "definition"))
+        mv_append_sentence(text, fact_is(trace, "library-check", "equal")
+                                     ? _("The result is as defined.")
+                                     : _("WRONG: the result is not as defined."));
+    else if (fact_is(trace, "library-check", "equal"))
         mv_append_sentence(text, _("The result equals the MPI library's own."));
     else if (fact_is(trace, "library-check", "close"))
         mv_append_sentence(text, _("The result is within rounding of the MPI library's own."));

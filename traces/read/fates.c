@@ -26,14 +26,15 @@ static bool stopped_early(const MvRankFile *file)
 }
 
 /* How strongly the evidence says that this rank's end is the cause and not a consequence. */
-static int suspicion(const MvRankFile *file, double first_stop, bool stopped_together,
-                     bool others_had_warning)
+static int suspicion(const MvRankFile *file, double first_stop, bool stopped_together, int suspect)
 {
-    if (file->stop_reason != 0 && !was_told_to_stop(file))
-        return last_alive(file) - first_stop < SAME_MOMENT_NS ? 3 : 0;
-    if (!stopped_together)
-        return last_alive(file) - first_stop < SAME_MOMENT_NS ? 1 + (file->stop_reason == 0) : 0;
-    return file->stop_reason == 0 && others_had_warning ? 1 : 0;
+    bool was_first = last_alive(file) - first_stop < SAME_MOMENT_NS;
+
+    if (was_first && file->stop_reason != 0 && !was_told_to_stop(file))
+        return 4;
+    if (was_first && file->rank == suspect)
+        return 3;
+    return was_first && !stopped_together ? 1 + (file->stop_reason == 0) : 0;
 }
 
 static void note_stop_reason(MvTrace *trace, const MvRankFile *file)
@@ -46,36 +47,31 @@ static void note_stop_reason(MvTrace *trace, const MvRankFile *file)
     mv_trace_set_rank_fact(trace, "stop", file->rank, reason);
 }
 
-void mv_decide_fates(MvTrace *trace, MvRankFile *const *files)
+void mv_decide_fates(MvTrace *trace, MvRankFile *const *files, int suspect)
 {
     MvRank *ranks = trace->ranks.records;
     double first_stop = HUGE_VAL;
     double last_stop = -HUGE_VAL;
-    int n_warned = 0;
-    int n_silent = 0;
 
     for (int rank = 0; rank < trace->n_ranks; rank++) {
         if (stopped_early(files[rank])) {
             first_stop = fmin(first_stop, last_alive(files[rank]));
             last_stop = fmax(last_stop, last_alive(files[rank]));
-            n_warned += was_told_to_stop(files[rank]);
-            n_silent += files[rank]->stop_reason == 0;
         }
     }
 
     bool together = last_stop - first_stop < SAME_MOMENT_NS;
-    bool lone_silence = n_warned > 0 && n_silent == 1;
     int strongest = 1;
     for (int rank = 0; rank < trace->n_ranks; rank++)
         if (stopped_early(files[rank]))
-            strongest = MAX(strongest, suspicion(files[rank], first_stop, together, lone_silence));
+            strongest = MAX(strongest, suspicion(files[rank], first_stop, together, suspect));
 
     for (int rank = 0; rank < trace->n_ranks; rank++) {
         if (!stopped_early(files[rank])) {
             ranks[rank].fate = files[rank] != NULL ? MV_FATE_FINISHED : MV_FATE_MISSING;
             continue;
         }
-        bool failed = suspicion(files[rank], first_stop, together, lone_silence) == strongest;
+        bool failed = suspicion(files[rank], first_stop, together, suspect) == strongest;
         ranks[rank].fate = failed ? MV_FATE_FAILED : MV_FATE_BLOCKED;
         note_stop_reason(trace, files[rank]);
     }

@@ -4,5 +4,5 @@
 #include "rank-file.h"
 
 /* Sets each rank's fate in the trace. `files` has an entry a rank, which is NULL if it is missing.
- */
-void mv_decide_fates(MvTrace *trace, MvRankFile *const *files);
+ * `suspect`, unless it is -1, decides when the files cannot. */
+void mv_decide_fates(MvTrace *trace, MvRankFile *const *files, int suspect);

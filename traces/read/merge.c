@@ -31,6 +31,7 @@ typedef struct {
     GPtrArray *found;
     MvRankFile **files; /* by rank */
     double origin;
+    int suspect;
     GArray *samples[MV_N_SAMPLE_KINDS]; /* MvRankSample, by slot */
 } Merger;
 
@@ -102,6 +103,7 @@ static bool choose_call(Merger *merger, GError **error)
         merger->files[file->rank] = file;
         newest = MAX(newest, file->call);
     }
+    mv_tell_number(mv_trace_set_fact, merger->trace, "call", newest + 1);
     merger->origin = HUGE_VAL;
     for (guint i = 0; i < merger->found->len; i++) {
         MvRankFile *file = merger->found->pdata[i];
@@ -151,7 +153,7 @@ static void add_ranks(Merger *merger)
         record->entered = time_if(merger, file, file->call >= 0, file->entered_at);
         record->left = time_if(merger, file, file->left, file->left_at);
     }
-    mv_decide_fates(trace, merger->files);
+    mv_decide_fates(trace, merger->files, merger->suspect);
 }
 
 #define ORDER_BY(a, b, field)                                                                      \
@@ -179,7 +181,7 @@ static GArray *list_sides(const Merger *merger, bool receiving)
             Side side = {post->step, receiving ? post->peer : rank, receiving ? rank : post->peer,
                          receiving, i};
 
-            if ((post->sending == 0) == receiving)
+            if (g_array_index(file->posts, MvPost, i).posted && (post->sending == 0) == receiving)
                 g_array_append_val(sides, side);
         }
     }
@@ -196,6 +198,7 @@ static void fill_side(Merger *merger, MvMessage *message, const Side *side)
     message->from = side->from;
     message->to = side->to;
     message->via = post->event.via;
+    message->role = post->event.role;
     *(side->receiving ? &message->target : &message->source) =
         mv_trace_add_range(merger->trace, &post->event.range);
     *(side->receiving ? &message->awaited : &message->sent) =
@@ -273,7 +276,8 @@ static void hold_back(double *time, double floor)
 }
 
 /* Aligned clocks are still a little off. Where they would show an effect before its cause, the
- * effect moves later, and so does what follows it on that rank. */
+ * effect moves later, and so does what follows it on that rank. Nothing but the exit must follow a
+ * probed receive. */
 static void keep_causal_order(MvTrace *trace)
 {
     MvMessage *messages = trace->messages.records;
@@ -289,7 +293,9 @@ static void keep_causal_order(MvTrace *trace)
         }
         for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++) {
             hold_back(&floors[messages[i].from], messages[i].released);
-            hold_back(&floors[messages[i].to], messages[i].received);
+            hold_back(messages[i].role == MV_ROLE_PROBED ? &ranks[messages[i].to].left
+                                                         : &floors[messages[i].to],
+                      messages[i].received);
         }
     }
     for (int rank = 0; rank < trace->n_ranks; rank++) {
@@ -334,10 +340,11 @@ static bool merge(Merger *merger, GError **error)
     return add_samples(merger, error);
 }
 
-MvTrace *mv_merge_folder(const char *folder, GError **error)
+MvTrace *mv_merge_folder(const char *folder, int suspect, GError **error)
 {
     g_auto(Merger) merger = {
         .trace = mv_trace_new(),
+        .suspect = suspect,
         .found = g_ptr_array_new_with_free_func((GDestroyNotify)mv_rank_file_free),
     };
     g_autoptr(GError) damage = NULL;

@@ -3,4 +3,5 @@
 
 #include "trace.h"
 
-MvTrace *mv_merge_folder(const char *folder, GError **error);
+/* `suspect` is the rank that the launcher saw die first, or -1. */
+MvTrace *mv_merge_folder(const char *folder, int suspect, GError **error);

@@ -3,6 +3,7 @@
 #include "contents.h"
 #include "cube.h"
 #include "describe.h"
+#include "step-traffic.h"
 
 enum {
     MAX_TOLD_MESSAGES = 16,
@@ -20,11 +21,12 @@ void mv_binary_label(int rank, int n_ranks, char label[static 33])
 
 char *mv_narrate_opening(const MvTrace *trace)
 {
+    const char *collective = mv_trace_fact(trace, "collective");
     GString *text = g_string_new(mv_describe_fact(trace, "purpose"));
 
     mv_append_sentence(text, "%s", mv_describe_fact(trace, "method"));
-    if (g_strcmp0(mv_trace_fact(trace, "collective"), "broadcast") != 0 ||
-        mv_trace_number(trace, "count") > 1)
+    if (g_strcmp0(collective, "barrier") != 0 &&
+        (g_strcmp0(collective, "broadcast") != 0 || mv_trace_number(trace, "count") > 1))
         mv_append_sentence(text, _("A “:” separates values in different memory locations."));
     return g_string_free(text, FALSE);
 }
@@ -33,7 +35,7 @@ int mv_step_dimension(const MvTrace *trace, int step)
 {
     int bits = 0;
 
-    if (step > trace->last_step)
+    if (step > trace->last_step || trace->network.topology != MV_HYPERCUBE)
         return -1;
     for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
         bits |= mv_trace_message(trace, i)->from ^ mv_trace_message(trace, i)->to;
@@ -59,14 +61,68 @@ const char *mv_narrate_note(const MvTrace *trace, int step)
     return note != NULL && *note != '\0' ? _(note) : NULL;
 }
 
+/* When a rank's earlier sends had all completed, or NaN if this is not its first signal after them.
+ */
+static double barrier_entry(const MvPlayback *playback, const MvMessage *signal)
+{
+    const MvTrace *trace = playback->trace;
+    uint32_t now = mv_playback_next_action(playback, signal->from,
+                                           (MvMoment){(int)signal->step, MV_PHASE_IN_FLIGHT});
+    double entered = (double)NAN;
+
+    for (; now > playback->first_action[signal->from]; now--) {
+        MvAction action = playback->actions[now - 1];
+
+        if (action.kind != MV_ACTION_WORK &&
+            mv_trace_message(trace, action.index)->role == MV_ROLE_SIGNAL)
+            return (double)NAN;
+        if (action.kind == MV_ACTION_SEND)
+            entered = fmax(entered, mv_trace_message(trace, action.index)->released);
+    }
+    return entered;
+}
+
+static void append_signal(GString *text, const MvPlayback *playback, const MvMessage *message)
+{
+    double entered = barrier_entry(playback, message);
+    g_autofree char *time = mv_describe_time(playback->trace, entered);
+
+    if (isnan(entered))
+        mv_append_sentence(text, _("Rank %d signals rank %d."), message->from, message->to);
+    else
+        mv_append_sentence(text, _("Rank %d enters the barrier at time %s, and signals rank %d."),
+                           message->from, time, message->to);
+}
+
+static void append_crowding(GString *text, const MvTrace *trace, int step)
+{
+    int congestion = mv_step_congestion(trace, step);
+    int owner = mv_trace_message(trace, trace->first_message[step])->from;
+    g_autoptr(GArray) queue = mv_step_queue(trace, step, owner);
+
+    if (congestion > 1)
+        mv_append_sentence(text, _("Up to %d messages share a link, which slows them."),
+                           congestion);
+    if (queue->len > 1) {
+        g_autofree char *first = mv_describe_time(
+            trace, mv_trace_message(trace, g_array_index(queue, uint32_t, 0))->received);
+        g_autofree char *last = mv_describe_time(
+            trace,
+            mv_trace_message(trace, g_array_index(queue, uint32_t, queue->len - 1))->received);
+
+        mv_append_sentence(
+            text, _("%u reads queue at rank %d: the first ends at time %s, and the last at %s."),
+            queue->len, owner, first, last);
+    }
+}
+
 static void append_message(GString *text, const MvPlayback *playback, size_t index)
 {
     const MvMessage *message = mv_trace_message(playback->trace, index);
     g_autofree char *values = mv_playback_payload(playback, index, MAX_TOLD_VALUES);
     const char *payload = *values != '\0' ? values : _("an empty message");
     g_autofree char *result = NULL;
-    g_autofree char *operands = mv_playback_combination(playback, message->to, (int)message->step,
-                                                        MAX_TOLD_VALUES, &result);
+    g_autofree char *operands = mv_playback_use_of(playback, message, MAX_TOLD_VALUES, &result);
 
     if (!mv_message_exists(message))
         mv_append_sentence(text, _("Rank %d waits in vain for rank %d."), message->to,
@@ -74,6 +130,12 @@ static void append_message(GString *text, const MvPlayback *playback, size_t ind
     else if (!mv_message_arrived(message))
         mv_append_sentence(text, _("Rank %d sends %s to rank %d, which is not seen to receive it."),
                            message->from, payload, message->to);
+    else if (message->role == MV_ROLE_SIGNAL)
+        append_signal(text, playback, message);
+    else if (message->role == MV_ROLE_PROBED)
+        mv_append_sentence(
+            text, _("Rank %d sends %s synchronously to rank %d, which finds it by probing."),
+            message->from, payload, message->to);
     else if (message->via == MV_VIA_WRITE)
         mv_append_sentence(text, _("Rank %d writes %s into rank %d."), message->from, payload,
                            message->to);
@@ -94,7 +156,10 @@ static char *narrate_ending(const MvPlayback *playback)
 
     if (!trace->complete)
         return g_steal_pointer(&outcome);
-    return g_strdup_printf("%s %s", _("Every rank has finished."), outcome);
+
+    GString *text = g_string_new(mv_describe_fact(trace, "conclusion"));
+    mv_append_sentence(text, "%s %s", _("Every rank has finished."), outcome);
+    return g_string_free(text, FALSE);
 }
 
 char *mv_narrate_step(const MvPlayback *playback, int step)
@@ -108,6 +173,8 @@ char *mv_narrate_step(const MvPlayback *playback, int step)
     size_t told = n <= MAX_TOLD_MESSAGES ? n : MESSAGES_TOLD_OF_MANY;
     GString *text = g_string_new(mv_narrate_note(trace, step));
 
+    if (n > 0)
+        append_crowding(text, trace, step);
     for (size_t i = first; i < first + told; i++) {
         g_string_append(text, text->len > 0 ? "\n" : "");
         append_message(text, playback, i);

@@ -99,7 +99,8 @@ static uint32_t find_grain(const MvTrace *trace)
 
     for (uint32_t i = 0; i < trace->ranges.length; i++) {
         const MvRange *range = mv_trace_range(trace, i);
-        uint32_t edges[] = {range->offset, range->count, range->run, range->stride, range->wrap};
+        uint32_t edges[] = {range->offset, range->count,        range->run,
+                            range->stride, range->plane_stride, range->wrap};
 
         grain = common_divisor(grain, edges, G_N_ELEMENTS(edges));
     }

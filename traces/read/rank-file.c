@@ -22,9 +22,25 @@ static bool read_fact(MvRankFile *file, char *key, size_t size)
     return true;
 }
 
+/* Probed transfers may come in any order, but a number must not ask for memory out of proportion.
+ */
+static bool is_plausible(const MvRankFile *file, uint32_t number)
+{
+    return number <= g_mapped_file_get_length(file->file) / 8;
+}
+
+static bool read_post(MvRankFile *file, const MvPostEvent *event)
+{
+    if (!is_plausible(file, event->number))
+        return false;
+    g_array_set_size(file->posts, MAX(file->posts->len, event->number + 1));
+    g_array_index(file->posts, MvPost, event->number) = (MvPost){.event = *event, .posted = true};
+    return true;
+}
+
 static bool read_sample(MvRankFile *file, const MvSampleEvent *event, size_t size)
 {
-    if (event->kind >= MV_N_SAMPLE_KINDS || event->number > MAX(file->posts->len, file->work->len))
+    if (event->kind >= MV_N_SAMPLE_KINDS || !is_plausible(file, event->number))
         return false;
 
     GArray *samples = file->samples[event->kind];
@@ -79,8 +95,7 @@ static bool read_event(MvRankFile *file, uint32_t kind, void *event, size_t size
     case MV_EVENT_LEAVE:
         return read_mark(file, (MvEventKind)kind, event);
     case MV_EVENT_POST:
-        g_array_append_vals(file->posts, &(MvPost){.event = *(const MvPostEvent *)event}, 1);
-        return true;
+        return read_post(file, event);
     case MV_EVENT_WORK:
         g_array_append_vals(file->work, event, 1);
         return true;
@@ -100,7 +115,7 @@ MvRankFile *mv_rank_file_read(const char *path)
 
     file->call = -1;
     file->facts = g_hash_table_new(g_str_hash, g_str_equal);
-    file->posts = g_array_new(FALSE, FALSE, sizeof(MvPost));
+    file->posts = g_array_new(FALSE, TRUE, sizeof(MvPost));
     file->work = g_array_new(FALSE, FALSE, sizeof(MvWorkEvent));
     for (int kind = 0; kind < MV_N_SAMPLE_KINDS; kind++)
         file->samples[kind] = g_array_new(FALSE, TRUE, sizeof(MvRankSample));

@@ -7,6 +7,7 @@
 typedef struct {
     MvPostEvent event;
     int64_t done_at;
+    bool posted;
     bool done;
 } MvPost;
 
@@ -32,7 +33,7 @@ typedef struct {
     int64_t entered_at;
     int64_t left_at;
     bool left;
-    GArray *posts; /* MvPost */
+    GArray *posts; /* MvPost, by number */
     GArray *work;  /* MvWorkEvent */
 } MvRankFile;
 

@@ -43,10 +43,7 @@ static void replay_message(const MvReplay *replay, size_t index)
 
 static void replay_work(const MvReplay *replay, size_t index, MvCombine combine)
 {
-    const MvTrace *trace = replay->trace;
-    const MvWorkRecord *record = mv_trace_work(trace, index);
-    MvWork work = {(MvWorkKind)record->kind, record->rank, *mv_trace_range(trace, record->target),
-                   *mv_trace_range(trace, record->left), *mv_trace_range(trace, record->right)};
+    MvWork work = mv_trace_expand_work(replay->trace, mv_trace_work(replay->trace, index));
     MvMemory memory = memory_of(replay, work.rank);
 
     mv_memory_work(&memory, &work, combine);

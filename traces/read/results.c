@@ -7,7 +7,6 @@ struct MvResults {
     const MvTrace *trace;
     MvSamples measured;
     MvReplay *replay;
-    bool root_only;
 };
 
 static bool has_long_result(const MvTrace *trace)
@@ -23,7 +22,6 @@ MvResults *mv_results_new(const MvTrace *trace, GError **error)
     g_autoptr(MvResults) results = g_new0(MvResults, 1);
 
     results->trace = trace;
-    results->root_only = g_strcmp0(mv_trace_fact(trace, "result-at"), "root") == 0;
     if (trace->measured) {
         if (mv_samples_init_measured(&results->measured, trace) && trace->complete &&
             has_long_result(trace))
@@ -50,7 +48,7 @@ const char *mv_results_get(const MvResults *results, int rank, uint32_t *count)
     const char *replayed = results->replay != NULL ? mv_replay_result(results->replay, rank) : NULL;
 
     *count = mv_trace_rank(trace, rank)->shape.size[MV_RESULT];
-    if ((results->root_only && rank != trace->root) ||
+    if (!mv_trace_rank(trace, rank)->shape.has_result ||
         mv_trace_rank(trace, rank)->fate != MV_FATE_FINISHED)
         return NULL;
     if (measured->start == NULL)

@@ -28,6 +28,7 @@ static bool read_values(MvTrace *trace, GError **error)
 {
     MvValues *values = &trace->values;
     const char *typed = mv_trace_fact(trace, "values");
+    const char *counts = mv_trace_fact(trace, "counts");
     MvProblem problem;
     int type = 0;
     int op = MV_OP_SUM;
@@ -44,7 +45,8 @@ static bool read_values(MvTrace *trace, GError **error)
         return false;
     trace->op = (MvOp)op;
     values->element = (MvElement){(MvType)type, (uint32_t)size};
-    return typed == NULL || mv_values_parse(values, typed, &problem) ||
+    return ((typed == NULL || mv_values_parse(values, typed, &problem)) &&
+            (counts == NULL || mv_values_parse_counts(values, counts, trace->n_ranks, &problem))) ||
            mv_reject(error, _("its values do not read"));
 }
 
@@ -61,6 +63,48 @@ static const char **read_places(MvTrace *trace, const char *key)
             names[rank] = g_string_chunk_insert_const(trace->names, name);
     }
     return names;
+}
+
+/* A simulated machine's hosts and switches are just numbered. */
+static const char **number_places(MvTrace *trace, const char *kind, bool are_switches)
+{
+    const char **names = g_new(const char *, (gsize)trace->n_ranks);
+
+    for (int rank = 0, previous = -1; rank < trace->n_ranks; rank++) {
+        int host = trace->placement->host_of[rank];
+        int number = are_switches ? trace->placement->switch_of[host] : host;
+        g_autofree char *name = number != previous ? g_strdup_printf("%s%d", kind, number) : NULL;
+
+        names[rank] = name != NULL ? g_string_chunk_insert(trace->names, name) : names[rank - 1];
+        previous = number;
+    }
+    return names;
+}
+
+static bool read_network(MvTrace *trace, GError **error)
+{
+    int topology = 0;
+    int64_t per_host = MV_MAX_RANKS;
+    int64_t per_switch = MV_MAX_RANKS;
+    bool described = !trace->measured && mv_trace_fact(trace, "ranks-per-host") != NULL;
+
+    if (!read_name(trace, "topology", mv_topology_names, MV_N_TOPOLOGIES, &topology, error) ||
+        (described && !read_whole(trace, "ranks-per-host", 1, MV_MAX_RANKS, &per_host, error)) ||
+        (mv_trace_fact(trace, "hosts-per-switch") != NULL &&
+         !read_whole(trace, "hosts-per-switch", 1, MV_MAX_RANKS, &per_switch, error)))
+        return false;
+    trace->hosts = read_places(trace, "host");
+    trace->switches = read_places(trace, "switch");
+    if (trace->hosts != NULL)
+        trace->placement = mv_placement_new_named(trace->n_ranks, trace->hosts, trace->switches);
+    else if (described || topology == MV_SWITCHED_TREE)
+        trace->placement = mv_placement_new_regular(trace->n_ranks, (int)per_host, (int)per_switch);
+    if (described) {
+        trace->hosts = number_places(trace, "host", false);
+        trace->switches = number_places(trace, "switch", true);
+    }
+    trace->network = mv_network((MvTopology)topology, trace->n_ranks, trace->placement);
+    return true;
 }
 
 bool mv_trace_read_facts(MvTrace *trace, GError **error)
@@ -83,9 +127,7 @@ bool mv_trace_read_facts(MvTrace *trace, GError **error)
     trace->tree_root = (int)tree_root;
     trace->measured = strcmp(mv_trace_fact(trace, "source"), "simulated") != 0;
     trace->complete = true;
-    trace->hosts = read_places(trace, "host");
-    trace->switches = read_places(trace, "switch");
-    return read_values(trace, error);
+    return read_network(trace, error) && read_values(trace, error);
 }
 
 static bool is_rank(const MvTrace *trace, int rank)
@@ -119,20 +161,23 @@ static bool check_rank(const MvTrace *trace, const MvRank *rank)
 static bool check_message(const MvTrace *trace, const MvMessage *message)
 {
     return is_rank(trace, message->from) && is_rank(trace, message->to) &&
-           message->via < MV_N_VIAS && is_range(trace, message->source, message->from) &&
+           message->via < MV_N_VIAS && message->role < MV_N_ROLES &&
+           is_range(trace, message->source, message->from) &&
            is_range(trace, message->target, message->to) &&
            (isnan(message->sent) || !mv_message_arrived(message) ||
             same_count(trace, message->source, message->target));
 }
 
-static bool check_work(const MvTrace *trace, const MvWorkRecord *work)
+static bool check_work(const MvTrace *trace, const MvWorkRecord *record)
 {
-    if (!is_rank(trace, work->rank) || !is_range(trace, work->target, work->rank) ||
-        !is_range(trace, work->left, work->rank) || !is_range(trace, work->right, work->rank) ||
-        !same_count(trace, work->target, work->left))
+    if (!is_rank(trace, record->rank) ||
+        MAX(record->target, MAX(record->left, record->right)) >= trace->ranges.length)
         return false;
-    return work->kind == MV_WORK_COPY ||
-           (work->kind == MV_WORK_COMBINE && same_count(trace, work->target, work->right) &&
+
+    MvWork work = mv_trace_expand_work(trace, record);
+    return record->kind < MV_N_WORK_KINDS &&
+           mv_work_fits(&work, &mv_trace_rank(trace, work.rank)->shape) &&
+           (work.kind != MV_WORK_COMBINE ||
             mv_op_function(trace->op, trace->values.element.type) != NULL);
 }
 
@@ -186,6 +231,7 @@ static bool seal_messages(MvTrace *trace, GError **error)
             !enter_step(trace, trace->first_message, &known, message->step, i))
             return mv_reject(error, _("message %zu makes no sense"), i + 1);
         trace->complete &= !isnan(message->sent) && mv_message_arrived(message);
+        trace->has_via[message->via] = trace->has_role[message->role] = true;
         if (mv_message_exists(message)) {
             mv_trace_count_message(trace, message->from, message->to,
                                    mv_message_bytes(trace, message));

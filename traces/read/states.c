@@ -3,8 +3,9 @@
 const char *mv_state_name(MvState state)
 {
     static const char *const names[MV_N_STATES] = {
-        N_("Waiting"),   N_("Holding data"), N_("Sending"), N_("Receiving"), N_("Exchanging"),
-        N_("Combining"), N_("Finished"),     N_("Blocked"), N_("Failed"),    N_("Missing"),
+        N_("Waiting"),    N_("Holding data"), N_("Sending"), N_("Receiving"),
+        N_("Exchanging"), N_("Combining"),    N_("Probing"), N_("In barrier"),
+        N_("Finished"),   N_("Blocked"),      N_("Failed"),  N_("Missing"),
     };
 
     return _(names[state]);
@@ -26,7 +27,7 @@ static MvState resting_state(const MvPlayback *playback, int rank, int step)
 
 static void take_role(uint8_t *state, MvState role)
 {
-    if (*state <= MV_STATE_HOLDING)
+    if (*state <= MV_STATE_HOLDING || (role >= MV_STATE_PROBING && *state < role))
         *state = (uint8_t)role;
     else if (*state < MV_STATE_EXCHANGING && *state != role)
         *state = MV_STATE_EXCHANGING;
@@ -44,11 +45,14 @@ void mv_playback_states(const MvPlayback *playback, MvMoment moment, uint8_t *st
 
     for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
+        bool signal = message->role == MV_ROLE_SIGNAL;
 
         if (!isnan(message->sent))
-            take_role(&states[message->from], MV_STATE_SENDING);
+            take_role(&states[message->from], signal ? MV_STATE_IN_BARRIER : MV_STATE_SENDING);
         if (!isnan(message->awaited))
-            take_role(&states[message->to], MV_STATE_RECEIVING);
+            take_role(&states[message->to], signal                            ? MV_STATE_IN_BARRIER
+                                            : message->role == MV_ROLE_PROBED ? MV_STATE_PROBING
+                                                                              : MV_STATE_RECEIVING);
     }
     if (moment.phase == MV_PHASE_IN_FLIGHT)
         return;

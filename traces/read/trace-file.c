@@ -181,17 +181,36 @@ static bool read_trace(MvTrace *trace, const char *path, GError **error)
                      damage->message);
 }
 
+static void explain_unreadable(const char *path, int errno_value, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *prefix = g_strconcat(name, ".ranks-", NULL);
+    g_autoptr(GDir) dir = errno_value == ENOENT ? g_dir_open(folder, 0, NULL) : NULL;
+
+    for (const char *other; dir != NULL && (other = g_dir_read_name(dir)) != NULL;) {
+        if (g_str_has_prefix(other, prefix)) {
+            mv_reject(error,
+                      _("There is no %s, since its job was killed or is still running; open the "
+                        "folder %s beside it instead."),
+                      path, other);
+            return;
+        }
+    }
+    mv_reject(error, _("Cannot read %s (%s); check the file's name and permissions."), path,
+              g_strerror(errno_value));
+}
+
 MvTrace *mv_trace_load(const char *path, GError **error)
 {
     struct stat status;
 
     if (stat(path, &status) != 0 || access(path, R_OK) != 0) {
-        mv_reject(error, _("Cannot read %s (%s); check the file's name and permissions."), path,
-                  g_strerror(errno));
+        explain_unreadable(path, errno, error);
         return NULL;
     }
     if (S_ISDIR(status.st_mode))
-        return mv_merge_folder(path, error);
+        return mv_merge_folder(path, -1, error);
     if (!S_ISREG(status.st_mode)) {
         mv_reject(error, _("%s is a pipe or a device; save the trace as a file first."), path);
         return NULL;

@@ -36,6 +36,7 @@ void mv_trace_unref(MvTrace *trace)
     mv_values_clear(&trace->values);
     g_free(trace->first_message);
     g_free(trace->first_work);
+    mv_placement_free(trace->placement);
     g_free(trace->hosts);
     g_free(trace->switches);
     g_free(trace);
@@ -84,7 +85,7 @@ void mv_trace_add_work(MvTrace *trace, uint32_t step, const MvWork *work)
     *record = (MvWorkRecord){.step = step, .kind = work->kind, .rank = work->rank};
     record->target = mv_trace_add_range(trace, &work->target);
     record->left = mv_trace_add_range(trace, &work->left);
-    record->right = work->kind == MV_WORK_COMBINE ? mv_trace_add_range(trace, &work->right) : 0;
+    record->right = work->right.count > 0 ? mv_trace_add_range(trace, &work->right) : 0;
 }
 
 const char *mv_trace_fact(const MvTrace *trace, const char *key)
@@ -112,7 +113,7 @@ MvChoices mv_trace_choices(const MvTrace *trace)
     MvChoices choices;
 
     for (int i = 0; i < MV_N_CHOICES; i++)
-        choices.text[i] = mv_trace_fact(trace, mv_choice_keys[i]);
+        choices.text[i] = mv_trace_fact(trace, mv_choices[i].key);
     return choices;
 }
 
@@ -132,4 +133,13 @@ MvReach mv_trace_reach(const MvTrace *trace, int from, int to)
     if (differ(trace->switches, from, to))
         return MV_ACROSS_SWITCHES;
     return differ(trace->hosts, from, to) ? MV_ACROSS_HOSTS : MV_WITHIN_HOST;
+}
+
+bool mv_trace_knows_switches(const MvTrace *trace)
+{
+    for (int rank = 0; trace->switches != NULL && trace->hosts != NULL && rank < trace->n_ranks;
+         rank++)
+        if (trace->switches[rank] == NULL && trace->hosts[rank] != NULL)
+            return false;
+    return trace->switches != NULL;
 }

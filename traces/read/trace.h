@@ -6,7 +6,6 @@
 
 #include "error.h"
 #include "format.h"
-#include "scenario.h"
 
 /* A trace of this many messages takes about 3 GiB. */
 enum { MV_MAX_MESSAGES = 1 << 25, MV_MAX_STEPS = 1 << 24 };
@@ -50,10 +49,14 @@ typedef struct {
     MvValues values;
     bool measured;
     bool complete;
+    bool has_via[MV_N_VIAS]; /* in some message */
+    bool has_role[MV_N_ROLES];
     uint32_t *first_message; /* by step, up to last_step + 1 */
     uint32_t *first_work;
     const char **hosts; /* by rank, or NULL if no rank has one; equal names share an address */
     const char **switches;
+    MvPlacement *placement; /* NULL if there are no hosts and the network needs none */
+    MvNetwork network;
 
     bool summary_only; /* Only the facts and totals were kept. */
     GMappedFile *file;
@@ -110,6 +113,12 @@ static inline const MvWorkRecord *mv_trace_work(const MvTrace *trace, size_t ind
     return (const MvWorkRecord *)trace->work.records + index;
 }
 
+static inline MvWork mv_trace_expand_work(const MvTrace *trace, const MvWorkRecord *record)
+{
+    return (MvWork){(MvWorkKind)record->kind, record->rank, *mv_trace_range(trace, record->target),
+                    *mv_trace_range(trace, record->left), *mv_trace_range(trace, record->right)};
+}
+
 static inline bool mv_message_arrived(const MvMessage *message)
 {
     return !isnan(message->received);
@@ -132,3 +141,4 @@ typedef enum { MV_WITHIN_HOST, MV_ACROSS_HOSTS, MV_ACROSS_SWITCHES } MvReach;
 
 /* How far a message goes, as far as the trace knows. */
 MvReach mv_trace_reach(const MvTrace *trace, int from, int to);
+bool mv_trace_knows_switches(const MvTrace *trace);

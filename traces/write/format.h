@@ -1,7 +1,7 @@
 /* The records of a trace file, as docs/trace-format.md specifies them. They are read in place. */
 #pragma once
 
-#include "range.h"
+#include "schedule.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Traces are little-endian and are mapped as they are."
@@ -51,7 +51,8 @@ typedef struct {
 
 typedef struct {
     uint32_t step;
-    uint32_t via;
+    uint16_t via;
+    uint16_t role;
     int32_t from;
     int32_t to;
     uint32_t source;
@@ -72,6 +73,6 @@ typedef struct {
 } MvWorkRecord;
 
 _Static_assert(sizeof(MvFileHeader) == 24 && sizeof(MvSectionEntry) == 24 &&
-                   sizeof(MvRange) == 24 && sizeof(MvRank) == 48 && sizeof(MvMessage) == 56 &&
+                   sizeof(MvRange) == 32 && sizeof(MvRank) == 48 && sizeof(MvMessage) == 56 &&
                    sizeof(MvWorkRecord) == 24,
                "These layouts are the file format.");

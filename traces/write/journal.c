@@ -54,6 +54,7 @@ bool mv_journal_open(MvJournal *journal, const char *folder, int rank)
 {
     char *path = mv_rank_file_path(folder, rank, false);
 
+    unlink(path); /* A launch that is tried again finds the first one's. */
     *journal = (MvJournal){.fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600),
                            .used = sizeof(MvJournalHeader)};
     if (journal->fd < 0)
@@ -78,7 +79,7 @@ static size_t padded(size_t size)
 /* Returns the place for an event's bytes, or NULL. */
 static char *begin_event(MvJournal *journal, size_t size)
 {
-    if (!make_room(journal, padded(size)))
+    if (!make_room(journal, padded(size) + sizeof(MvEventHeader)))
         return NULL;
     return journal->base + journal->used + sizeof(MvEventHeader);
 }
@@ -86,7 +87,10 @@ static char *begin_event(MvJournal *journal, size_t size)
 static void commit_event(MvJournal *journal, MvEventKind kind, size_t size)
 {
     MvEventHeader *header = (void *)(journal->base + journal->used);
+    MvEventHeader *next = (void *)((char *)header + padded(size));
 
+    /* An earlier call's events may lie there. */
+    atomic_store_explicit(&next->kind, MV_EVENT_NONE, memory_order_relaxed);
     header->size = (uint32_t)size;
     atomic_store_explicit(&header->kind, kind, memory_order_release);
     journal->used += padded(size);
@@ -145,13 +149,6 @@ void mv_journal_mark(MvJournal *journal)
 
 void mv_journal_rewind(MvJournal *journal)
 {
-    if (journal->used == journal->mark)
-        return;
-
-    /* Clearing the first kind hides the rest at once. */
-    MvEventHeader *first = (void *)(journal->base + journal->mark);
-    atomic_store(&first->kind, MV_EVENT_NONE);
-    memset(first, 0, journal->used - journal->mark);
     journal->used = journal->mark;
 }
 

@@ -51,7 +51,7 @@ typedef struct {
     int64_t error;
 } MvClockEvent;
 
-/* For ENTER and LEAVE, `number` counts calls from 0. For DONE, it counts the call's posts. */
+/* For ENTER and LEAVE, `number` counts calls from 0. For DONE, it is the transfer's. */
 typedef struct {
     int64_t time;
     uint64_t number;
@@ -61,8 +61,10 @@ typedef struct {
     int64_t time;
     uint32_t step;
     int32_t peer;
-    uint32_t sending;
-    uint32_t via;
+    uint32_t number; /* of the transfer, in the order of the rank's schedule */
+    uint8_t sending;
+    uint8_t via;
+    uint16_t role;
     MvRange range;
 } MvPostEvent;
 
@@ -82,7 +84,8 @@ typedef enum {
     MV_N_SAMPLE_KINDS
 } MvSampleKind;
 
-/* What a range held. `number` counts a call's posts or its work. The first elements follow. */
+/* What a range held. `number` is the transfer's, or counts a call's work. The first elements
+ * follow. */
 typedef struct {
     uint32_t kind;
     uint32_t number;
@@ -107,7 +110,8 @@ void mv_journal_add_rank_fact(MvJournal *journal, const char *key, const char *v
 void mv_journal_add_sample(MvJournal *journal, MvSampleKind kind, uint32_t number,
                            const MvMemory *memory, const MvRange *range);
 
-/* Repeated calls overwrite each other from a mark, so the file does not grow with their number.
+/* Repeated calls overwrite each other from a mark, so the file does not grow with their number. A
+ * call stays readable until the next one's first event replaces it.
  * Marking also makes room for a call, so that the timed ones never wait for the disk. */
 void mv_journal_mark(MvJournal *journal);
 void mv_journal_rewind(MvJournal *journal);

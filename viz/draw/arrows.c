@@ -42,6 +42,12 @@ void mv_draw_route(const MvPen *pen, const MvRoute *route, MvColour colour, doub
     cairo_stroke(pen->cr);
 }
 
+void mv_draw_shared_link(const MvPen *pen, const MvRoute *route, int load, double line_width)
+{
+    mv_draw_route(pen, route, pen->palette->shared_link,
+                  mv_lane_width(line_width) * (MIN(load, MV_MAX_LANES) + 1.5));
+}
+
 /* Puts the origin on the route, with x along it. Returns false if that is far off screen. */
 static bool stand_on(cairo_t *cr, const MvRoute *route, double distance, double baseline)
 {
@@ -107,7 +113,8 @@ void mv_draw_arrow(const MvPen *pen, const MvRoute *route, MvArrowStyle style, d
     double head = MIN(mv_arrow_head_length(line_width), length * 0.45);
     MvRoute shaft = own;
     mv_route_shorten(&shaft, length - head);
-    cairo_set_dash(pen->cr, (double[]){2 * line_width, 2.5 * line_width}, style.lost ? 2 : 0, 0);
+    cairo_set_dash(pen->cr, (double[]){style.lost ? 2 * line_width : 0.01, 2.5 * line_width},
+                   style.lost || style.probed ? 2 : 0, 0);
     mv_draw_route(pen, &shaft, mv_arrow_colour(pen->palette, style), line_width);
     cairo_set_dash(pen->cr, NULL, 0, 0);
 

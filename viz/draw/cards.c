@@ -8,7 +8,7 @@
 
 #define SMALLEST_TEXT 9.0
 #define NARROWEST_WITH_TEXT 16.0
-#define LOWEST_WITH_TEXT 26.0
+#define LOWEST_WITH_TEXT 22.0
 #define NARROWEST_WITH_HEADER 38.0
 
 enum { MAX_CARD_VALUES = 64 };
@@ -101,7 +101,8 @@ static double draw_decimal(const Card *card, MvPoint at, double alignment, doubl
     return width;
 }
 
-/* After a combine, a card with room for it shows the operands under the result. */
+/* After a combine, a card with room for it shows the operands, if the result is all that it holds.
+ */
 static double draw_operands(const Card *card, MvRect body)
 {
     const MvScene *scene = card->scene;
@@ -109,9 +110,10 @@ static double draw_operands(const Card *card, MvRect body)
     if (scene->moment.phase != MV_PHASE_DONE || size < SMALLEST_TEXT + 1 || scene->moment.step == 0)
         return 0;
 
+    g_autofree char *result = NULL;
     g_autofree char *operands =
-        mv_playback_combination(scene->playback, card->rank, scene->moment.step, 4, NULL);
-    if (operands == NULL ||
+        mv_playback_combination(scene->playback, card->rank, scene->moment.step, NULL, 4, &result);
+    if (operands == NULL || !g_str_equal(result, card->node->contents) ||
         mv_pen_take_text(card->pen, operands, size, false) > mv_rect_width(body))
         return 0;
     mv_pen_draw_text(card->pen, (MvPoint){mv_rect_centre(body).x, body.bottom - size * 0.7}, 0.5,
@@ -126,7 +128,10 @@ static void draw_contents(const Card *card, MvRect body)
     body.bottom -= draw_operands(card, body);
     mv_pen_fit_text(card->pen, card->node->contents,
                     (MvPoint){mv_rect_width(body), mv_rect_height(body)}, value_size(card->scene),
-                    SMALLEST_TEXT, card->scene->card.x >= NARROWEST_WITH_HEADER);
+                    SMALLEST_TEXT,
+                    card->scene->card.x >= NARROWEST_WITH_HEADER &&
+                        (strchr(card->node->contents, ':') != NULL ||
+                         card->scene->playback->trace->values.element.type == MV_TYPE_STRING));
     mv_pen_draw_text(card->pen, mv_rect_centre(body), 0.5,
                      card->node->spent ? mv_colour_mix(palette->faint_ink, palette->paper, 0.1)
                                        : palette->ink);
@@ -250,8 +255,29 @@ static void draw_root_caption(const MvScene *scene, const MvPen *pen, int root)
                      pen->palette->faint_ink);
 }
 
+/* A host or switch has its name on it; an empty corner of a cube is a dot. */
+static void draw_junction(const MvScene *scene, const MvPen *pen, int junction)
+{
+    const char *label = scene->layout->places[junction].label;
+    MvRect rect = mv_scene_rect(scene, junction);
+    double height = mv_rect_height(rect);
+
+    if (!mv_rects_overlap(rect, scene->view.screen))
+        return;
+    mv_pen_box(pen, rect, label != NULL ? 3 : height,
+               mv_colour_mix(pen->palette->paper, pen->palette->edge, 0.35), pen->palette->edge, 1);
+    if (label == NULL || mv_rect_width(rect) < NARROWEST_WITH_HEADER)
+        return;
+    mv_pen_fit_text(pen, label, (MvPoint){mv_rect_width(rect) - 4, height}, height * 0.5,
+                    SMALLEST_TEXT, false);
+    mv_pen_draw_text(pen, mv_rect_centre(rect), 0.5, pen->palette->ink);
+}
+
 void mv_draw_nodes(const MvScene *scene, const MvPen *pen, int selected, int hovered)
 {
+    for (int junction = scene->layout->n_places;
+         mv_scene_has_junctions(scene) && junction < scene->layout->n_nodes; junction++)
+        draw_junction(scene, pen, junction);
     for (guint i = 0; i < scene->nodes->len; i++) {
         const MvNode *node = &g_array_index(scene->nodes, MvNode, i);
         int rank = scene->layout->places[node->block].rank;

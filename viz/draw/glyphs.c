@@ -37,6 +37,14 @@ static bool trace_glyph(cairo_t *cr, MvState state)
         line(cr, -0.8, 0, 0.8, 0);
         line(cr, 0, -0.8, 0, 0.8);
         return false;
+    case MV_STATE_PROBING:
+        cairo_arc(cr, -0.2, -0.2, 0.55, G_PI_4, 2.25 * G_PI);
+        cairo_line_to(cr, 0.8, 0.8);
+        return false;
+    case MV_STATE_IN_BARRIER:
+        cairo_rectangle(cr, -0.9, -0.7, 1.8, 0.5);
+        cairo_rectangle(cr, -0.9, 0.2, 1.8, 0.5);
+        return true;
     case MV_STATE_FINISHED:
         line(cr, -0.8, 0.1, -0.25, 0.65);
         cairo_line_to(cr, 0.8, -0.65);

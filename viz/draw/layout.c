@@ -1,5 +1,23 @@
 #include "layout.h"
 
+bool mv_arrangement_applies(MvArrangement arrangement, const MvTrace *trace)
+{
+    if (arrangement == MV_ARRANGE_TREE)
+        return g_strcmp0(mv_trace_fact(trace, "drawing"), "network") != 0 ||
+               trace->network.topology == MV_HYPERCUBE;
+    return arrangement == MV_ARRANGE_NETWORK || trace->hosts != NULL;
+}
+
+MvArrangement mv_default_arrangement(const MvTrace *trace)
+{
+    bool on_own_topology =
+        g_strcmp0(mv_trace_fact(trace, "topology"), mv_trace_fact(trace, "own-topology")) == 0;
+
+    return on_own_topology && g_strcmp0(mv_trace_fact(trace, "drawing"), "network") != 0
+               ? MV_ARRANGE_TREE
+               : MV_ARRANGE_NETWORK;
+}
+
 static void bound_blocks(MvLayout *layout)
 {
     int level = 0;
@@ -15,25 +33,37 @@ static void bound_blocks(MvLayout *layout)
         layout->blocks[++level] = blocks;
     }
     layout->n_levels = level + 1;
-    layout->extent = mv_rect_grow(mv_layout_block(layout, level, 0), 0.5);
+    layout->extent = mv_layout_block(layout, level, 0);
+    for (int junction = layout->n_places; junction < layout->n_nodes; junction++)
+        layout->extent = mv_rect_union(layout->extent, mv_layout_block(layout, 0, junction));
+    layout->extent = mv_rect_grow(layout->extent, 0.5);
 }
 
 MvLayout *mv_layout_new(const MvTrace *trace, MvArrangement arrangement)
 {
     MvLayout *layout = g_new0(MvLayout, 1);
 
-    layout->n_places = trace->n_ranks;
+    layout->n_nodes = layout->n_places = trace->n_ranks;
     layout->places = g_new(MvPlace, (gsize)trace->n_ranks);
-    layout->place_of = g_new(int, (gsize)trace->n_ranks);
     layout->edges = g_array_new(FALSE, FALSE, sizeof(MvEdge));
     layout->regions = g_array_new(FALSE, FALSE, sizeof(MvRegion));
     if (arrangement == MV_ARRANGE_HOSTS && trace->hosts != NULL)
         mv_arrange_hosts(layout, trace);
+    else if (arrangement != MV_ARRANGE_TREE)
+        mv_arrange_network(layout, trace);
+    else if (g_strcmp0(mv_trace_fact(trace, "drawing"), "own-tree") == 0)
+        mv_arrange_own_tree(layout, trace);
     else
-        mv_arrange_tree(layout, trace);
+        mv_arrange_binomial_tree(layout, trace);
 
-    for (int place = 0; place < layout->n_places; place++)
+    layout->place_of = g_new(int, (gsize)layout->n_nodes);
+    for (int place = 0; place < layout->n_nodes; place++)
         layout->place_of[layout->places[place].rank] = place;
+    for (guint i = 0; i < layout->edges->len; i++) {
+        MvEdge *edge = &g_array_index(layout->edges, MvEdge, i);
+
+        *edge = (MvEdge){layout->place_of[edge->from], layout->place_of[edge->to]};
+    }
     bound_blocks(layout);
     for (guint i = 0; i < layout->regions->len; i++)
         layout->extent =

@@ -10,12 +10,18 @@
 
 enum { MV_MAX_LEVELS = 24, MV_NEVER_MERGED_RANKS = 128 };
 
-typedef enum { MV_ARRANGE_TREE, MV_ARRANGE_HOSTS } MvArrangement;
+typedef enum {
+    MV_ARRANGE_TREE,
+    MV_ARRANGE_NETWORK,
+    MV_ARRANGE_HOSTS,
+    MV_N_ARRANGEMENTS
+} MvArrangement;
 
 typedef struct {
     MvPoint position;
-    int rank;
-    float room; /* A card with much to show may grow to this many cells across. */
+    int rank;          /* or a junction's number in the network */
+    float room;        /* A card with much to show may grow to this many cells across. */
+    const char *label; /* of a junction, or NULL */
 } MvPlace;
 
 /* Between two places, or two blocks of them. */
@@ -32,7 +38,9 @@ typedef struct {
 } MvRegion;
 
 typedef struct {
-    int n_places;
+    int n_places;             /* one for each rank */
+    int n_nodes;              /* with the junctions, which follow them */
+    const MvNetwork *network; /* if the edges are its links */
     MvPlace *places;
     int *place_of; /* by rank */
     GArray *edges;
@@ -43,6 +51,10 @@ typedef struct {
     int n_levels;
     MvRect *blocks[MV_MAX_LEVELS]; /* for each level from 1, the bounds of its blocks' positions */
 } MvLayout;
+
+/* A tree algorithm is drawn on its tree, unless the user has moved it to another topology. */
+MvArrangement mv_default_arrangement(const MvTrace *trace);
+bool mv_arrangement_applies(MvArrangement arrangement, const MvTrace *trace);
 
 MvLayout *mv_layout_new(const MvTrace *trace, MvArrangement arrangement);
 void mv_layout_free(MvLayout *layout);
@@ -58,6 +70,8 @@ static inline MvRect mv_layout_block(const MvLayout *layout, int level, int bloc
                      : mv_rect_around(layout->places[block].position, 0, 0);
 }
 
-/* Each arrangement fills in the places, edges and regions. */
-void mv_arrange_tree(MvLayout *layout, const MvTrace *trace);
+/* Each arrangement fills in the places and regions, and gives the edges between ranks. */
+void mv_arrange_binomial_tree(MvLayout *layout, const MvTrace *trace);
+void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace);
+void mv_arrange_network(MvLayout *layout, const MvTrace *trace);
 void mv_arrange_hosts(MvLayout *layout, const MvTrace *trace);

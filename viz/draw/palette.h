@@ -13,6 +13,7 @@ typedef struct {
     MvColour faint_ink;
     MvColour edge;
     MvColour accent;
+    MvColour shared_link;
     MvColour reach[3];           /* of an arrow, by MvReach */
     MvColour state[MV_N_STATES]; /* of borders and glyphs */
     double tint;                 /* how much of that colours a card */

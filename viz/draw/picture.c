@@ -2,8 +2,8 @@
 
 #include "cards.h"
 #include "describe.h"
-#include "messages.h"
 #include "narrate.h"
+#include "payloads.h"
 
 MvPicture *mv_picture_new(const MvPlayback *playback, MvArrangement arrangement)
 {
@@ -55,18 +55,18 @@ void mv_picture_draw(MvPicture *picture, cairo_t *cr, const MvFrame *frame)
                     frame->moment);
     mv_measure_cards(scene, &pen);
 
-    g_autoptr(GArray) arrows =
-        mv_route_messages(scene, frame->hovered >= 0 ? frame->hovered : frame->selected);
+    g_auto(MvWiring) wiring =
+        mv_wiring_new(scene, frame->hovered >= 0 ? frame->hovered : frame->selected);
     mv_set_colour(cr, pen.palette->paper);
     cairo_paint(cr);
     draw_regions(scene, &pen);
-    mv_draw_edges(scene, &pen);
+    mv_draw_wires(&wiring, &pen);
     if (scene->level == 0)
-        mv_draw_messages(scene, &pen, arrows);
+        mv_draw_arrows(&wiring, &pen);
     mv_draw_nodes(scene, &pen, frame->selected, frame->hovered);
     if (scene->level > 0)
-        mv_draw_messages(scene, &pen, arrows);
-    mv_draw_payloads(scene, &pen, arrows, frame->progress);
+        mv_draw_arrows(&wiring, &pen);
+    mv_draw_payloads(scene, &pen, &wiring, frame->progress);
 }
 
 int mv_picture_rank_at(const MvPicture *picture, MvPoint point)

@@ -2,12 +2,14 @@
 
 #define CLEARANCE 3.0
 
+enum { CURVE_POINTS = 21 };
+
 static MvRoute bezier(MvPoint a, MvPoint b, MvPoint c, MvPoint d)
 {
-    MvRoute route = {.n_points = MV_ROUTE_POINTS};
+    MvRoute route = {.n_points = CURVE_POINTS};
 
-    for (int i = 0; i < MV_ROUTE_POINTS; i++) {
-        double t = (double)i / (MV_ROUTE_POINTS - 1);
+    for (int i = 0; i < CURVE_POINTS; i++) {
+        double t = (double)i / (CURVE_POINTS - 1);
         MvPoint middle = mv_point_between(b, c, t);
 
         route.points[i] =
@@ -37,7 +39,7 @@ MvRoute mv_route_between_rows(MvRect from, MvRect to, bool arc, double shift)
     double dy = end.y - start.y;
 
     if (!arc)
-        return (MvRoute){{start, end}, 2};
+        return mv_route_straight(start, end);
 
     /* Steep ends keep the heads clear of the cards and of each other. */
     return bezier(start, (MvPoint){start.x + dx * 0.1, start.y + dy * 0.6},
@@ -90,8 +92,8 @@ static MvRoute bowed(MvRect from, MvRect to, double bow, double shift)
     return clip_to_cards(&whole, from, mv_rect_grow(to, 1));
 }
 
-static int count_collisions(const MvRoute *route, MvRect from, MvRect to, const GArray *obstacles,
-                            MvRect bounds)
+static int count_collisions(const MvRoute *route, MvRect from, MvRect to, double card_height,
+                            const GArray *obstacles, MvRect bounds)
 {
     int n = 0;
 
@@ -106,14 +108,14 @@ static int count_collisions(const MvRoute *route, MvRect from, MvRect to, const 
             /* Hitting a card is worse than touching another arrow. */
             if (mv_rect_contains(mv_rect_grow(obstacle, CLEARANCE), point) &&
                 !mv_rects_overlap(obstacle, from) && !mv_rects_overlap(obstacle, to))
-                n += mv_rect_height(obstacle) > mv_rect_height(from) / 2 ? 4 : 1;
+                n += mv_rect_height(obstacle) > card_height / 2 ? 4 : 1;
         }
     }
     return n;
 }
 
-MvRoute mv_route_around(MvRect from, MvRect to, const GArray *obstacles, MvRect bounds,
-                        bool may_be_straight, double shift)
+MvRoute mv_route_around(MvRect from, MvRect to, double card_height, const GArray *obstacles,
+                        MvRect bounds, bool may_be_straight, double shift)
 {
     /* In card heights. Those to the left differ, so that opposite arrows never coincide. */
     static const double bows[] = {0,    0.3, 0.7,   1.1, -0.5, -0.9, 1.5,
@@ -122,16 +124,26 @@ MvRoute mv_route_around(MvRect from, MvRect to, const GArray *obstacles, MvRect 
     int fewest = G_MAXINT;
 
     for (size_t i = may_be_straight ? 0 : 1; i < G_N_ELEMENTS(bows) && fewest > 0; i++) {
-        MvRoute route = bowed(from, to, bows[i] * mv_rect_height(from), shift);
-        bool cramped = !may_be_straight && mv_route_length(&route) < 1.6 * mv_rect_height(from);
-        int n = count_collisions(&route, from, to, obstacles, bounds) + cramped;
+        MvRoute route = bowed(from, to, bows[i] * card_height, shift);
+        bool cramped = !may_be_straight && mv_route_length(&route) < 1.6 * card_height;
+        int n = count_collisions(&route, from, to, card_height, obstacles, bounds) + cramped;
 
         if (n < fewest) {
-            best = route;
+            best = i == 0 ? mv_route_straight(route.points[0], route.points[route.n_points - 1])
+                          : route;
             fewest = n;
         }
     }
     return best;
+}
+
+bool mv_route_append(MvRoute *route, const MvRoute *more)
+{
+    if (route->n_points + more->n_points > MV_ROUTE_POINTS)
+        return false;
+    for (int i = 0; i < more->n_points; i++)
+        route->points[route->n_points++] = more->points[i];
+    return true;
 }
 
 double mv_route_length(const MvRoute *route)
@@ -145,16 +157,16 @@ double mv_route_length(const MvRoute *route)
 
 void mv_route_shorten(MvRoute *route, double distance)
 {
-    for (int i = 1; i < route->n_points; i++) {
-        double length = mv_distance(route->points[i - 1], route->points[i]);
+    MvPoint end = mv_route_point(route, distance);
+    int last = 1;
 
-        if (distance < length && length > 0) {
-            route->points[i] =
-                mv_point_between(route->points[i - 1], route->points[i], MAX(distance, 0) / length);
-            route->n_points = i + 1;
-        }
-        distance -= length;
+    for (; last < route->n_points - 1; last++) {
+        distance -= mv_distance(route->points[last - 1], route->points[last]);
+        if (distance < 0)
+            break;
     }
+    route->points[last] = end;
+    route->n_points = last + 1;
 }
 
 void mv_route_reverse(MvRoute *route)
@@ -167,8 +179,13 @@ void mv_route_reverse(MvRoute *route)
 
 MvPoint mv_route_point(const MvRoute *route, double distance)
 {
-    MvRoute start = *route;
+    for (int i = 1; i < route->n_points; i++) {
+        double length = mv_distance(route->points[i - 1], route->points[i]);
 
-    mv_route_shorten(&start, distance);
-    return start.points[start.n_points - 1];
+        if (distance < length && length > 0)
+            return mv_point_between(route->points[i - 1], route->points[i],
+                                    MAX(distance, 0) / length);
+        distance -= length;
+    }
+    return route->points[route->n_points - 1];
 }

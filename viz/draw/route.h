@@ -5,12 +5,20 @@
 
 #include "geometry.h"
 
-enum { MV_ROUTE_POINTS = 21 };
+enum { MV_ROUTE_POINTS = 64 };
 
 typedef struct {
     MvPoint points[MV_ROUTE_POINTS];
     int n_points;
 } MvRoute;
+
+static inline MvRoute mv_route_straight(MvPoint start, MvPoint end)
+{
+    return (MvRoute){{start, end}, 2};
+}
+
+/* Returns false if the two together have too many points. */
+bool mv_route_append(MvRoute *route, const MvRoute *more);
 
 /* From the facing side of one card to that of another in the next row, staying in the gap between
  * the rows. `shift` moves it to the right of its direction, to part two that run opposite ways. */
@@ -18,8 +26,8 @@ MvRoute mv_route_between_rows(MvRect from, MvRect to, bool arc, double shift);
 
 /* Between any two cards: straight if `may_be_straight` and nothing is in the way, or else the
  * flattest arc that misses the obstacles, which are MvRects, and stays within `bounds`. */
-MvRoute mv_route_around(MvRect from, MvRect to, const GArray *obstacles, MvRect bounds,
-                        bool may_be_straight, double shift);
+MvRoute mv_route_around(MvRect from, MvRect to, double card_height, const GArray *obstacles,
+                        MvRect bounds, bool may_be_straight, double shift);
 
 double mv_route_length(const MvRoute *route);
 

@@ -51,7 +51,8 @@ static int choose_level(const MvScene *scene)
     for (; level + 1 < layout->n_levels; level++) {
         MvRect cells = mv_rect_grow(mv_layout_block(layout, level, 0), 0.5);
 
-        if (mv_rect_width(cells) * pitch.x >= NARROWEST_BLOCK)
+        if (mv_rect_width(cells) * pitch.x >= NARROWEST_BLOCK ||
+            (!layout->in_rows && mv_rect_height(cells) * pitch.y >= NARROWEST_BLOCK))
             break;
     }
     return level;
@@ -83,7 +84,10 @@ static void gather_edges(MvScene *scene)
 
     g_array_set_size(scene->edges, 0);
     for (guint i = 0; i < edges->len; i++)
-        add_link(scene, scene->edges, seen, g_array_index(edges, MvEdge, i), 0);
+        if (mv_scene_has_junctions(scene) ||
+            MAX(g_array_index(edges, MvEdge, i).from, g_array_index(edges, MvEdge, i).to) <
+                scene->layout->n_places)
+            add_link(scene, scene->edges, seen, g_array_index(edges, MvEdge, i), 0);
 }
 
 /* The last picture of an incomplete trace keeps the messages that its ranks were waiting for. */
@@ -127,6 +131,13 @@ static MvRect usual_rect(const MvScene *scene, int block)
     MvRect bounds = mv_view_rect(&scene->view, mv_layout_block(scene->layout, scene->level, block));
     double gap = scene->level > 0 ? 3 : 0;
 
+    if (scene->level == 0 && block >= scene->layout->n_places) {
+        bool is_named = scene->layout->places[block].label != NULL;
+        double height = MIN(scene->card.y, scene->card.x) * (is_named ? 0.55 : 0.3);
+
+        return mv_rect_around(mv_rect_centre(bounds),
+                              is_named ? MIN(scene->card.x * 1.05, height * 3) : height, height);
+    }
     return mv_rect_around(mv_rect_centre(bounds),
                           MAX(mv_rect_width(bounds) + scene->card.x - gap, 2),
                           mv_rect_height(bounds) + scene->card.y);
@@ -156,8 +167,9 @@ static void gather_nodes(MvScene *scene, int level, int block)
 static MvPoint card_size(const MvScene *scene)
 {
     MvPoint pitch = scene->view.pitch;
-    double width = pitch.x * (pitch.x < 40 ? 0.9 : scene->layout->in_rows ? 0.84 : 0.62);
-    double height = MIN(pitch.y * 0.48, MAX(width * 0.72, width < 13 ? width : 48));
+    double width = pitch.x * (!scene->layout->in_rows ? 0.64 : pitch.x < 40 ? 0.9 : 0.84);
+    double height = MIN(pitch.y * (scene->layout->in_rows ? 0.48 : 0.56),
+                        MAX(width * 0.72, width < 13 ? width : 48));
 
     return (MvPoint){MIN(width, height * 1.75), height};
 }

@@ -45,7 +45,19 @@ void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *l
 void mv_scene_clear(MvScene *scene);
 void mv_scene_update(MvScene *scene, MvView view, MvMoment moment);
 
-/* A node's rectangle, on screen or not. */
+/* Arcs and labels stay within this: the screen, or the whole layout when that is larger. */
+static inline MvRect mv_scene_bounds(const MvScene *scene)
+{
+    return mv_rect_union(scene->view.screen, mv_view_rect(&scene->view, scene->layout->extent));
+}
+
+/* A network's junctions, and the links to them, are drawn while there are few. */
+static inline bool mv_scene_has_junctions(const MvScene *scene)
+{
+    return scene->level == 0 && scene->layout->n_nodes - scene->layout->n_places <= 4096;
+}
+
+/* A node's or junction's rectangle, on screen or not. */
 MvRect mv_scene_rect(const MvScene *scene, int block);
 
 /* Whether to draw one of `n_links` links. Of many, only those with an end on screen are drawn. */

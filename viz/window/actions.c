@@ -58,11 +58,10 @@ ACTION(look)
                    closer * KEY_ZOOM_DOUBLINGS);
 }
 
-ACTION(group_by_host)
+ACTION(arrange)
 {
     g_simple_action_set_state(action, argument);
-    mv_canvas_arrange(PARTS->canvas,
-                      g_variant_get_boolean(argument) ? MV_ARRANGE_HOSTS : MV_ARRANGE_TREE);
+    mv_canvas_arrange(PARTS->canvas, (MvArrangement)g_variant_get_int32(argument));
 }
 
 ACTION(focus_picture)
@@ -123,8 +122,7 @@ static void update(GActionMap *window, MvSession *session)
     enable(window, "back", mv_session_step(session) > 0);
     enable(window, "save", loaded);
     enable(window, "details", loaded);
-    enable(window, "run",
-           loaded && !mv_session_is_running(session) && !mv_session_is_loading(session));
+    enable(window, "run", mv_session_can_run(session));
 }
 
 /* A key without Ctrl belongs first to a text box or an open list. Space also belongs to a button
@@ -135,8 +133,10 @@ static bool focus_wants(GtkWindow *window, bool is_space)
 
     if (focus == NULL)
         return false;
-    if (GTK_IS_EDITABLE(focus) || gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER) != NULL)
+    if (gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER) != NULL)
         return true;
+    if (GTK_IS_TEXT(focus)) /* A number has no use for a space. */
+        return !is_space || gtk_text_get_input_purpose(GTK_TEXT(focus)) != GTK_INPUT_PURPOSE_NUMBER;
     if (is_space && gtk_widget_get_ancestor(focus, GTK_TYPE_DROP_DOWN) != NULL)
         return false; /* It keeps the focus after a pick, when stepping comes next. Enter opens it.
                        */
@@ -210,7 +210,7 @@ void mv_install_actions(GtkApplicationWindow *window, MvSession *session, MvCanv
         {.name = "play", .activate = play},
         {.name = "fit", .activate = fit},
         {.name = "look", .activate = look, .parameter_type = "(iii)"},
-        {.name = "group-by-host", .state = "false", .change_state = group_by_host},
+        {.name = "arrange", .parameter_type = "i", .state = "0", .change_state = arrange},
         {.name = "focus-picture", .activate = focus_picture},
         {.name = "open", .activate = open_trace},
         {.name = "open-path", .activate = open_path, .parameter_type = "ay"},

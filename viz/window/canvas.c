@@ -1,17 +1,19 @@
 #include "canvas.h"
 
 /* A step's animation: the flight, then a pause on the operands if anything is combined. */
-enum { FLIGHT_MS = 650, LANDING_MS = 450 };
+enum { FLIGHT_MS = 650, QUEUE_MS = 1800, LANDING_MS = 450 };
 
-static guint pointed_signal;
+static guint drawn_signal;
 
 struct _MvCanvas {
     GtkDrawingArea parent_instance;
     MvSession *session;
     MvPicture *picture;
     MvArrangement arrangement;
+    MvArrangement usual_arrangement;
     MvFrame frame;
     AdwAnimation *animation;
+    guint flight_ms;
     MvPoint pointer;
     bool has_pointer;
     guint announcement;
@@ -39,7 +41,7 @@ static void announce(void *data)
 
     self->announcement = 0;
     update_hover(self);
-    g_signal_emit(self, pointed_signal, 0);
+    g_signal_emit(self, drawn_signal, 0);
 }
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *unused)
@@ -65,11 +67,13 @@ static void animate(double milliseconds, void *data)
     double end = adw_timed_animation_get_value_to(ADW_TIMED_ANIMATION(self->animation));
     MvPhase before = self->frame.moment.phase;
 
-    self->frame.progress = adw_easing_ease(ADW_EASE_IN_OUT_CUBIC, MIN(milliseconds / FLIGHT_MS, 1));
+    self->frame.progress =
+        adw_easing_ease(ADW_EASE_IN_OUT_CUBIC, MIN(milliseconds / self->flight_ms, 1));
     if (milliseconds >= end)
         self->frame.moment.phase = MV_PHASE_DONE;
     else
-        self->frame.moment.phase = milliseconds < FLIGHT_MS ? MV_PHASE_IN_FLIGHT : MV_PHASE_ARRIVED;
+        self->frame.moment.phase =
+            milliseconds < self->flight_ms ? MV_PHASE_IN_FLIGHT : MV_PHASE_ARRIVED;
     if (before != MV_PHASE_ARRIVED || self->frame.moment.phase != before)
         gtk_widget_queue_draw(GTK_WIDGET(self));
 }
@@ -80,7 +84,6 @@ static void on_moved(MvCanvas *self)
     const MvTrace *trace = mv_session_playback(self->session)->trace;
     int step = mv_session_step(self->session);
     bool forward = step == self->frame.moment.step + 1 && step <= trace->last_step;
-    guint duration = FLIGHT_MS + (mv_trace_fact(trace, "op") != NULL ? LANDING_MS : 0);
 
     if (step == self->frame.moment.step)
         return;
@@ -88,6 +91,11 @@ static void on_moved(MvCanvas *self)
     self->frame.moment = (MvMoment){step, forward ? MV_PHASE_IN_FLIGHT : MV_PHASE_DONE};
     self->frame.progress = 0;
     if (forward) {
+        bool queues = trace->first_message[step] < trace->messages.length &&
+                      mv_trace_message(trace, trace->first_message[step])->role == MV_ROLE_READ;
+        self->flight_ms = queues ? QUEUE_MS : FLIGHT_MS;
+
+        guint duration = self->flight_ms + (mv_trace_fact(trace, "op") != NULL ? LANDING_MS : 0);
         adw_timed_animation_set_value_to(ADW_TIMED_ANIMATION(self->animation), duration);
         adw_timed_animation_set_duration(ADW_TIMED_ANIMATION(self->animation), duration);
         adw_animation_play(self->animation);
@@ -103,12 +111,29 @@ static void rebuild(MvCanvas *self)
     mv_canvas_fit(self);
 }
 
+/* The user's choice of arrangement lasts while it applies and the default stays the same. */
 static void on_loaded(MvCanvas *self)
 {
+    const MvTrace *trace = mv_session_playback(self->session)->trace;
+    MvArrangement usual = mv_default_arrangement(trace);
+
+    if (usual != self->usual_arrangement || !mv_arrangement_applies(self->arrangement, trace))
+        self->arrangement = usual;
+    self->usual_arrangement = usual;
     adw_animation_skip(self->animation);
     self->frame.moment = (MvMoment){0, MV_PHASE_DONE};
     self->frame.selected = -1;
     rebuild(self);
+}
+
+MvArrangement mv_canvas_arrangement(MvCanvas *self)
+{
+    return self->arrangement;
+}
+
+MvMoment mv_canvas_moment(MvCanvas *self)
+{
+    return self->frame.moment;
 }
 
 void mv_canvas_watch(MvCanvas *self, MvSession *session)
@@ -120,8 +145,10 @@ void mv_canvas_watch(MvCanvas *self, MvSession *session)
 
 void mv_canvas_arrange(MvCanvas *self, MvArrangement arrangement)
 {
+    bool changes = self->picture != NULL && arrangement != self->arrangement;
+
     self->arrangement = arrangement;
-    if (self->picture != NULL)
+    if (changes)
         rebuild(self);
 }
 
@@ -192,13 +219,14 @@ static void mv_canvas_class_init(MvCanvasClass *klass)
 {
     G_OBJECT_CLASS(klass)->dispose = mv_canvas_dispose;
     gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(klass), GTK_ACCESSIBLE_ROLE_IMG);
-    pointed_signal = g_signal_new("pointed", MV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                  G_TYPE_NONE, 0);
+    drawn_signal = g_signal_new("drawn", MV_TYPE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
 }
 
 static void mv_canvas_init(MvCanvas *self)
 {
     self->frame = (MvFrame){.selected = -1, .hovered = -1};
+    self->flight_ms = FLIGHT_MS;
     self->animation =
         adw_timed_animation_new(GTK_WIDGET(self), 0, FLIGHT_MS, FLIGHT_MS,
                                 adw_callback_animation_target_new(animate, self, NULL));

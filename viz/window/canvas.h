@@ -1,4 +1,5 @@
-/* The widget that shows the picture. It emits "pointed" when mv_canvas_status() may have changed.
+/* The widget that shows the picture. It emits "drawn" after each frame, when its moment and its
+ * status may have changed.
  */
 #pragma once
 
@@ -12,6 +13,8 @@ G_DECLARE_FINAL_TYPE(MvCanvas, mv_canvas, MV, CANVAS, GtkDrawingArea)
 
 void mv_canvas_watch(MvCanvas *self, MvSession *session);
 void mv_canvas_arrange(MvCanvas *self, MvArrangement arrangement);
+MvArrangement mv_canvas_arrangement(MvCanvas *self);
+MvMoment mv_canvas_moment(MvCanvas *self);
 
 /* Zooms by `doublings`, and brings what is at `from` to `to`. */
 void mv_canvas_move(MvCanvas *self, MvPoint from, MvPoint to, double doublings);

@@ -82,6 +82,11 @@ void mv_chooser_offer(MvChooser *self, const char *const *values, const char *co
     mv_chooser_set(self, current);
 }
 
+void mv_chooser_expect_number(MvChooser *self)
+{
+    gtk_entry_set_input_purpose(self->entry, GTK_INPUT_PURPOSE_NUMBER);
+}
+
 void mv_chooser_set_placeholder(MvChooser *self, const char *text)
 {
     gtk_entry_set_placeholder_text(self->entry, text);

@@ -16,4 +16,6 @@ const char *mv_chooser_get(MvChooser *self);
 /* A drop-down takes its first value in place of NULL or one that it does not offer. */
 void mv_chooser_set(MvChooser *self, const char *value);
 
+/* Marks an entry as one for a single number. */
+void mv_chooser_expect_number(MvChooser *self);
 void mv_chooser_set_placeholder(MvChooser *self, const char *text);

@@ -7,6 +7,7 @@ enum { N_COLUMNS = 3, SAMPLE_HEIGHT = 18, ARROW_WIDTH = 34 };
 
 typedef struct {
     bool is_arrow;
+    bool is_shared_link;
     MvState state;
     MvArrowStyle style;
 } Sample;
@@ -25,6 +26,8 @@ static void draw_sample(GtkDrawingArea *area, cairo_t *cr, int width, int height
     g_auto(MvPen) pen = mv_pen_new(cr, mv_palette(dark), "sans");
     MvRoute route = {{{1, height / 2.0}, {width - 1, height / 2.0}}, 2};
 
+    if (sample->is_shared_link)
+        mv_draw_shared_link(&pen, &route, 2, 1);
     if (sample->is_arrow)
         mv_draw_arrow(&pen, &route, sample->style, 1.5);
     else
@@ -58,30 +61,46 @@ static void add_arrow(MvLegend *self, bool occurs, const char *name, MvArrowStyl
         add_entry(self, name, (Sample){.is_arrow = true, .style = style});
 }
 
+static bool can_occur(MvState state, const MvTrace *trace)
+{
+    switch (state) {
+    case MV_STATE_PROBING:
+        return trace->has_role[MV_ROLE_PROBED];
+    case MV_STATE_IN_BARRIER:
+        return trace->has_role[MV_ROLE_SIGNAL];
+    case MV_STATE_BLOCKED:
+    case MV_STATE_FAILED:
+        return trace->measured;
+    default:
+        return state != MV_STATE_MISSING || !trace->complete;
+    }
+}
+
 static void on_loaded(MvLegend *self, MvSession *session)
 {
     const MvTrace *trace = mv_session_playback(session)->trace;
     const MvTotals *totals = &trace->totals;
-    MvState end = trace->measured ? MV_STATE_MISSING + !trace->complete : MV_STATE_BLOCKED;
-    bool used[MV_N_VIAS] = {false};
 
     for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self))) != NULL;)
         gtk_grid_remove(GTK_GRID(self), child);
     self->n_entries = 0;
-    for (size_t i = 0; trace->measured && i < trace->messages.length; i++)
-        used[mv_trace_message(trace, i)->via] = true;
-
-    for (MvState state = 0; state < end; state++)
-        add_entry(self, mv_state_name(state), (Sample){.state = state});
-    add_arrow(self, !used[MV_VIA_WRITE] && !used[MV_VIA_READ], _("Message"),
-              (MvArrowStyle){.via = MV_VIA_SEND});
-    add_arrow(self, used[MV_VIA_WRITE], _("Remote write"), (MvArrowStyle){.via = MV_VIA_WRITE});
-    add_arrow(self, used[MV_VIA_READ], _("Remote read"), (MvArrowStyle){.via = MV_VIA_READ});
+    for (MvState state = 0; state < MV_N_STATES; state++)
+        if (can_occur(state, trace))
+            add_entry(self, mv_state_name(state), (Sample){.state = state});
+    add_arrow(self, trace->has_via[MV_VIA_SEND], _("Message"), (MvArrowStyle){.via = MV_VIA_SEND});
+    add_arrow(self, trace->has_via[MV_VIA_WRITE], _("Remote write"),
+              (MvArrowStyle){.via = MV_VIA_WRITE});
+    add_arrow(self, trace->has_via[MV_VIA_READ], _("Remote read"),
+              (MvArrowStyle){.via = MV_VIA_READ});
+    add_arrow(self, trace->has_role[MV_ROLE_PROBED], _("Synchronous"),
+              (MvArrowStyle){.probed = true});
     add_arrow(self, totals->n_host_crossings > totals->n_switch_crossings, _("Other host"),
               (MvArrowStyle){.reach = MV_ACROSS_HOSTS});
     add_arrow(self, totals->n_switch_crossings > 0, _("Other switch"),
               (MvArrowStyle){.reach = MV_ACROSS_SWITCHES});
     add_arrow(self, !trace->complete, _("Not received"), (MvArrowStyle){.lost = true});
+    if (mv_trace_number(trace, "congestion") > 1)
+        add_entry(self, _("Shared link"), (Sample){.is_arrow = true, .is_shared_link = true});
 }
 
 void mv_legend_watch(MvLegend *self, MvSession *session)

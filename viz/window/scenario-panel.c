@@ -11,7 +11,9 @@ struct _MvScenarioPanel {
     GtkBox parent_instance;
     MvChooser *choosers[MV_N_CHOICES]; /* Their IDs in the template are the choices' keys. */
     GtkMenuButton *format_button;
+    GtkWidget *tuning_row;
     MvSession *session;
+    bool lent_machine;
 };
 
 G_DEFINE_FINAL_TYPE(MvScenarioPanel, mv_scenario_panel, GTK_TYPE_BOX)
@@ -52,6 +54,7 @@ static void offer_fixed_choices(MvScenarioPanel *self)
     offer(self, MV_CHOICE_RANKS, sizes, G_N_ELEMENTS(sizes));
     offer(self, MV_CHOICE_OP, mv_op_names, MV_N_OPS);
     offer(self, MV_CHOICE_TYPE, mv_type_names, MV_N_TYPES);
+    offer(self, MV_CHOICE_MODEL, mv_model_names, MV_N_MODELS);
     offer(self, MV_CHOICE_TOPOLOGY, mv_topology_names, MV_N_TOPOLOGIES);
 }
 
@@ -76,26 +79,75 @@ static gint64 chosen_number(MvScenarioPanel *self, MvChoice choice)
     return g_ascii_strtoll(get(self, choice), NULL, 10);
 }
 
-/* Offers what goes with the chosen command and number of ranks, and hides what does not apply. */
-static void offer_dependent_choices(MvScenarioPanel *self)
+static const MvAlgorithm *chosen_algorithm(MvScenarioPanel *self)
 {
-    MvCollectiveId id = chosen_collective(self);
+    MvProblem unused;
+    const MvAlgorithm *algorithm =
+        mv_catalogue_choose(chosen_collective(self), get(self, MV_CHOICE_ALGORITHM), &unused);
+
+    return algorithm != NULL ? algorithm
+                             : mv_catalogue_choose(chosen_collective(self), NULL, &unused);
+}
+
+static void offer_algorithms_and_roots(MvScenarioPanel *self)
+{
     g_autoptr(GPtrArray) algorithms = g_ptr_array_new();
     g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *format =
-        g_strdup_printf("%.12s × %s", get(self, MV_CHOICE_COUNT), get(self, MV_CHOICE_TYPE));
 
     for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
-        if ((*entry)->collective == id)
+        if ((*entry)->collective == chosen_collective(self))
             g_ptr_array_add(algorithms, (void *)(*entry)->name);
     for (int rank = 0; rank < CLAMP(chosen_number(self, MV_CHOICE_RANKS), 1, MAX_SUGGESTED_ROOTS);
          rank++)
         g_ptr_array_add(roots, g_strdup_printf("%d", rank));
     offer(self, MV_CHOICE_ALGORITHM, (const char *const *)algorithms->pdata, (int)algorithms->len);
     offer(self, MV_CHOICE_ROOT, (const char *const *)roots->pdata, (int)roots->len);
-    gtk_widget_set_visible(GTK_WIDGET(self->choosers[MV_CHOICE_ROOT]), mv_collectives[id].rooted);
-    gtk_widget_set_visible(GTK_WIDGET(self->choosers[MV_CHOICE_OP]), mv_collectives[id].reduces);
+}
+
+/* A choice appears only where it applies. */
+static void show_what_applies(MvScenarioPanel *self)
+{
+    const MvAlgorithm *algorithm = chosen_algorithm(self);
+    MvModelKind model =
+        (MvModelKind)index_of(get(self, MV_CHOICE_MODEL), mv_model_names, MV_N_MODELS);
+    MvChoiceSet shown = mv_algorithm_choices(algorithm) | mv_cost_model_choices(model) |
+                        MV_TAKES(MODEL) | MV_TAKES(RANKS_PER_HOST) | MV_TAKES(HOSTS_PER_SWITCH);
+    bool uneven = (shown & MV_TAKES(COUNTS)) != 0 && *get(self, MV_CHOICE_COUNTS) != '\0';
+    g_autofree char *usual =
+        g_strdup_printf("%u", mv_collectives[algorithm->collective].default_count);
+    const char *count = *get(self, MV_CHOICE_COUNT) != '\0' ? get(self, MV_CHOICE_COUNT) : usual;
+    g_autofree char *format =
+        g_strdup_printf("%.7s × %s", uneven ? "…" : count, get(self, MV_CHOICE_TYPE));
+
+    for (MvChoice i = 0; i < MV_N_CHOICES; i++)
+        gtk_widget_set_visible(GTK_WIDGET(self->choosers[i]), (shown >> i & 1) != 0);
+    gtk_widget_set_visible(GTK_WIDGET(self->format_button), (shown & MV_TAKES(COUNT)) != 0);
+    gtk_widget_set_visible(self->tuning_row,
+                           (shown & (MV_TAKES(RANKS_PER_HOST) - MV_TAKES(SHIFT))) != 0);
     gtk_menu_button_set_label(self->format_button, format);
+    mv_chooser_set_placeholder(self->choosers[MV_CHOICE_COUNT], usual);
+}
+
+/* An algorithm brings its own topology. A switched tree with one host would show nothing, so it
+ * brings a small machine, which goes again with it unless the user has changed it. */
+static void offer_dependent_choices(MvScenarioPanel *self, MvChoice changed)
+{
+    offer_algorithms_and_roots(self);
+    if (changed <= MV_CHOICE_ALGORITHM)
+        set(self, MV_CHOICE_TOPOLOGY, mv_topology_names[chosen_algorithm(self)->topology]);
+
+    bool wants_machine =
+        g_str_equal(get(self, MV_CHOICE_TOPOLOGY), mv_topology_names[MV_SWITCHED_TREE]) ||
+        chosen_algorithm(self)->follows_placement;
+    self->lent_machine &=
+        changed != MV_CHOICE_RANKS_PER_HOST && changed != MV_CHOICE_HOSTS_PER_SWITCH;
+    if (changed <= MV_CHOICE_TOPOLOGY &&
+        (self->lent_machine || *get(self, MV_CHOICE_RANKS_PER_HOST) == '\0')) {
+        set(self, MV_CHOICE_RANKS_PER_HOST, wants_machine ? "2" : "");
+        set(self, MV_CHOICE_HOSTS_PER_SWITCH, wants_machine ? "2" : "");
+        self->lent_machine = wants_machine;
+    }
+    show_what_applies(self);
 }
 
 static bool values_read_as(MvScenarioPanel *self, MvType type)
@@ -111,7 +163,7 @@ static bool values_read_as(MvScenarioPanel *self, MvType type)
 /* The choice just made wins, and those that it rules out give way. */
 static void reconcile(MvScenarioPanel *self, MvChoice changed)
 {
-    bool reduces = mv_collectives[chosen_collective(self)].reduces;
+    bool reduces = mv_collective_reduces(&mv_collectives[chosen_collective(self)]);
     MvType type = (MvType)index_of(get(self, MV_CHOICE_TYPE), mv_type_names, MV_N_TYPES);
     MvOp op = (MvOp)index_of(get(self, MV_CHOICE_OP), mv_op_names, MV_N_OPS);
     gint64 n_ranks = chosen_number(self, MV_CHOICE_RANKS);
@@ -137,10 +189,14 @@ static void on_chosen(MvScenarioPanel *self, MvChooser *chooser)
     while (self->choosers[changed] != chooser)
         changed++;
     reconcile(self, changed);
-    offer_dependent_choices(self);
+    offer_dependent_choices(self, changed);
     for (MvChoice i = 0; i < MV_N_CHOICES; i++)
         choices.text[i] =
-            gtk_widget_get_visible(GTK_WIDGET(self->choosers[i])) ? get(self, i) : NULL;
+            gtk_widget_get_visible(GTK_WIDGET(self->choosers[i])) && *get(self, i) != '\0'
+                ? get(self, i)
+                : NULL;
+    if (choices.text[MV_CHOICE_COUNTS] != NULL)
+        choices.text[MV_CHOICE_COUNT] = NULL;
 
     /* Values that no longer fit stay in their box, but do not hold up the other choice. */
     g_autoptr(GError) misfit = NULL;
@@ -166,8 +222,13 @@ static void show_default_values(MvScenarioPanel *self, const MvTrace *trace)
                          .block = trace->values.block,
                          .stride = trace->values.stride};
     int64_t first[PLACEHOLDER_VALUES];
-    double n_values = (double)defaults.block * (double)defaults.stride;
+    const MvShape *last = &mv_trace_rank(trace, trace->n_ranks - 1)->shape;
+    const MvShape *root = &mv_trace_rank(trace, MAX(trace->root, 0))->shape;
+    double n_values = (double)MAX(last->first_value + last->size[last->start_buffer],
+                                  root->size[root->start_buffer]);
 
+    defaults.starts = trace->values.starts;
+    defaults.n_starts = trace->values.n_starts;
     mv_values_fill(&defaults, 0, PLACEHOLDER_VALUES, first);
     g_autofree char *text =
         mv_elements_text(defaults.element, (const char *)first,
@@ -180,14 +241,19 @@ static void show_default_values(MvScenarioPanel *self, const MvTrace *trace)
 static void show_choices(MvScenarioPanel *self, const MvChoices *choices)
 {
     static const char *const defaults[MV_N_CHOICES] = {
-        [MV_CHOICE_RANKS] = "8", [MV_CHOICE_ROOT] = "0", [MV_CHOICE_COUNT] = "1"};
+        [MV_CHOICE_RANKS] = "8",      [MV_CHOICE_ROOT] = "0",        [MV_CHOICE_SHIFT] = "1",
+        [MV_CHOICE_RADIX] = "4",      [MV_CHOICE_FANOUT] = "4",      [MV_CHOICE_SEGMENT] = "0",
+        [MV_CHOICE_TS] = "10",        [MV_CHOICE_TW] = "1",          [MV_CHOICE_TH] = "0",
+        [MV_CHOICE_LATENCY] = "2500", [MV_CHOICE_OVERHEAD] = "1500", [MV_CHOICE_GAP] = "1000",
+        [MV_CHOICE_BYTE_GAP] = "6"};
 
     for (MvChoice i = 0; i < MV_N_CHOICES; i++) {
         set(self, i, choices->text[i] != NULL ? choices->text[i] : defaults[i]);
-        if (i == MV_CHOICE_COLLECTIVE)
-            offer_dependent_choices(self);
+        if (i == MV_CHOICE_COLLECTIVE || i == MV_CHOICE_RANKS)
+            offer_algorithms_and_roots(self);
     }
-    offer_dependent_choices(self);
+    self->lent_machine = false;
+    show_what_applies(self);
 }
 
 /* A simulation came from these controls, which the user may have gone on typing in. */
@@ -215,9 +281,10 @@ static void mv_scenario_panel_class_init(MvScenarioPanelClass *klass)
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/mpiviz/MPIViz/scenario-panel.ui");
     gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, format_button);
+    gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, tuning_row);
     for (size_t i = 0; i < MV_N_CHOICES; i++)
         gtk_widget_class_bind_template_child_full(
-            widget_class, mv_choice_keys[i], FALSE,
+            widget_class, mv_choices[i].key, FALSE,
             (gssize)(offsetof(MvScenarioPanel, choosers) + i * sizeof(MvChooser *)));
 }
 
@@ -225,7 +292,12 @@ static void mv_scenario_panel_init(MvScenarioPanel *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
     offer_fixed_choices(self);
+    mv_chooser_set_placeholder(self->choosers[MV_CHOICE_NEIGHBOURS], "2");
+    mv_chooser_set_placeholder(self->choosers[MV_CHOICE_SEED], _("none: the next ranks"));
     show_choices(self, &(MvChoices){0});
-    for (int i = 0; i < MV_N_CHOICES; i++)
+    for (int i = 0; i < MV_N_CHOICES; i++) {
         g_signal_connect_swapped(self->choosers[i], "chosen", G_CALLBACK(on_chosen), self);
+        if (i != MV_CHOICE_VALUES && i != MV_CHOICE_COUNTS)
+            mv_chooser_expect_number(self->choosers[i]);
+    }
 }

@@ -3,7 +3,7 @@
 #include "tasks.h"
 
 enum { PLAY_INTERVAL_MS = 1900 };
-enum { LOADED, MOVED, ACTIVITY, FILED, N_SIGNALS };
+enum { LOADED, MOVED, ACTIVITY, FILED, SET_ASIDE, N_SIGNALS };
 
 static guint signals[N_SIGNALS];
 
@@ -15,6 +15,8 @@ struct _MvSession {
     char *problem;
     GCancellable *loading;
     GCancellable *running;
+    bool chose_during_run;
+    bool choices_refused; /* The controls do not say what is on screen. */
 };
 
 G_DEFINE_FINAL_TYPE(MvSession, mv_session, G_TYPE_OBJECT)
@@ -32,12 +34,13 @@ static void mv_session_finalize(GObject *object)
 
 static void mv_session_class_init(MvSessionClass *klass)
 {
-    static const char *const names[N_SIGNALS] = {"loaded", "moved", "activity", "filed"};
+    static const char *const names[N_SIGNALS] = {"loaded", "moved", "activity", "filed",
+                                                 "set-aside"};
 
     G_OBJECT_CLASS(klass)->finalize = mv_session_finalize;
     for (int i = 0; i < N_SIGNALS; i++)
         signals[i] = g_signal_new(names[i], MV_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                  G_TYPE_NONE, 0);
+                                  G_TYPE_NONE, i >= FILED ? 1 : 0, G_TYPE_STRING);
 }
 
 static void mv_session_init(MvSession *self)
@@ -75,13 +78,14 @@ static void show(MvSession *self, MvLoaded *loaded)
     MvLoaded *old = self->shown;
 
     self->shown = loaded;
+    self->choices_refused = false;
     self->step = 0;
     g_clear_handle_id(&self->play_timer, g_source_remove);
     g_signal_emit(self, signals[LOADED], 0);
     g_clear_pointer(&old, mv_loaded_free);
     g_signal_emit(self, signals[MOVED], 0);
     if (loaded->path != NULL)
-        g_signal_emit(self, signals[FILED], 0);
+        g_signal_emit(self, signals[FILED], 0, loaded->path);
 }
 
 static void on_loaded(GObject *source, GAsyncResult *result, void *pending)
@@ -93,8 +97,13 @@ static void on_loaded(GObject *source, GAsyncResult *result, void *pending)
 
     if (*cancellable == g_task_get_cancellable(G_TASK(result)))
         g_clear_object(cancellable);
-    if (loaded != NULL)
+    if (loaded != NULL && cancellable == &self->running && self->chose_during_run) {
+        g_signal_emit(self, signals[FILED], 0, loaded->path);
+        g_signal_emit(self, signals[SET_ASIDE], 0, loaded->path);
+        mv_loaded_free(loaded);
+    } else if (loaded != NULL) {
         show(self, loaded);
+    }
     if (error != NULL && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         mv_session_set_problem(self, error->message);
     /* A window that opened on a bad file still gets something to show. */
@@ -128,14 +137,26 @@ static MvScenario *new_scenario(MvSession *self, const MvChoices *choices)
 
 void mv_session_simulate(MvSession *self, const MvChoices *choices)
 {
-    MvScenario *scenario = new_scenario(self, choices);
+    g_autoptr(GError) error = NULL;
+    MvCostModel model;
 
+    /* A run's result must not replace what the user has chosen since. */
+    self->chose_during_run = true;
+    self->choices_refused = true;
+    g_cancellable_cancel(self->loading);
+    if (!mv_cost_model_parse(&model, choices, &error)) {
+        mv_session_set_problem(self, error->message);
+        return;
+    }
+
+    MvScenario *scenario = new_scenario(self, choices);
     if (scenario != NULL)
-        mv_task_simulate(new_task(self, &self->loading), scenario);
+        mv_task_simulate(new_task(self, &self->loading), scenario, model);
 }
 
 void mv_session_open(MvSession *self, const char *path)
 {
+    self->chose_during_run = true;
     mv_task_open(new_task(self, &self->loading), path);
 }
 
@@ -144,6 +165,9 @@ void mv_session_run(MvSession *self)
     g_return_if_fail(self->shown != NULL);
 
     MvChoices choices = mv_trace_choices(self->shown->playback->trace);
+    choices.text[MV_CHOICE_RANKS_PER_HOST] = choices.text[MV_CHOICE_HOSTS_PER_SWITCH] = NULL;
+    self->chose_during_run = false;
+
     MvScenario *scenario = new_scenario(self, &choices);
     if (scenario != NULL)
         mv_task_run(new_task(self, &self->running), scenario);
@@ -163,7 +187,7 @@ static void on_saved(GObject *source, GAsyncResult *result, void *saved_trace)
     if (path != NULL && self->shown->playback->trace == saved_trace) {
         g_free(self->shown->path);
         self->shown->path = g_steal_pointer(&path);
-        g_signal_emit(self, signals[FILED], 0);
+        g_signal_emit(self, signals[FILED], 0, self->shown->path);
     }
     mv_session_set_problem(self, error != NULL ? error->message : NULL);
 }
@@ -174,6 +198,12 @@ void mv_session_save(MvSession *self, const char *path)
 
     MvTrace *trace = self->shown->playback->trace;
     mv_task_save(g_task_new(self, NULL, on_saved, trace), trace, path);
+}
+
+bool mv_session_can_run(MvSession *self)
+{
+    return self->shown != NULL && self->running == NULL && self->loading == NULL &&
+           !self->choices_refused;
 }
 
 bool mv_session_is_loading(MvSession *self)

@@ -1,10 +1,11 @@
 /* The trace on screen and the step that it is at. Every widget watches this and nothing else.
  *
  * Signals:
- *   loaded    There is another trace, at step 0. The old playback lives until this has been
- * emitted. moved     The step changed, or playing started or stopped. activity  Work in the
- * background started or ended, or the problem changed. filed     A trace was opened from, or saved
- * to, mv_session_path(). */
+ * - loaded: there is another trace, at step 0. The old playback lives until this has been emitted.
+ * - moved: the step changed, or playing started or stopped.
+ * - activity: work in the background started or ended, or the problem changed.
+ * - filed(path): a trace was opened from, or saved to, a file.
+ * - set-aside(path): a run ended after the user had moved on. */
 #pragma once
 
 #include "playback.h"
@@ -24,6 +25,7 @@ void mv_session_save(MvSession *self, const char *path);
 void mv_session_run(MvSession *self);
 void mv_session_cancel_run(MvSession *self);
 
+bool mv_session_can_run(MvSession *self);
 bool mv_session_is_loading(MvSession *self);
 bool mv_session_is_running(MvSession *self);
 

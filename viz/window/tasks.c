@@ -7,6 +7,7 @@
 
 typedef struct {
     MvScenario *scenario;
+    MvCostModel model;
     MvTrace *trace;
     char *path;
 } Request;
@@ -62,8 +63,8 @@ static void return_trace(GTask *task, MvTrace *trace, const char *path, GError *
 static void simulate(GTask *task, void *source, void *data, GCancellable *cancellable)
 {
     GError *error = NULL;
-    g_autoptr(MvTrace) trace =
-        mv_simulate(((Request *)data)->scenario, MV_DEFAULT_COST_MODEL, false, cancellable, &error);
+    g_autoptr(MvTrace) trace = mv_simulate(((Request *)data)->scenario, ((Request *)data)->model,
+                                           false, cancellable, &error);
 
     return_trace(task, trace, NULL, error);
 }
@@ -129,9 +130,9 @@ static void save_file(GTask *task, void *source, void *data, GCancellable *cance
         g_task_return_error(task, error);
 }
 
-void mv_task_simulate(GTask *task, MvScenario *scenario)
+void mv_task_simulate(GTask *task, MvScenario *scenario, MvCostModel model)
 {
-    start(task, (Request){.scenario = scenario}, simulate);
+    start(task, (Request){.scenario = scenario, .model = model}, simulate);
 }
 
 void mv_task_run(GTask *task, MvScenario *scenario)

@@ -12,7 +12,7 @@ typedef struct {
 void mv_loaded_free(MvLoaded *loaded);
 
 /* Each takes over a GTask, and returns an MvLoaded through it. These two take over the scenario. */
-void mv_task_simulate(GTask *task, MvScenario *scenario);
+void mv_task_simulate(GTask *task, MvScenario *scenario, MvCostModel model);
 /* The trace goes into the user's data folder, so that it outlives the window. */
 void mv_task_run(GTask *task, MvScenario *scenario);
 void mv_task_open(GTask *task, const char *path);

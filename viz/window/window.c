@@ -1,6 +1,7 @@
 #include "window.h"
 
 #include "actions.h"
+#include "code-pane.h"
 #include "describe.h"
 #include "dialogs.h"
 #include "history.h"
@@ -13,6 +14,7 @@
 struct _MvWindow {
     AdwApplicationWindow parent_instance;
     MvSession *session;
+    MvMoment code_moment; /* what the code pane shows */
 
     AdwWindowTitle *title;
     GMenu *recent_menu;
@@ -25,7 +27,9 @@ struct _MvWindow {
     GtkLabel *call_label;
     GtkLabel *step_label;
     GtkButton *source_badge;
-    GtkWidget *group_button;
+    GtkWidget *arrangements; /* a button for each, in order */
+    AdwToastOverlay *toasts;
+    MvCodePane *code_pane;
     MvCanvas *canvas;
     MvScenarioPanel *scenario_panel;
     MvStepBar *step_bar;
@@ -83,9 +87,30 @@ static void update_title(MvWindow *self)
     adw_window_title_set_subtitle(self->title, name);
 }
 
-static void on_filed(MvWindow *self)
+static void on_drawn(MvWindow *self)
 {
-    mv_recent_add(mv_session_path(self->session));
+    MvMoment moment = mv_canvas_moment(self->canvas);
+
+    if (moment.step != self->code_moment.step || moment.phase != self->code_moment.phase)
+        mv_code_pane_show(self->code_pane, mv_session_playback(self->session)->trace, moment);
+    self->code_moment = moment;
+    update_status(self);
+}
+
+static void on_set_aside(MvWindow *self, const char *path)
+{
+    AdwToast *toast = adw_toast_new(_("The run has finished."));
+
+    adw_toast_set_button_label(toast, _("Replay"));
+    adw_toast_set_action_name(toast, "win.open-path");
+    adw_toast_set_action_target_value(toast, g_variant_new_bytestring(path));
+    adw_toast_set_timeout(toast, 0);
+    adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
+static void on_filed(MvWindow *self, const char *path)
+{
+    mv_recent_add(path);
     mv_menu_list_recent(self->recent_menu);
     update_title(self);
 }
@@ -98,13 +123,20 @@ static void on_loaded(MvWindow *self)
                        : mv_trace_is_wrong(trace) ? _("wrong result")
                                                   : NULL;
     g_autofree char *source = g_strjoin(", ", mv_describe_source(trace), flaw, NULL);
+    GtkWidget *button = gtk_widget_get_first_child(self->arrangements);
     const char *kind = flaw != NULL ? "flawed" : trace->measured ? "measured" : "simulated";
 
     gtk_label_set_text(self->call_label, call);
     gtk_button_set_label(self->source_badge, source);
     gtk_widget_set_css_classes(GTK_WIDGET(self->source_badge),
                                (const char *[]){"badge", kind, NULL});
-    gtk_widget_set_visible(self->group_button, trace->hosts != NULL);
+    for (MvArrangement i = 0; i < MV_N_ARRANGEMENTS;
+         i++, button = gtk_widget_get_next_sibling(button))
+        gtk_widget_set_visible(button, mv_arrangement_applies(i, trace));
+    g_action_group_change_action_state(
+        G_ACTION_GROUP(self), "arrange",
+        g_variant_new_int32((int)mv_canvas_arrangement(self->canvas)));
+    self->code_moment.step = -1;
     update_title(self);
 }
 
@@ -148,6 +180,7 @@ static void mv_window_class_init(MvWindowClass *klass)
     G_OBJECT_CLASS(klass)->finalize = mv_window_finalize;
     GTK_WINDOW_CLASS(klass)->close_request = mv_window_close_request;
     g_type_ensure(MV_TYPE_CANVAS);
+    g_type_ensure(MV_TYPE_CODE_PANE);
     g_type_ensure(MV_TYPE_SCENARIO_PANEL);
     g_type_ensure(MV_TYPE_STEP_BAR);
     g_type_ensure(MV_TYPE_HISTORY);
@@ -165,7 +198,9 @@ static void mv_window_class_init(MvWindowClass *klass)
     BIND(call_label);
     BIND(step_label);
     BIND(source_badge);
-    BIND(group_button);
+    BIND(arrangements);
+    BIND(toasts);
+    BIND(code_pane);
     BIND(canvas);
     BIND(scenario_panel);
     BIND(step_bar);
@@ -193,7 +228,8 @@ static void mv_window_init(MvWindow *self)
     g_signal_connect_swapped(session, "moved", G_CALLBACK(on_moved), self);
     g_signal_connect_swapped(session, "activity", G_CALLBACK(on_activity), self);
     g_signal_connect_swapped(session, "filed", G_CALLBACK(on_filed), self);
-    g_signal_connect_swapped(self->canvas, "pointed", G_CALLBACK(update_status), self);
+    g_signal_connect_swapped(self->canvas, "drawn", G_CALLBACK(on_drawn), self);
+    g_signal_connect_swapped(session, "set-aside", G_CALLBACK(on_set_aside), self);
     gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(self->canvas));
 }
 

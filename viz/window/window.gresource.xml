@@ -4,6 +4,7 @@
     <file>chooser-button.ui</file>
     <file>chooser-row.ui</file>
     <file>chooser.ui</file>
+    <file>code-pane.ui</file>
     <file>details.ui</file>
     <file>history.ui</file>
     <file>scenario-panel.ui</file>

@@ -1,0 +1,29 @@
+/* Recursive doubling: the windows of a halving from the highest dimension, taken backwards. */
+#include "halving.h"
+#include "i18n.h"
+
+static void schedule(MvPlanner *plan)
+{
+    MvPieces blocks = mv_blocks(plan, MV_RESULT);
+    MvFold cube = mv_fold(plan, 0);
+    MvHalving halving;
+
+    mv_then_copy(plan, mv_piece(&blocks, plan->rank), mv_own_block(plan, MV_INPUT));
+    mv_halving_init_blocks(&halving, &blocks, &cube, true);
+    mv_doubling_gather(plan, &halving, blocks.whole);
+}
+
+const MvAlgorithm mv_allgather_hypercube = {
+    .collective = MV_ALLGATHER,
+    .name = "hypercube",
+    .open_mpi = "recursive_doubling",
+    .topology = MV_HYPERCUBE,
+    .needs = MV_POWER_OF_TWO,
+    .description =
+        N_("In each step, every rank swaps all the blocks that it has with its neighbour across "
+           "one dimension of the cube, the lowest first, so the messages double."),
+    .code = "|for d from 0 to log p − 1:\n"
+            "1|  swap all my blocks with my neighbour across dimension d",
+    .cost = "ts·log p + tw·m·(p − 1)",
+    .plan = schedule,
+};

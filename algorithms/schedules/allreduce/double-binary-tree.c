@@ -1,0 +1,47 @@
+/* NCCL's. The first tree's leaves are the odd ranks. The second is its mirror image, or on an odd
+ * number of ranks is moved up by one, so that those become its inner ranks. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    MvGroup trees[2] = {
+        mv_everyone(plan),
+        plan->n_ranks % 2 == 0 ? mv_mirrored(plan)
+                               : mv_rotating(mv_everyone_from(plan, 1 % plan->n_ranks)),
+    };
+    MvPieces inputs = mv_shares(mv_vector(plan, MV_INPUT), 2);
+    MvPieces results = mv_shares(mv_vector(plan, MV_RESULT), 2);
+
+    /* The first half is the longer, so it comes last. */
+    MvPlanner fork = *plan;
+    for (int half = 1; half >= 0; half--) {
+        mv_meanwhile(plan, &fork);
+        mv_tree_reduce(plan, trees[half], &mv_odd_leaves_tree, 2, mv_piece(&inputs, half),
+                       mv_piece(&results, half));
+    }
+    fork = *plan;
+    for (int half = 1; half >= 0; half--) {
+        mv_meanwhile(plan, &fork);
+        mv_tree_broadcast(plan, trees[half], &mv_odd_leaves_tree, 2, mv_piece(&results, half));
+    }
+}
+
+const MvAlgorithm mv_allreduce_double_binary_tree = {
+    .collective = MV_ALLREDUCE,
+    .name = "double-binary-tree",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .choices = MV_TAKES(SEGMENT),
+    .needs = MV_COMMUTATIVE,
+    .description =
+        N_("Two binary trees each reduce and then broadcast one half of the vector. A leaf of one "
+           "tree is an inner rank of the other, so every rank's links work in both directions."),
+    .code = "|in both trees at once, each with half of the vector:\n"
+            "1|  receive my children's segments, and send mine to my parent\n"
+            "1+|  combine them as they come\n"
+            "2|  pass the result's segments down the tree",
+    .cost = "4·(ts + tw·m/2)·⌈log p⌉",
+    .exact_if = MV_ESTIMATE,
+    .plan = schedule,
+};

@@ -1,0 +1,43 @@
+/* Recursive doubling. With 6 ranks, 0 and 2 fold into 1 and 3, then 1, 3, 4 and 5 form the cube,
+ * then 0 and 2 get the result. Good for short vectors. */
+#include "fold.h"
+#include "i18n.h"
+
+static void schedule(MvPlanner *plan)
+{
+    MvFold fold = mv_fold(plan, 1);
+    MvRange result = mv_vector(plan, MV_RESULT);
+    MvRange incoming = mv_scratch(plan, result.count);
+    MvRange first = mv_fold_in(plan, &fold, mv_vector(plan, MV_INPUT), result, incoming);
+
+    if (plan->n_ranks == 1)
+        mv_then_copy(plan, result, first);
+
+    int round = mv_fold_cube_phase(plan, &fold);
+    if (round > 0) {
+        int peer = mv_fold_rank(&fold, fold.corner ^ 1 << (round - 1));
+        MvRange mine = round == 1 ? first : result;
+
+        mv_exchange(plan, peer, mine, incoming);
+        mv_combine_with(plan, peer, result, mine, incoming);
+    }
+    mv_fold_out(plan, &fold, result, result);
+}
+
+const MvAlgorithm mv_allreduce_hypercube = {
+    .collective = MV_ALLREDUCE,
+    .name = "hypercube",
+    .open_mpi = "recursive_doubling",
+    .topology = MV_HYPERCUBE,
+    .drawing = MV_DRAW_BINOMIAL_TREE,
+    .description = N_("In each step, every rank swaps its partial result with its neighbour across "
+                      "one dimension of the cube, the lowest first, and both combine the two."),
+    .code = "1|if p is no power of two: pair the first ranks off\n"
+            "|for d from 0 to log p − 1:\n"
+            "2|  swap partial results with my neighbour across dimension d\n"
+            "2+|  combine the two, the lower rank's on the left\n"
+            "3|give the result to the ranks that sat out",
+    .cost = "(ts + tw·m)·log p",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

@@ -1,0 +1,26 @@
+/* For long vectors: each rank sends less than twice the vector, and only to its neighbour. */
+#include "i18n.h"
+#include "rings.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_ring_allreduce(plan);
+}
+
+const MvAlgorithm mv_allreduce_ring = {
+    .collective = MV_ALLREDUCE,
+    .name = "ring",
+    .open_mpi = "ring",
+    .topology = MV_RING,
+    .needs = MV_COMMUTATIVE,
+    .description = N_("The vector is cut into p pieces. Each goes round the ring once to collect "
+                      "every value, and once more to reach every rank."),
+    .code = "|repeat p − 1 times:\n"
+            "1|  pass a piece's partial result on, and receive another\n"
+            "1+|  combine it with my own values of that piece\n"
+            "|repeat p − 1 times:\n"
+            "2|  pass my newest finished piece on, and receive another",
+    .cost = "2·(p − 1)·(ts + tw·m/p)",
+    .exact_if = MV_EQUAL_PIECES,
+    .plan = schedule,
+};

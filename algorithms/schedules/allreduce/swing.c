@@ -1,0 +1,66 @@
+/* After De Sensi and others (2024), with one port. The steps take the torus's axes in turn. */
+#include "halving.h"
+#include "i18n.h"
+
+static int partner(int place, int level, int size)
+{
+    int power = level % 2 == 0 ? -(2 << level) : 2 << level; /* (-2)^(level + 1) */
+    int distance = (1 - power) / 3;
+
+    return mv_wrap(place % 2 == 0 ? place + distance : place - distance, size);
+}
+
+/* Ranks that will meet later must keep the same half. The even ones among them agree in their
+ * lowest level + 2 bits, and an odd one goes by its next partner. */
+static bool keeps_upper(int place, int level, int size)
+{
+    if (2 << level == size)
+        return place % 2 == 1;
+    return ((place % 2 == 0 ? place : partner(place, level + 1, size)) >> (level + 1) & 1) != 0;
+}
+
+static void schedule(MvPlanner *plan)
+{
+    const MvScenario *scenario = plan->scenario;
+    MvGrid grid = scenario->topology == MV_RING       ? (MvGrid){{plan->n_ranks, 1, 1}}
+                  : scenario->topology == MV_TORUS_3D ? scenario->grid_3d
+                                                      : scenario->grid_2d;
+    MvRange result = mv_vector(plan, MV_RESULT);
+    MvHalving halving;
+    int step = 0;
+
+    mv_halving_init(&halving, mv_cube_dimensions(plan->n_ranks), true, result.count);
+    for (int level = 0; step < halving.n_steps; level++) {
+        for (int axis = 0, stride = 1; axis < 3; stride *= grid.size[axis++]) {
+            int size = grid.size[axis];
+            int place = plan->rank / stride % size;
+
+            if (1 << level < size)
+                mv_halving_set_even_step(
+                    &halving, step++, plan->rank + (partner(place, level, size) - place) * stride,
+                    keeps_upper(place, level, size));
+        }
+    }
+    mv_halving_reduce(plan, &halving, mv_vector(plan, MV_INPUT), result,
+                      mv_scratch(plan, (result.count + 1) / 2));
+    mv_doubling_gather(plan, &halving, result);
+}
+
+const MvAlgorithm mv_allreduce_swing = {
+    .collective = MV_ALLREDUCE,
+    .name = "swing",
+    .topology = MV_TORUS,
+    .needs = MV_POWER_OF_TWO | MV_COMMUTATIVE,
+    .description = N_("A reduce-scatter and an allgather in which partners swing from one side to "
+                      "the other, at distances 1, 1, 3, 5, 11 and so on. That is about a third "
+                      "less than doubling, so fewer messages share a link of a torus."),
+    .code = "|for each step, along the axes in turn:\n"
+            "|  distance = 1, −1, 3, −5, 11, …, reversed at odd places\n"
+            "1|  swap half of my window with the rank at that distance\n"
+            "1+|  combine the half that I keep\n"
+            "|for the same steps backwards:\n"
+            "2|  swap all my finished pieces",
+    .cost = "2·ts·log p + 2·tw·m·(p − 1)/p",
+    .exact_if = MV_ESTIMATE,
+    .plan = schedule,
+};

@@ -1,0 +1,33 @@
+/* Starting with the next rank keeps all from sending to the same one first. */
+#include "i18n.h"
+#include "pieces.h"
+
+static void schedule(MvPlanner *plan)
+{
+    int p = plan->n_ranks;
+    MvPieces inputs = mv_blocks(plan, MV_INPUT);
+    MvPieces results = mv_blocks(plan, MV_RESULT);
+
+    mv_then_copy(plan, mv_piece(&results, plan->rank), mv_piece(&inputs, plan->rank));
+    if (mv_phase(plan, p > 1, p - 1) == 0)
+        return;
+    for (int k = 1; k < p; k++) {
+        int other = (plan->rank + k) % p;
+
+        mv_exchange(plan, other, mv_piece(&inputs, other), mv_piece(&results, other));
+    }
+}
+
+const MvAlgorithm mv_alltoall_linear = {
+    .collective = MV_ALLTOALL,
+    .name = "linear",
+    .open_mpi = "linear",
+    .topology = MV_FULLY_CONNECTED,
+    .description = N_("Every rank starts all its sends and receives at once, and leaves their "
+                      "order to the network."),
+    .code = "1|start a receive from every other rank\n"
+            "1|start a send to every other rank\n"
+            "|wait for them all",
+    .cost = "(ts + tw·m)·(p − 1)",
+    .plan = schedule,
+};

@@ -1,0 +1,33 @@
+/* The ring's alltoall in each dimension of a 2-D torus, with strided bundles. */
+#include "i18n.h"
+#include "rings.h"
+
+static void schedule(MvPlanner *plan)
+{
+    MvGroup row = mv_row(plan);
+    MvGroup column = mv_column(plan);
+    uint32_t m = plan->scenario->count;
+    uint32_t a_row = (uint32_t)row.size * m;
+    uint32_t a_column = (uint32_t)column.size * m;
+
+    /* In between, the blocks lie by the column that they came from, then by the row that they go
+     * to. */
+    mv_scratch(plan, (uint64_t)plan->n_ranks * m);
+    mv_ring_alltoall(plan, row, (MvUnits){{MV_INPUT, 0, a_column, m, a_row, 0, 0, 0}, m},
+                     (MvUnits){mv_range(MV_SCRATCH, 0, a_column), a_column});
+    mv_ring_alltoall(plan, column, (MvUnits){{MV_SCRATCH, 0, a_row, m, a_column, 0, 0, 0}, m},
+                     (MvUnits){mv_range(MV_RESULT, 0, a_row), a_row});
+}
+
+const MvAlgorithm mv_alltoall_mesh = {
+    .collective = MV_ALLTOALL,
+    .name = "mesh",
+    .topology = MV_TORUS,
+    .description = N_("Each row runs the ring algorithm to bring every block to the right column, "
+                      "and then each column does, to bring it to the right rank."),
+    .code = "1|in every row: pass the blocks round, bundled by column\n"
+            "2|in every column: pass them round, bundled by row",
+    .cost = "(2·ts + tw·m·p)·(√p − 1)",
+    .exact_if = MV_SQUARE,
+    .plan = schedule,
+};

@@ -1,0 +1,36 @@
+/* For long blocks. In a full cube the XOR pairs share no link under E-cube routing. */
+#include "cube.h"
+#include "i18n.h"
+#include "pieces.h"
+
+static void schedule(MvPlanner *plan)
+{
+    int p = plan->n_ranks;
+    MvPieces inputs = mv_blocks(plan, MV_INPUT);
+    MvPieces results = mv_blocks(plan, MV_RESULT);
+
+    mv_then_copy(plan, mv_piece(&results, plan->rank), mv_piece(&inputs, plan->rank));
+
+    int k = mv_phase(plan, p - 1, p - 1);
+    if (k == 0)
+        return;
+
+    int to = mv_is_power_of_two(p) ? plan->rank ^ k : (plan->rank + k) % p;
+    int from = mv_is_power_of_two(p) ? to : mv_wrap(plan->rank - k, p);
+    mv_send(plan, to, mv_piece(&inputs, to));
+    mv_receive(plan, from, mv_piece(&results, from));
+}
+
+const MvAlgorithm mv_alltoall_pairwise = {
+    .collective = MV_ALLTOALL,
+    .name = "pairwise",
+    .open_mpi = "pairwise",
+    .topology = MV_HYPERCUBE,
+    .description = N_("Every block goes straight to its rank. In step k a rank swaps with its rank "
+                      "XOR k, or, if p is no power of two, sends k ranks on."),
+    .code = "|for k from 1 to p − 1:\n"
+            "1|  send one block straight to its rank, and receive one",
+    .cost = "(ts + tw·m)·(p − 1)",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

@@ -1,0 +1,26 @@
+/* Open MPI's binomial tree. With 8 ranks: {0→1} {0→2, 1→3} {0→4, 1→5, 2→6, 3→7}. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_tree_broadcast(plan, mv_rotating(mv_everyone(plan)), &mv_rising_binomial_tree, 2,
+                      mv_vector(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_broadcast_binomial = {
+    .collective = MV_BROADCAST,
+    .name = "binomial",
+    .open_mpi = "binomial",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .choices = MV_TAKES(SEGMENT),
+    .description = N_("In step k every rank that has the data sends it 2^(k−1) ranks further on, "
+                      "so the copies double, starting with the nearest."),
+    .code = "|for distance = 1, 2, 4, … below p:\n"
+            "1|  if I have the data: send it that far on\n"
+            "1|  else if the rank that far back has it: receive it",
+    .cost = "(ts + tw·m)·log p",
+    .exact_if = MV_POWER_OF_TWO | MV_ONE_SEGMENT,
+    .plan = schedule,
+};

@@ -1,0 +1,23 @@
+/* The data enters each switch and each host exactly once, wherever the ranks lie. */
+#include "i18n.h"
+#include "levels.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_hierarchical_broadcast(plan, mv_vector(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_broadcast_hierarchical = {
+    .collective = MV_BROADCAST,
+    .name = "hierarchical",
+    .topology = MV_SWITCHED_TREE,
+    .follows_placement = true,
+    .description = N_("The data goes first to one rank on each switch, then to one on each host, "
+                      "then to the rest, so the fewest messages cross the slow links."),
+    .code = "1|between the leaders of the w switches: broadcast\n"
+            "2|between the leaders of my switch's h hosts: broadcast\n"
+            "3|between my host's r ranks: broadcast",
+    .cost = "(ts + tw·m)·(⌈log r⌉ + ⌈log h⌉ + ⌈log w⌉)",
+    .exact_if = MV_CUBIC_LEVELS,
+    .plan = schedule,
+};

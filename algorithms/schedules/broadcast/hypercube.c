@@ -1,0 +1,24 @@
+/* With 8 ranks: {0→4} {0→2, 4→6} {0→1, 2→3, 4→5, 6→7}. Good for short messages; a long one is sent
+ * whole in every round. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_binomial_broadcast(plan, mv_everyone(plan), mv_vector(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_broadcast_hypercube = {
+    .collective = MV_BROADCAST,
+    .name = "hypercube",
+    .topology = MV_HYPERCUBE,
+    .drawing = MV_DRAW_BINOMIAL_TREE,
+    .description = N_("In each step, every rank that has the value sends it across one dimension "
+                      "of the cube, the highest first, so the number of copies doubles."),
+    .code = "|for d from log p − 1 down to 0:\n"
+            "1|  if I have the data: send it across dimension d\n"
+            "1|  else if my neighbour there has it: receive it",
+    .cost = "(ts + tw·m)·log p",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

@@ -1,0 +1,23 @@
+/* The baseline that every tree improves on. */
+#include "linear.h"
+#include "i18n.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_linear_from_root(plan, NULL, mv_vector(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_broadcast_linear = {
+    .collective = MV_BROADCAST,
+    .name = "linear",
+    .open_mpi = "basic_linear",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .description = N_("The root sends the data to each other rank in turn, while the ranks that "
+                      "have it stand idle."),
+    .code = "|if I am the root:\n"
+            "1|  for each other rank: send the data to it\n"
+            "1|else: receive the data from the root",
+    .cost = "(ts + tw·m)·(p − 1)",
+    .plan = schedule,
+};

@@ -1,0 +1,23 @@
+/* Recursive doubling on a ring. Going far first keeps later messages on separate stretches. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_binomial_broadcast(plan, mv_rotating(mv_everyone(plan)), mv_vector(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_broadcast_ring = {
+    .collective = MV_BROADCAST,
+    .name = "ring",
+    .topology = MV_RING,
+    .description = N_(
+        "The root sends halfway round the ring, then both holders send a quarter of the way, and "
+        "so on. Starting with the longest distance keeps any two messages from sharing a link."),
+    .code = "|for distance = p/2, p/4, …, 1:\n"
+            "1|  if I have the data: send it that far on\n"
+            "1|  else if the rank that far back has it: receive it",
+    .cost = "(ts + tw·m)·log p",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

@@ -1,0 +1,24 @@
+/* The scan, without each rank's own value in its result. */
+#include "i18n.h"
+#include "prefix.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_hypercube_prefix(plan, false);
+}
+
+const MvAlgorithm mv_exscan_hypercube = {
+    .collective = MV_EXSCAN,
+    .name = "hypercube",
+    .open_mpi = "recursive_doubling",
+    .topology = MV_HYPERCUBE,
+    .description = N_("Ranks swap their subcubes' totals across each dimension, as in an "
+                      "allreduce. A rank's result takes in only what comes from lower ranks."),
+    .code = "|for d from 0 to log p − 1:\n"
+            "1|  swap totals with my neighbour across dimension d\n"
+            "1+|  if it is lower: combine its total into my result\n"
+            "1+|  combine its total into mine",
+    .cost = "(ts + tw·m)·log p",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

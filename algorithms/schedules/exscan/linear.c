@@ -1,0 +1,22 @@
+/* The fewest messages, but only one at a time. */
+#include "i18n.h"
+#include "prefix.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_linear_prefix(plan, false);
+}
+
+const MvAlgorithm mv_exscan_linear = {
+    .collective = MV_EXSCAN,
+    .name = "linear",
+    .open_mpi = "linear",
+    .topology = MV_RING,
+    .description = N_("Each rank receives the running total from the one before it, adds its own "
+                      "value, and sends that to the next. What it received is its result."),
+    .code = "1|unless I am first: receive the total so far\n"
+            "1+|combine it with my value\n"
+            "1|unless I am last: send that on",
+    .cost = "(ts + tw·m)·(p − 1)",
+    .plan = schedule,
+};

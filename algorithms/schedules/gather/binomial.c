@@ -1,0 +1,25 @@
+/* Open MPI's: the hypercube's tree, but rotated to another root even in a full cube. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_binomial_gather(plan, mv_rotating(mv_everyone(plan)), mv_own_block(plan, MV_INPUT),
+                       mv_blocks(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_gather_binomial = {
+    .collective = MV_GATHER,
+    .name = "binomial",
+    .open_mpi = "binomial",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .description = N_("Counting ranks from the root, each collects its subtree's blocks and sends "
+                      "them to its parent in one message."),
+    .code = "|for distance = 1, 2, …, p/2:\n"
+            "1|  if it is my turn: send all my blocks that far back\n"
+            "1|  else: receive those of the rank that far on",
+    .cost = "ts·log p + tw·m·(p − 1)",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

@@ -1,0 +1,25 @@
+/* The scatter in reverse. With 8 ranks: {1→0, 3→2, 5→4, 7→6} {2→0, 6→4} {4→0}, carrying 1, 2 and 4
+ * blocks. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_binomial_gather(plan, mv_everyone(plan), mv_own_block(plan, MV_INPUT),
+                       mv_blocks(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_gather_hypercube = {
+    .collective = MV_GATHER,
+    .name = "hypercube",
+    .topology = MV_HYPERCUBE,
+    .drawing = MV_DRAW_BINOMIAL_TREE,
+    .description = N_("In each step, half of the remaining ranks send all their blocks across one "
+                      "dimension of the cube, the lowest first, so the messages double."),
+    .code = "|for d from 0 to log p − 1:\n"
+            "1|  if bit d of my label is set: send all my blocks across it, and stop\n"
+            "1|  else: receive my neighbour's blocks",
+    .cost = "ts·log p + tw·m·(p − 1)",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

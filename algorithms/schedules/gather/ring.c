@@ -1,0 +1,23 @@
+/* The ring's scatter in reverse. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_binomial_gather(plan, mv_rotating(mv_everyone(plan)), mv_own_block(plan, MV_INPUT),
+                       mv_blocks(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_gather_ring = {
+    .collective = MV_GATHER,
+    .name = "ring",
+    .topology = MV_RING,
+    .description = N_("Blocks travel back round the ring over distances of 1, 2, 4 and so on, in "
+                      "bundles that double."),
+    .code = "|for distance = 1, 2, …, p/2:\n"
+            "1|  if it is my turn: send all my blocks that far back\n"
+            "1|  else: receive those of the rank that far on",
+    .cost = "ts·log p + tw·m·(p − 1)",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

@@ -1,0 +1,28 @@
+/* The binary broadcast in reverse. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_tree_reduce(plan, mv_rotating(mv_everyone(plan)), &mv_binary_tree, 2,
+                   mv_vector(plan, MV_INPUT), mv_result_or_scratch(plan));
+}
+
+const MvAlgorithm mv_reduce_binary = {
+    .collective = MV_REDUCE,
+    .name = "binary",
+    .open_mpi = "binary",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .choices = MV_TAKES(SEGMENT),
+    .needs = MV_COMMUTATIVE,
+    .description = N_("Each rank combines its two children's partial results with its own, and "
+                      "sends that to its parent."),
+    .code = "|for each segment of the vector:\n"
+            "1|  receive a partial result from each of my children\n"
+            "1+|  combine them with my own\n"
+            "1|  unless I am the root: send that to my parent",
+    .cost = "2·(ts + tw·m)·(log(p + 1) − 1)",
+    .exact_if = MV_FULL_BINARY_TREE | MV_ONE_SEGMENT,
+    .plan = schedule,
+};

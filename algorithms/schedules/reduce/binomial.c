@@ -1,0 +1,28 @@
+/* Open MPI's: the hypercube's tree, but rotated to another root even in a full cube. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_tree_reduce(plan, mv_rotating(mv_everyone(plan)), &mv_binomial_tree, 2,
+                   mv_vector(plan, MV_INPUT), mv_result_or_scratch(plan));
+}
+
+const MvAlgorithm mv_reduce_binomial = {
+    .collective = MV_REDUCE,
+    .name = "binomial",
+    .open_mpi = "binomial",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .choices = MV_TAKES(SEGMENT),
+    .needs = MV_COMMUTATIVE,
+    .description = N_("Counting ranks from the root, each combines its subtree's values and sends "
+                      "one partial result to its parent."),
+    .code = "|for distance = 1, 2, …, p/2:\n"
+            "1|  if it is my turn: send my partial result that far back, and stop\n"
+            "1|  else: receive that of the rank that far on,\n"
+            "1+|        and combine it with mine",
+    .cost = "(ts + tw·m)·log p",
+    .exact_if = MV_POWER_OF_TWO | MV_ONE_SEGMENT,
+    .plan = schedule,
+};

@@ -1,0 +1,28 @@
+/* The chain broadcast in reverse. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_tree_reduce(plan, mv_rotating(mv_everyone(plan)), &mv_chains, plan->scenario->arity,
+                   mv_vector(plan, MV_INPUT), mv_result_or_scratch(plan));
+}
+
+const MvAlgorithm mv_reduce_chain = {
+    .collective = MV_REDUCE,
+    .name = "chain",
+    .open_mpi = "chain",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .choices = MV_TAKES(FANOUT) | MV_TAKES(SEGMENT),
+    .needs = MV_COMMUTATIVE,
+    .description = N_("Partial results flow up k chains, a segment at a time, and the root "
+                      "combines what they bring."),
+    .code = "|for each segment of the vector:\n"
+            "1|  receive a partial result from each of my children\n"
+            "1+|  combine them with my own\n"
+            "1|  unless I am the root: send that to my parent",
+    .cost = "(ts + tw·m/s)·(k·s + (p − 1)/k − 1)",
+    .exact_if = MV_EQUAL_CHAINS | MV_EQUAL_SEGMENTS,
+    .plan = schedule,
+};

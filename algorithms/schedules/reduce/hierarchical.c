@@ -1,0 +1,24 @@
+/* One partial result leaves each host and each switch, wherever the ranks lie. */
+#include "i18n.h"
+#include "levels.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_hierarchical_reduce(plan, mv_result_or_scratch(plan));
+}
+
+const MvAlgorithm mv_reduce_hierarchical = {
+    .collective = MV_REDUCE,
+    .name = "hierarchical",
+    .topology = MV_SWITCHED_TREE,
+    .needs = MV_COMMUTATIVE,
+    .follows_placement = true,
+    .description = N_("Values are combined within each host, then within each switch, then between "
+                      "the switches, so the fewest messages cross the slow links."),
+    .code = "1|between my host's r ranks: reduce to its leader\n"
+            "2|between the leaders of my switch's h hosts: reduce\n"
+            "3|between the leaders of the w switches: reduce",
+    .cost = "(ts + tw·m)·(⌈log r⌉ + ⌈log h⌉ + ⌈log w⌉)",
+    .exact_if = MV_CUBIC_LEVELS,
+    .plan = schedule,
+};

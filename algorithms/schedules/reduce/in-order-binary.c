@@ -1,0 +1,36 @@
+/* A subtree is a run of consecutive ranks that ends in its top, so any operator is safe. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    int last = plan->n_ranks - 1;
+    int root = plan->scenario->root;
+    MvRange partial =
+        root == last ? mv_result_or_scratch(plan) : mv_scratch(plan, plan->scenario->count);
+
+    mv_draw_from(plan, last);
+    mv_tree_reduce(plan, mv_mirrored(plan), &mv_ordered_binary_tree, 2, mv_vector(plan, MV_INPUT),
+                   partial);
+    mv_forward(plan, last, partial, root, mv_vector(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_reduce_in_order_binary = {
+    .collective = MV_REDUCE,
+    .name = "in-order-binary",
+    .open_mpi = "in-order_binary",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .choices = MV_TAKES(SEGMENT),
+    .description =
+        N_("A binary tree in which every subtree is a run of consecutive ranks, so the operands "
+           "stay in order. The result forms on the last rank, which forwards it to the root."),
+    .code = "|for each segment of the vector:\n"
+            "1|  receive a partial result from each of my children\n"
+            "1+|  combine them with my own\n"
+            "1|  unless I am the root: send that to my parent\n"
+            "2|the last rank forwards the result to the root",
+    .cost = "(ts + tw·m)·(2·log(p + 1) − 1)",
+    .exact_if = MV_ESTIMATE,
+    .plan = schedule,
+};

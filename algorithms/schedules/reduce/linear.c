@@ -1,0 +1,24 @@
+/* The baseline. Taking the ranks outwards from the root keeps the operands in order. */
+#include "linear.h"
+#include "i18n.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_linear_reduce(plan, mv_vector(plan, MV_INPUT), mv_vector(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_reduce_linear = {
+    .collective = MV_REDUCE,
+    .name = "linear",
+    .open_mpi = "linear",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .description =
+        N_("The root receives each rank's vector in turn, and does all the combining itself."),
+    .code = "|if I am the root, for each other rank:\n"
+            "1|  receive its vector\n"
+            "1+|  combine it with mine\n"
+            "1|else: send my vector to the root",
+    .cost = "(ts + tw·m)·(p − 1)",
+    .plan = schedule,
+};

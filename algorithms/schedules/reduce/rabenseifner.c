@@ -1,0 +1,59 @@
+/* For long vectors: every rank does a share of the combining. */
+#include "halving.h"
+#include "i18n.h"
+
+static void schedule(MvPlanner *plan)
+{
+    int root = plan->scenario->root;
+    MvFold fold = mv_fold(plan, 0);
+    MvRange partial = mv_result_or_scratch(plan);
+    MvHalving halving;
+
+    mv_rabenseifner_reduce_scatter(plan, &fold, &halving, partial);
+
+    bool stands_in = root < 2 * fold.n_pairs && root % 2 == 1;
+    int corner = fold.corner;
+    int roots_corner = root < 2 * fold.n_pairs ? root / 2 : root - fold.n_pairs;
+    if (stands_in) {
+        roots_corner = 0;
+        if (plan->rank == root)
+            mv_halving_init_even(&halving, &fold, 0, partial.count);
+        if (plan->rank == root || plan->rank == 0)
+            corner = plan->rank == root ? 0 : -1;
+    }
+
+    MvRange piece = mv_window(&halving, partial, fold.n_dimensions);
+    mv_forward(plan, stands_in ? 0 : root, piece, root, piece);
+
+    /* A corner leaves in the highest dimension in which it differs from the root's. */
+    int last_step = mv_cube_dimensions((corner ^ roots_corner) + 1) - 1;
+    int step = fold.n_dimensions -
+               mv_phase(plan, fold.n_dimensions, corner >= 0 && corner != roots_corner);
+    if (corner < 0 || step == fold.n_dimensions || step < last_step)
+        return;
+
+    int peer = stands_in && halving.peers[step] == 0 ? root : halving.peers[step];
+    if (step == last_step)
+        mv_send(plan, peer, mv_window(&halving, partial, step + 1));
+    else
+        mv_receive(plan, peer, mv_other_half(&halving, partial, step));
+}
+
+const MvAlgorithm mv_reduce_rabenseifner = {
+    .collective = MV_REDUCE,
+    .name = "rabenseifner",
+    .open_mpi = "rabenseifner",
+    .topology = MV_HYPERCUBE,
+    .description =
+        N_("A reduce-scatter by recursive halving leaves each rank with the result for one piece "
+           "of the vector, and a binomial tree gathers the pieces on the root."),
+    .code = "1|if p is no power of two: pair the first ranks off\n"
+            "|for d from 0 to log p − 1:\n"
+            "2|  swap half of my window with my neighbour across dimension d\n"
+            "2+|  combine the half that I keep\n"
+            "3|if the root sat out: it takes over from rank 0\n"
+            "4|gather the pieces on the root, highest dimension first",
+    .cost = "2·ts·log p + 2·tw·m·(p − 1)/p",
+    .exact_if = MV_POWER_OF_TWO | MV_EQUAL_PIECES,
+    .plan = schedule,
+};

@@ -1,0 +1,28 @@
+/* No block is sent twice, so it suits long blocks. */
+#include "linear.h"
+#include "i18n.h"
+
+static void schedule(MvPlanner *plan)
+{
+    MvPieces blocks = mv_blocks(plan, MV_INPUT);
+    MvRange own = mv_own_block(plan, MV_RESULT);
+    int root = plan->scenario->root;
+
+    if (plan->rank == root)
+        mv_then_copy(plan, own, mv_piece(&blocks, root));
+    mv_linear_from_root(plan, &blocks, own);
+}
+
+const MvAlgorithm mv_scatter_linear = {
+    .collective = MV_SCATTER,
+    .name = "linear",
+    .open_mpi = "basic_linear",
+    .topology = MV_FULLY_CONNECTED,
+    .drawing = MV_DRAW_OWN_TREE,
+    .description = N_("The root sends each rank its block, one after another."),
+    .code = "|if I am the root:\n"
+            "1|  for each other rank: send it its block\n"
+            "1|else: receive my block from the root",
+    .cost = "(ts + tw·m)·(p − 1)",
+    .plan = schedule,
+};

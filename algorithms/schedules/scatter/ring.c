@@ -1,0 +1,23 @@
+/* The hypercube's pattern costs no more on a ring, since no two messages share a link. */
+#include "i18n.h"
+#include "trees.h"
+
+static void schedule(MvPlanner *plan)
+{
+    mv_binomial_scatter(plan, mv_rotating(mv_everyone(plan)), mv_blocks(plan, MV_INPUT),
+                        mv_own_block(plan, MV_RESULT));
+}
+
+const MvAlgorithm mv_scatter_ring = {
+    .collective = MV_SCATTER,
+    .name = "ring",
+    .topology = MV_RING,
+    .description = N_("The root sends half of the blocks halfway round the ring, then both holders "
+                      "send a half of theirs a quarter of the way, and so on."),
+    .code = "|for distance = p/2, p/4, …, 1:\n"
+            "1|  if I have blocks: send the far half that far on\n"
+            "1|  else if the rank that far back has them: receive mine",
+    .cost = "ts·log p + tw·m·(p − 1)",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

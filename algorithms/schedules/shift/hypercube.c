@@ -1,0 +1,29 @@
+/* One step. In a full cube, E-cube routing gives each message links of its own. */
+#include "cube.h"
+#include "i18n.h"
+#include "schedule.h"
+
+static void schedule(MvPlanner *plan)
+{
+    int p = plan->n_ranks;
+    int q = mv_wrap(plan->scenario->shift, p);
+
+    if (q == 0)
+        mv_then_copy(plan, mv_vector(plan, MV_RESULT), mv_vector(plan, MV_INPUT));
+    if (mv_phase(plan, q > 0, q > 0) > 0) {
+        mv_send(plan, (plan->rank + q) % p, mv_vector(plan, MV_INPUT));
+        mv_receive(plan, mv_wrap(plan->rank - q, p), mv_vector(plan, MV_RESULT));
+    }
+}
+
+const MvAlgorithm mv_shift_hypercube = {
+    .collective = MV_SHIFT,
+    .name = "hypercube",
+    .topology = MV_HYPERCUBE,
+    .description = N_("Every rank sends its block straight to its place. Routed through the cube's "
+                      "dimensions in rising order, no two messages share a link."),
+    .code = "1|send my block q ranks on, and receive from q ranks back",
+    .cost = "(ts + tw·m)·min(1, q)",
+    .exact_if = MV_POWER_OF_TWO,
+    .plan = schedule,
+};

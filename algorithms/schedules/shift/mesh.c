@@ -1,0 +1,35 @@
+/* On a 2-D torus whose ranks count row by row. */
+#include "i18n.h"
+#include "rings.h"
+
+static void schedule(MvPlanner *plan)
+{
+    MvGroup row = mv_row(plan);
+    MvGroup column = mv_column(plan);
+    int q = mv_wrap(plan->scenario->shift, plan->n_ranks);
+    int n_wrapping = column.size > 1 ? q % row.size : 0;
+    bool wrapped = row.me < n_wrapping;
+    MvRange data = mv_ring_shift(plan, row, mv_vector(plan, MV_INPUT), q);
+    MvRange moved = wrapped ? mv_scratch(plan, data.count) : data;
+
+    if (mv_phase(plan, n_wrapping > 0, wrapped) > 0 && wrapped) {
+        mv_send(plan, mv_member(plan, &column, column.me + 1), data);
+        mv_receive(plan, mv_member(plan, &column, column.me - 1), moved);
+    }
+    moved = mv_ring_shift(plan, column, moved, q / row.size);
+    mv_then_copy(plan, mv_vector(plan, MV_RESULT), moved);
+}
+
+const MvAlgorithm mv_shift_mesh = {
+    .collective = MV_SHIFT,
+    .name = "mesh",
+    .topology = MV_TORUS,
+    .description = N_("The blocks shift along the rows. Those that wrapped round a row's end move "
+                      "one row on to make up for it, and then all shift along the columns."),
+    .code = "1|shift along my row, by q modulo its length\n"
+            "2|if my block wrapped round: pass it one row on\n"
+            "3|shift along my column, by the whole rows in q",
+    .cost = "(ts + tw·m)·(√p + 1)",
+    .exact_if = MV_ESTIMATE,
+    .plan = schedule,
+};

@@ -1,0 +1,102 @@
+/* The tree that a trace's messages form. Places are in depth-first order, each leaf has a column,
+ * and a parent is centred over its leaves. A tree that is much deeper than wide lies on its side.
+ */
+#include "layout.h"
+
+typedef struct {
+    int parent; /* or -1 */
+    int first_child;
+    int next_sibling;
+    int depth;
+    int first_column;
+} Node;
+
+/* A message that joins a rank of the tree to one outside it adopts that one. The last adopted
+ * child comes first. */
+static void adopt(Node *nodes, int top, const MvMessage *message, bool downwards)
+{
+    int parent = downwards ? message->from : message->to;
+    int child = downwards ? message->to : message->from;
+
+    if ((parent != top && nodes[parent].parent < 0) || child == top || nodes[child].parent >= 0)
+        return;
+    nodes[child] = (Node){parent, -1, nodes[parent].first_child, nodes[parent].depth + 1, 0};
+    nodes[parent].first_child = child;
+}
+
+/* Data flows down from the top if that sends before it receives; otherwise up, seen backwards. */
+static Node *grow_tree(const MvTrace *trace, int top)
+{
+    Node *nodes = g_new(Node, (gsize)trace->n_ranks);
+    size_t n = trace->messages.length;
+    size_t first = 0;
+
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        nodes[rank] = (Node){-1, -1, -1, 0, 0};
+    while (first < n && mv_trace_message(trace, first)->from != top &&
+           mv_trace_message(trace, first)->to != top)
+        first++;
+
+    bool downwards = first < n && mv_trace_message(trace, first)->from == top;
+    for (size_t i = 0; i < n; i++)
+        adopt(nodes, top, mv_trace_message(trace, downwards ? i : n - 1 - i), downwards);
+
+    /* Ranks that an incomplete trace never reached hang from the top. */
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        adopt(nodes, top, &(MvMessage){.from = top, .to = rank}, true);
+    return nodes;
+}
+
+/* Relinks the children so that they come in rank order, counted from the top. */
+static void order_children(Node *nodes, int n_ranks, int top)
+{
+    for (int rank = 0; rank < n_ranks; rank++)
+        nodes[rank].first_child = -1;
+    for (int label = n_ranks - 1; label > 0; label--) {
+        int rank = (top + label) % n_ranks;
+
+        nodes[rank].next_sibling = nodes[nodes[rank].parent].first_child;
+        nodes[nodes[rank].parent].first_child = rank;
+    }
+}
+
+void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace)
+{
+    g_autofree Node *nodes = grow_tree(trace, trace->tree_root);
+    g_autofree int *place_of = g_new(int, (gsize)trace->n_ranks);
+    int widest = trace->n_ranks > MV_NEVER_MERGED_RANKS ? 4 : trace->n_ranks;
+    int n_columns = 0;
+    int depth = 0;
+
+    order_children(nodes, trace->n_ranks, trace->tree_root);
+    for (int place = 0, rank = trace->tree_root; place < trace->n_ranks; place++) {
+        place_of[rank] = place;
+        nodes[rank].first_column = n_columns;
+        depth = MAX(depth, nodes[rank].depth);
+        if (nodes[rank].parent >= 0)
+            g_array_append_vals(layout->edges, &(MvEdge){nodes[rank].parent, rank}, 1);
+        if (nodes[rank].first_child >= 0) {
+            rank = nodes[rank].first_child;
+            continue;
+        }
+        /* A leaf ends every subtree of which it is the last. */
+        for (n_columns++; rank >= 0; rank = nodes[rank].parent) {
+            int width = MIN(n_columns - nodes[rank].first_column, widest);
+
+            layout->places[place_of[rank]] =
+                (MvPlace){{nodes[rank].first_column + (width - 1) / 2.0, nodes[rank].depth},
+                          rank,
+                          (float)width,
+                          NULL};
+            if (nodes[rank].next_sibling >= 0) {
+                rank = nodes[rank].next_sibling;
+                break;
+            }
+        }
+    }
+
+    layout->in_rows = depth < 6 || depth < n_columns;
+    for (MvPlace *place = layout->places;
+         !layout->in_rows && place < layout->places + trace->n_ranks; place++)
+        *place = (MvPlace){{place->position.y, place->position.x}, place->rank, 1, NULL};
+}

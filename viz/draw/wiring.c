@@ -1,0 +1,287 @@
+#include "wiring.h"
+
+#include "step-traffic.h"
+
+enum {
+    /* Past these, more lines only darken the picture, and finding ways round takes too long. */
+    MAX_DRAWN_LINKS = 600,
+    MAX_OBSTACLES = 160,
+    MAX_ROUTED_MESSAGES = 128,
+};
+
+typedef struct {
+    const MvScene *scene;
+    MvWiring *wiring;
+    GArray *obstacles;
+    GHashTable *wires;    /* from a pair of nodes, either way, to its wire's index plus 1 */
+    GHashTable *messages; /* the pairs that have one */
+    GHashTable *routes;   /* from a pair to its arrow's route */
+    GHashTable *lanes;    /* from a pair to the number of messages routed over it so far */
+    MvTraffic traffic;
+    bool follows_links;
+} Router;
+
+static void *pair_key(const Router *router, int from, int to)
+{
+    return GSIZE_TO_POINTER((gsize)from * (gsize)router->scene->layout->n_nodes + (gsize)to + 1);
+}
+
+static MvWire *wire_between(const Router *router, int from, int to)
+{
+    guint index = GPOINTER_TO_UINT(g_hash_table_lookup(router->wires, pair_key(router, from, to)));
+
+    return index > 0 ? &g_array_index(router->wiring->wires, MvWire, index - 1) : NULL;
+}
+
+static GPtrArray *visible_links(const MvScene *scene, const GArray *links)
+{
+    GPtrArray *visible = g_ptr_array_new();
+
+    for (guint i = 0; i < links->len && visible->len < MAX_DRAWN_LINKS; i++) {
+        MvLink *link = &g_array_index(links, MvLink, i);
+
+        if (mv_scene_shows(scene, link->ends, links->len))
+            g_ptr_array_add(visible, link);
+    }
+    return visible;
+}
+
+static bool in_next_row(const MvScene *scene, MvEdge ends)
+{
+    const MvPlace *places = scene->layout->places;
+
+    return scene->layout->in_rows &&
+           fabs(places[ends.from].position.y - places[ends.to].position.y) == 1;
+}
+
+static MvRoute find_route(const Router *router, MvEdge ends, bool on_edge, double shift)
+{
+    const MvScene *scene = router->scene;
+    MvRect from = mv_scene_rect(scene, ends.from);
+    MvRect to = mv_scene_rect(scene, ends.to);
+
+    /* A subtree's links leave from its top, where it has its root. */
+    if (scene->level > 0 && scene->layout->in_rows)
+        return mv_route_straight((MvPoint){mv_rect_centre(from).x, from.top},
+                                 (MvPoint){mv_rect_centre(to).x, to.top});
+    if (scene->level > 0)
+        return mv_route_straight(mv_rect_centre(from), mv_rect_centre(to));
+    if (in_next_row(scene, ends))
+        return mv_route_between_rows(from, to, !on_edge, shift);
+    return mv_route_around(from, to, scene->card.y, router->obstacles, mv_scene_bounds(scene),
+                           on_edge || !scene->layout->in_rows, shift);
+}
+
+static void add_wires(Router *router)
+{
+    g_autoptr(GPtrArray) edges = visible_links(router->scene, router->scene->edges);
+
+    for (guint i = 0; i < edges->len; i++) {
+        MvEdge ends = ((const MvLink *)edges->pdata[i])->ends;
+        MvWire wire = {.route = find_route(router, ends, true, 0)};
+
+        g_array_append_val(router->wiring->wires, wire);
+        g_hash_table_insert(router->wires, pair_key(router, ends.from, ends.to),
+                            GUINT_TO_POINTER(i + 1));
+        g_hash_table_insert(router->wires, pair_key(router, ends.to, ends.from),
+                            GUINT_TO_POINTER(i + 1));
+    }
+}
+
+/* Unless they are short and steep, two arrows side by side are hard to follow, and an exchange gets
+ * one with two heads. */
+static bool shares_route(const MvScene *scene, MvEdge ends)
+{
+    MvPoint from = mv_rect_centre(mv_scene_rect(scene, ends.from));
+    MvPoint to = mv_rect_centre(mv_scene_rect(scene, ends.to));
+
+    if (scene->level > 0)
+        return true;
+    if (in_next_row(scene, ends))
+        return fabs(to.x - from.x) > fabs(to.y - from.y) * 0.75;
+    return fabs(to.x - from.x) > 1.8 * scene->view.pitch.x ||
+           fabs(to.y - from.y) > 1.8 * scene->view.pitch.y;
+}
+
+/* Later arcs bend another way, instead of running along this one. */
+static void keep_clear(const Router *router, const MvRoute *route)
+{
+    double size = router->scene->card.y / 5;
+
+    for (int quarter = 1; quarter <= 3 && router->obstacles->len < MAX_OBSTACLES; quarter++) {
+        MvRect rect =
+            mv_rect_around(mv_route_point(route, mv_route_length(route) * quarter / 4), size, size);
+
+        g_array_append_val(router->obstacles, rect);
+    }
+}
+
+static void route_directly(const Router *router, MvArrow *arrow)
+{
+    const MvScene *scene = router->scene;
+    MvEdge ends = arrow->link->ends;
+    MvWire *wire = wire_between(router, ends.from, ends.to);
+    const MvRoute *opposite =
+        g_hash_table_lookup(router->routes, pair_key(router, ends.to, ends.from));
+
+    arrow->style.shared = arrow->has_opposite && shares_route(scene, ends);
+    if (wire != NULL)
+        wire->under_arrow = true;
+    if (arrow->style.shared && opposite != NULL) {
+        arrow->route = *opposite;
+        mv_route_reverse(&arrow->route);
+        return;
+    }
+
+    double apart = MIN(scene->card.x * 0.22, scene->card.y * 0.24);
+    arrow->route = find_route(router, ends, wire != NULL,
+                              arrow->has_opposite && !arrow->style.shared ? apart : 0);
+    g_hash_table_insert(router->routes, pair_key(router, ends.from, ends.to),
+                        g_memdup2(&arrow->route, sizeof arrow->route));
+    if (wire == NULL)
+        keep_clear(router, &arrow->route);
+}
+
+/* Lanes lie to the right of a link, as far out as the cards reach. */
+static MvRoute find_lane(const Router *router, MvEdge ends, double lane)
+{
+    double widest = MIN(router->scene->card.x, router->scene->card.y) * 0.42;
+
+    return find_route(router, ends, true,
+                      MIN(mv_lane_width(router->wiring->line_width) * (lane + 0.7), widest));
+}
+
+/* Each message takes a lane of its own. Returns false if the route is too long to draw so. */
+static bool route_over_links(const Router *router, MvArrow *arrow, const MvMessage *message)
+{
+    const MvLayout *layout = router->scene->layout;
+    bool fits = true;
+
+    arrow->route.n_points = 0;
+    for (int node = message->from; fits && node != message->to;) {
+        MvHop hop = mv_network_next(layout->network, node, message->to);
+        MvEdge ends = {layout->place_of[node], layout->place_of[hop.node]};
+        void *key = pair_key(router, ends.from, ends.to);
+        int lane = GPOINTER_TO_INT(g_hash_table_lookup(router->lanes, key));
+        int load = mv_traffic_load(&router->traffic, hop.link);
+        MvRoute part = find_lane(router, ends, lane);
+
+        g_hash_table_insert(router->lanes, key, GINT_TO_POINTER(lane + 1));
+        if (lane == 0 && load > 1)
+            g_array_append_vals(
+                router->wiring->wires,
+                &(MvWire){find_lane(router, ends, (MIN(load, MV_MAX_LANES) - 1) / 2.0), load, true},
+                1);
+        fits = mv_route_append(&arrow->route, &part);
+        node = hop.node;
+    }
+    return fits;
+}
+
+/* The node of a rank, if it has a message in this step; or else -1. */
+static int find_focus(const MvScene *scene, const GPtrArray *links, int rank)
+{
+    int node = rank >= 0 ? scene->layout->place_of[rank] >> scene->level : -1;
+
+    for (guint i = 0; i < links->len; i++) {
+        MvEdge ends = ((const MvLink *)links->pdata[i])->ends;
+
+        if (ends.from == node || ends.to == node)
+            return node;
+    }
+    return -1;
+}
+
+static void add_arrows(Router *router, int focus_rank)
+{
+    const MvScene *scene = router->scene;
+    const MvTrace *trace = scene->playback->trace;
+    g_autoptr(GPtrArray) links = visible_links(scene, scene->links);
+    int focus = find_focus(scene, links, focus_rank);
+
+    router->follows_links = scene->layout->network != NULL && scene->level == 0 &&
+                            scene->links->len <= MAX_ROUTED_MESSAGES &&
+                            mv_step_traffic(trace, scene->moment.step, &router->traffic) &&
+                            router->traffic.n_hops > router->traffic.n_pairs;
+    for (guint i = 0; i < links->len; i++) {
+        MvEdge ends = ((const MvLink *)links->pdata[i])->ends;
+
+        g_hash_table_add(router->messages, pair_key(router, ends.from, ends.to));
+    }
+    for (guint i = 0; i < links->len; i++) {
+        const MvLink *link = links->pdata[i];
+        const MvMessage *message = mv_trace_message(trace, link->message);
+        MvArrow arrow = {
+            .link = link,
+            .style = {.via = message->via,
+                      .reach = mv_trace_reach(trace, message->from, message->to),
+                      .probed = message->role == MV_ROLE_PROBED,
+                      .lost = !mv_message_arrived(message),
+                      .faded = focus >= 0 && link->ends.from != focus && link->ends.to != focus},
+            .has_opposite = g_hash_table_contains(router->messages,
+                                                  pair_key(router, link->ends.to, link->ends.from)),
+        };
+
+        if (!router->follows_links || !route_over_links(router, &arrow, message))
+            route_directly(router, &arrow);
+        g_array_insert_val(router->wiring->arrows,
+                           arrow.style.faded ? 0 : router->wiring->arrows->len, arrow);
+    }
+}
+
+MvWiring mv_wiring_new(const MvScene *scene, int focus_rank)
+{
+    MvWiring wiring = {g_array_new(FALSE, FALSE, sizeof(MvWire)),
+                       g_array_new(FALSE, FALSE, sizeof(MvArrow)),
+                       CLAMP(MIN(scene->card.x, scene->card.y) / 30, 1, 5)};
+    Router router = {
+        .scene = scene,
+        .wiring = &wiring,
+        .obstacles = g_array_new(FALSE, FALSE, sizeof(MvRect)),
+        .wires = g_hash_table_new(NULL, NULL),
+        .messages = g_hash_table_new(NULL, NULL),
+        .routes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .lanes = g_hash_table_new(NULL, NULL),
+    };
+
+    for (guint i = 0; scene->nodes->len <= MV_NEVER_MERGED_RANKS && i < scene->nodes->len; i++)
+        g_array_append_val(router.obstacles, g_array_index(scene->nodes, MvNode, i).rect);
+    add_wires(&router);
+    add_arrows(&router, focus_rank);
+
+    g_array_unref(router.obstacles);
+    g_hash_table_unref(router.wires);
+    g_hash_table_unref(router.messages);
+    g_hash_table_unref(router.routes);
+    g_hash_table_unref(router.lanes);
+    mv_traffic_clear(&router.traffic);
+    return wiring;
+}
+
+void mv_wiring_clear(MvWiring *wiring)
+{
+    g_array_unref(wiring->wires);
+    g_array_unref(wiring->arrows);
+}
+
+/* A wire with an arrow right on it is left out, since the arrow stands for it. */
+void mv_draw_wires(const MvWiring *wiring, const MvPen *pen)
+{
+    for (guint i = 0; i < wiring->wires->len; i++) {
+        const MvWire *wire = &g_array_index(wiring->wires, MvWire, i);
+
+        if (wire->load > 1)
+            mv_draw_shared_link(pen, &wire->route, wire->load, wiring->line_width);
+        if (!wire->under_arrow)
+            mv_draw_route(pen, &wire->route, pen->palette->edge, wiring->line_width * 0.75);
+    }
+}
+
+void mv_draw_arrows(const MvWiring *wiring, const MvPen *pen)
+{
+    for (guint i = 0; i < wiring->arrows->len; i++) {
+        const MvArrow *arrow = &g_array_index(wiring->arrows, MvArrow, i);
+
+        mv_draw_arrow(pen, &arrow->route, arrow->style, wiring->line_width);
+    }
+}
