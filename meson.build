@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 0.61',
-  default_options: ['c_std=c17', 'warning_level=3', 'buildtype=debugoptimized'],
+  default_options: ['c_std=c17', 'warning_level=3', 'debug=true', 'optimization=3'],
 )
 
 cc = meson.get_compiler('c')

@@ -70,7 +70,7 @@ static MvConditions conditions_met(const MvScenario *scenario)
            (scenario->grid_2d.size[0] == scenario->grid_2d.size[1] ? MV_SQUARE : 0) |
            (mv_is_power_of_two(p + 1) ? MV_FULL_BINARY_TREE : 0) |
            (scenario->arity > 1 && is_power_of(p, scenario->arity) ? MV_POWER_OF_RADIX : 0) |
-           ((p - 1) % scenario->arity == 0 ? MV_EQUAL_CHAINS : 0) |
+           ((p - 1) % scenario->arity == 0 || p <= scenario->arity ? MV_EQUAL_CHAINS : 0) |
            (m % (uint32_t)p == 0 ? MV_EQUAL_PIECES : 0) |
            (whole || m % segment == 0 ? MV_EQUAL_SEGMENTS : 0) | (whole ? MV_ONE_SEGMENT : 0) |
            (m % 2 == 0 ? MV_EVEN_COUNT : 0) | (m > 0 ? MV_SOME_DATA : 0) |
@@ -132,7 +132,7 @@ MvProblem mv_algorithm_exactness(const MvAlgorithm *algorithm)
 
     if (algorithm->exact_if == 0)
         mv_refuse(&sentence, _("The formula is exact."));
-    else if (algorithm->exact_if == MV_ESTIMATE)
+    else if ((algorithm->exact_if & MV_ESTIMATE) != 0)
         mv_refuse(&sentence, _("The formula is an estimate."));
     else
         mv_refuse(&sentence, _("The formula is exact if %s."),

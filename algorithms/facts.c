@@ -77,7 +77,7 @@ static void tell_outline(const MvScenario *scenario, MvFactSink tell, void *sink
 
 void mv_scenario_tell_facts(const MvScenario *scenario, MvFactSink tell, void *sink)
 {
-    static const char *const drawings[] = {"network", "binomial-tree", "own-tree"};
+    static const char *const drawings[] = {"network", "binomial-tree", "own-tree", "first-tree"};
     const MvAlgorithm *algorithm = scenario->algorithm;
     MvProblem restrictions = mv_algorithm_restrictions(algorithm);
     MvProblem exactness = mv_algorithm_exactness(algorithm);

@@ -121,36 +121,90 @@ int mv_network_hops(const MvNetwork *network, int from, int to)
     }
 }
 
-/* A link of the tree belongs to its lower node. */
-static MvHop next_in_tree(const MvNetwork *network, int node, int to)
+static int next_in_tree(const MvNetwork *network, int node, int to)
 {
     for (int below = to; below >= 0; below = uplink(network, below))
         if (uplink(network, below) == node)
-            return (MvHop){below, (size_t)below * links_per_node(network) + 1};
-    return (MvHop){uplink(network, node), (size_t)node * links_per_node(network)};
+            return below;
+    return uplink(network, node);
 }
 
-MvHop mv_network_next(const MvNetwork *network, int node, int to)
+static int first_differing_axis(const MvNetwork *network, int a, int b)
 {
-    size_t first_link = (size_t)node * links_per_node(network);
     int axis = 0;
 
-    switch (network->topology) {
-    case MV_HYPERCUBE:
-        axis = __builtin_ctz((unsigned)(node ^ to));
-        return (MvHop){node ^ (1 << axis), first_link + (size_t)axis};
-    case MV_FULLY_CONNECTED:
-        return (MvHop){to, 0};
-    case MV_SWITCHED_TREE:
-        return next_in_tree(network, node, to);
-    default:
-        while (axis < 2 && coordinate(network, node, axis) == coordinate(network, to, axis))
-            axis++;
+    while (axis < 2 && coordinate(network, a, axis) == coordinate(network, b, axis))
+        axis++;
+    return axis;
+}
 
-        bool rises = axis_distance(network, node, to, axis) > 0;
-        return (MvHop){step_along(network, node, axis, rises ? 1 : -1),
-                       first_link + 2 * (size_t)axis + rises};
+int mv_network_next(const MvNetwork *network, int node, int to)
+{
+    if (network->topology == MV_HYPERCUBE)
+        return node ^ ((node ^ to) & -(node ^ to));
+    if (network->topology == MV_FULLY_CONNECTED)
+        return to;
+    if (network->topology == MV_SWITCHED_TREE)
+        return next_in_tree(network, node, to);
+
+    int axis = first_differing_axis(network, node, to);
+    return step_along(network, node, axis, axis_distance(network, node, to, axis) > 0 ? 1 : -1);
+}
+
+/* A grid's links are numbered by axis and direction, then by line, then along the line. */
+static size_t first_link_of_line(const MvNetwork *network, int node, int axis, bool rises)
+{
+    int stride = axis_stride(network, axis);
+    int size = network->grid.size[axis];
+    int line = node % stride + node / (stride * size) * stride;
+
+    return (size_t)(2 * axis + rises) * (size_t)network->n_ranks + (size_t)line * (size_t)size;
+}
+
+size_t mv_network_link(const MvNetwork *network, int from, int to)
+{
+    if (network->topology == MV_HYPERCUBE)
+        return (size_t)__builtin_ctz((unsigned)(from ^ to)) * (size_t)mv_network_n_nodes(network) + (size_t)from;
+    if (network->topology == MV_FULLY_CONNECTED)
+        return 0;
+    /* A link of the tree belongs to its lower node, which has the lower number. */
+    if (network->topology == MV_SWITCHED_TREE)
+        return from < to ? 2 * (size_t)from : 2 * (size_t)to + 1;
+
+    int axis = first_differing_axis(network, from, to);
+    return first_link_of_line(network, from, axis, axis_distance(network, from, to, axis) > 0) + (size_t)coordinate(network, from, axis);
+}
+
+static int grid_legs(const MvNetwork *network, int node, int to, MvLeg *legs)
+{
+    int n_legs = 0;
+
+    for (int axis = 0; node != to; axis++) {
+        int size = network->grid.size[axis];
+        int distance = axis_distance(network, node, to, axis);
+        int lowest = mv_wrap(coordinate(network, node, axis) + (distance > 0 ? 0 : distance + 1), size);
+        int before_wrap = abs(distance) < size - lowest ? abs(distance) : size - lowest;
+        size_t line = first_link_of_line(network, node, axis, distance > 0);
+
+        legs[n_legs++] = (MvLeg){line + (size_t)lowest, (size_t)before_wrap};
+        if (before_wrap < abs(distance))
+            legs[n_legs++] = (MvLeg){line, (size_t)(abs(distance) - before_wrap)};
+        node = step_along(network, node, axis, distance);
     }
+    return n_legs;
+}
+
+int mv_network_legs(const MvNetwork *network, int from, int to, MvLeg legs[MV_MAX_LEGS])
+{
+    int n_legs = 0;
+
+    if (network->topology >= MV_RING && network->topology <= MV_TORUS_3D)
+        return grid_legs(network, from, to, legs);
+    for (int next; from != to; from = next) {
+        next = mv_network_next(network, from, to);
+        legs[n_legs++] = (MvLeg){mv_network_link(network, from, next), 1};
+    }
+    return n_legs;
 }
 
 static int grid_neighbour(const MvNetwork *network, int node, int k)

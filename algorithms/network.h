@@ -34,10 +34,13 @@ typedef struct {
     const MvPlacement *placement; /* of a switched tree */
 } MvNetwork;
 
+/* Links with consecutive numbers, such as a stretch of a ring. */
 typedef struct {
-    int node;
-    size_t link;
-} MvHop;
+    size_t first_link;
+    size_t n_links;
+} MvLeg;
+
+enum { MV_MAX_LEGS = 22 };
 
 /* The grid with this many axes that is nearest to a square or cube, its longest axis first. */
 MvGrid mv_grid(int n_ranks, int n_axes);
@@ -50,9 +53,15 @@ size_t mv_network_n_links(const MvNetwork *network);
 
 int mv_network_hops(const MvNetwork *network, int from, int to);
 
-/* The next hop from a node towards a rank. Routes correct the lowest dimension first, and go the
+/* The next node from a node towards a rank. Routes correct the lowest dimension first, and go the
  * shorter way round a ring. */
-MvHop mv_network_next(const MvNetwork *network, int node, int to);
+int mv_network_next(const MvNetwork *network, int node, int to);
+
+/* The link from a node to its neighbour. */
+size_t mv_network_link(const MvNetwork *network, int from, int to);
+
+/* All the links of a route. Returns the number of legs. */
+int mv_network_legs(const MvNetwork *network, int from, int to, MvLeg legs[MV_MAX_LEGS]);
 
 /* Lists each pair of neighbours once, at one of the two, from k = 0. Returns -1 after the last. */
 int mv_network_neighbour(const MvNetwork *network, int node, int k);

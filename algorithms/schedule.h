@@ -97,7 +97,12 @@ typedef enum {
     MV_N_CONDITIONS = 15
 } MvConditions;
 
-typedef enum { MV_DRAW_NETWORK, MV_DRAW_BINOMIAL_TREE, MV_DRAW_OWN_TREE } MvDrawing;
+typedef enum {
+    MV_DRAW_NETWORK,
+    MV_DRAW_BINOMIAL_TREE,
+    MV_DRAW_OWN_TREE,
+    MV_DRAW_FIRST_TREE, /* of several: the one that the vector's first element follows */
+} MvDrawing;
 
 struct MvAlgorithm {
     MvCollectiveId collective;

@@ -8,8 +8,8 @@
 
 #include "network.h"
 
-/* Following more hops than this would take minutes. */
-#define MV_MAX_ROUTED_HOPS (UINT64_C(1) << 30)
+/* Following more hops than this would take more than a few seconds. */
+#define MV_MAX_ROUTED_HOPS (UINT64_C(1) << 31)
 
 typedef struct {
     int from;
@@ -24,8 +24,12 @@ typedef struct {
     size_t n_pairs;
     size_t capacity;
     uint64_t n_hops; /* of this step */
-    struct MvLinkUse *links;
-    uint32_t step;
+
+    /* By link: its senders and its receivers. If they must be equal, only the first is counted. */
+    int n_sides;
+    int *counts[2];
+    int *last_rank;
+    uint8_t *roles; /* by rank */
 } MvTraffic;
 
 /* Start from all zeros and a network. For each step: begin, add its messages, then measure. */
@@ -35,12 +39,11 @@ void mv_traffic_add(MvTraffic *traffic, int from, int to);
 bool mv_traffic_measure(MvTraffic *traffic);
 void mv_traffic_clear(MvTraffic *traffic);
 
-/* A link between neighbours has one sender, and a lone message has the network to itself. */
 static inline bool mv_traffic_may_share(const MvTraffic *traffic)
 {
-    return traffic->n_pairs > 1 && traffic->n_hops > traffic->n_pairs;
+    return traffic->n_sides > 0;
 }
 
-/* The load of a link that the step uses, and the highest on a message's route. */
+/* The load of a link, and the highest on a message's route; both at least 1. */
 int mv_traffic_load(const MvTraffic *traffic, size_t link);
 int mv_traffic_congestion(const MvTraffic *traffic, int from, int to);

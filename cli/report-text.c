@@ -126,6 +126,8 @@ static void print_ending(const MvPlayback *playback)
             text = mv_narrate_stop(playback, rank, states[rank]);
         else if (rank < trace->n_ranks && mv_trace_rank(trace, rank)->shape.size[MV_RESULT] > 0)
             text = mv_playback_contents(playback, rank, end, 4 * MAX_LISTED_VALUES, &spent);
+        else if (rank < trace->n_ranks && mv_trace_rank(trace, rank)->shape.has_result)
+            text = g_strdup(_("empty"));
         if (g_strcmp0(text, previous) != 0 || (text != NULL && g_str_has_suffix(text, "…"))) {
             if (previous != NULL && heading != NULL)
                 printf("\n%s\n", (const char *)g_steal_pointer(&heading));

@@ -82,9 +82,11 @@ void mv_fetch_cubes(MvPlanner *plan)
     bool all_local = plan->n_ranks == 1 || (volume.spread && a_layer == 1);
 
     plan->role = MV_ROLE_READ;
+
+    int round = mv_phase(plan, !all_local, end - first - (plan->rank >= first && plan->rank < end));
     if (mv_between_phases(plan))
         read_own_cube(plan, &volume, false);
-    if (mv_phase(plan, !all_local, end - first - (plan->rank >= first && plan->rank < end)) == 0)
+    if (round == 0)
         return;
     read_own_cube(plan, &volume, true);
     for (int reader = first; reader < end; reader++) {

@@ -80,13 +80,22 @@ static const char *const level_notes[3] = {
     N_("Between the switches, one rank for each."),
 };
 
+static void note_level(const MvPlanner *plan, int level)
+{
+    if (plan->scenario->placement->n_hosts > 1)
+        mv_note(plan, level_notes[level]);
+    else
+        mv_note(plan, N_("All ranks share one host, so there is only one level. To see more, simulate with "
+                         "--ranks-per-host and --hosts-per-switch, or run on several hosts."));
+}
+
 void mv_hierarchical_broadcast(MvPlanner *plan, MvRange data)
 {
     MvGroup levels[3];
 
     find_levels(plan, levels);
     for (int level = 2; level >= 0; level--) {
-        mv_note(plan, level_notes[level]);
+        note_level(plan, level);
         mv_binomial_broadcast(plan, levels[level], data);
     }
 }
@@ -97,7 +106,7 @@ void mv_hierarchical_reduce(MvPlanner *plan, MvRange partial)
 
     find_levels(plan, levels);
     for (int level = 0; level < 3; level++) {
-        mv_note(plan, level_notes[level]);
+        note_level(plan, level);
         mv_binomial_reduce(plan, levels[level], level == 0 ? mv_vector(plan, MV_INPUT) : partial,
                            partial);
     }

@@ -81,7 +81,7 @@ static void probe(const Mpi *mpi)
 static void make_progress(void *state)
 {
     const Mpi *mpi = state;
-    bool probes = mpi->plan->first_probed < mpi->plan->n_transfers;
+    bool probes = mpi->plan->scenario->sparse != NULL; /* even if nothing will come */
     int n_completed = 0;
 
     if (probes)

@@ -14,6 +14,7 @@
 typedef struct {
     MvOneSided base;
     int rank;
+    bool needs_flush;
     MPI_Win data;
     MPI_Win counters;
     MPI_Datatype element;
@@ -59,6 +60,7 @@ static void *open_window(size_t size, MPI_Win *window)
     return base;
 }
 
+/* The only range that is not staged is a block of a 3-D array. */
 static MPI_Datatype describe_pattern(const Rma *rma, const MvRange *pattern)
 {
     MPI_Datatype type;
@@ -71,9 +73,6 @@ static MPI_Datatype describe_pattern(const Rma *rma, const MvRange *pattern)
 
         MPI_Type_create_subarray(3, sizes, subsizes, (int[]){0, 0, 0}, MPI_ORDER_C, rma->element,
                                  &type);
-    } else if (pattern->run > 0) {
-        MPI_Type_vector((int)(pattern->count / pattern->run), (int)pattern->run,
-                        (int)pattern->stride, rma->element, &type);
     } else {
         MPI_Type_contiguous((int)pattern->count, rma->element, &type);
     }
@@ -84,27 +83,39 @@ static MPI_Datatype describe_pattern(const Rma *rma, const MvRange *pattern)
 static void post_next(MvOneSided *self, uint32_t index)
 {
     static const uint64_t one = 1;
-    const Rma *rma = (Rma *)self;
+    Rma *rma = (Rma *)self;
     const MvPlannedTransfer *transfer = &self->plan->transfers[index];
     char *bytes = self->plan->memory.base + transfer->here.offset;
     MPI_Aint there = (MPI_Aint)transfer->there.offset;
     int count = (int)transfer->range.count;
 
     MPI_Win_sync(rma->data);
-    if (mv_is_initiator(transfer) && count > 0) {
+    if (mv_is_initiator(transfer) && self->progress[index].moved < transfer->n_bytes) {
         if (transfer->sending)
             MPI_Put(bytes, count, rma->element, transfer->peer, there, 1, rma->remote_types[index],
                     rma->data);
         else
             MPI_Get(bytes, count, rma->element, transfer->peer, there, 1, rma->remote_types[index],
                     rma->data);
-        MPI_Win_flush(transfer->peer, rma->data);
+        self->progress[index].moved = transfer->n_bytes;
+        self->progress[index].in_queue = rma->needs_flush = true;
+        return;
     }
     MPI_Accumulate(&one, 1, MPI_UINT64_T, transfer->peer,
                    (MPI_Aint)(transfer->there.index * sizeof one), 1, MPI_UINT64_T, MPI_SUM,
                    rma->counters);
     MPI_Win_flush(transfer->peer, rma->counters);
     self->progress[index].announced = true;
+}
+
+static void complete_queued(MvOneSided *self, uint32_t first, uint32_t end)
+{
+    for (uint32_t i = first; i < end; i++) {
+        if (self->progress[i].in_queue) {
+            self->progress[i].in_queue = false;
+            mv_one_sided_advance(self, i);
+        }
+    }
 }
 
 static void poll_counters(Rma *rma, uint32_t first, uint32_t end)
@@ -131,9 +142,20 @@ static void poll_counters(Rma *rma, uint32_t first, uint32_t end)
  * waits for the network. A probe is the cheapest. */
 static void poll(MvOneSided *self)
 {
-    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_SELF, &(int){0}, MPI_STATUS_IGNORE);
-    poll_counters((Rma *)self, self->round.first_transfer, self->round.end_transfer);
-    poll_counters((Rma *)self, self->plan->first_probed, self->plan->n_transfers);
+    Rma *rma = (Rma *)self;
+
+    if (!rma->needs_flush)
+        MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_SELF, &(int){0}, MPI_STATUS_IGNORE);
+    poll_counters(rma, self->round.first_transfer, self->round.end_transfer);
+    poll_counters(rma, self->plan->first_probed, self->plan->n_transfers);
+
+    /* One flush serves all that could start, so that they travel together. */
+    if (rma->needs_flush) {
+        rma->needs_flush = false;
+        MPI_Win_flush_all(rma->data);
+        complete_queued(self, self->round.first_transfer, self->round.end_transfer);
+        complete_queued(self, self->plan->first_probed, self->plan->n_transfers);
+    }
 }
 
 static void *open_rma(MvPlan *plan, const MvJob *job, MvListener listener)

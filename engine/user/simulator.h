@@ -4,8 +4,8 @@
 #include "cost-model.h"
 #include "trace.h"
 
-/* A summary keeps no message, so it is limited only by patience: about a minute. */
-#define MV_MAX_SUMMARY_MESSAGES (UINT64_C(1) << 31)
+/* A summary keeps no message, so it is limited only by patience: about half a minute. */
+#define MV_MAX_SUMMARY_MESSAGES (UINT64_C(1) << 29)
 
 /* The scenario of some choices, with its errors as a GError. */
 MvScenario *mv_scenario_new(const MvChoices *choices, GError **error);

@@ -229,6 +229,28 @@ class Choosing(WindowCase):
         self.see("Up to 4 messages share a link")
         ui.wait_until(lambda: self.outline(SHARED_LINK))
 
+    def open_popover(self, name):
+        ui.press(ui.find(self.button(name)[0], role="push button"))
+
+    def test_model_and_type_in_their_popovers(self):
+        self.start()
+        self.open_popover("Machine")
+        ui.press(self.button("loggp"))
+        self.see_status("under LogGP with L = 2500")
+        ui.xdotool("key", "Escape")
+        self.open_popover("Count and Type")
+        ui.press(self.button("double"))
+        self.button("1 × double")
+
+    def test_a_refusal_beside_the_code(self):
+        self.start()
+        ui.press(self.button("Code"))
+        self.pick("Command", 4)
+        self.pick("Algorithm", 8)
+        self.button("8 × int64")
+        self.type_into("Processors", "6")
+        self.see("swing for allreduce works only if")
+
     def test_bad_choices_get_a_sentence(self):
         self.start()
         self.type_into("Root", "9")
@@ -402,7 +424,8 @@ class RealRuns(WindowCase):
         gate.touch()
         self.see("The run has finished", timeout=120)
         self.see("^Gather on 8")
-        self.press("Replay", "^Measured over MPI$")
+        self.click(ui.find(self.app, "Replay", "label"))
+        self.see("^Measured over MPI$")
 
     def test_missing_mpirun(self):
         self.start(PATH=str(self.folder))

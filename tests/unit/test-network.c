@@ -34,16 +34,24 @@ static void check_routes(const MvNetwork *network, int from)
     g_autofree int *distances = distances_from(network, from);
 
     for (int to = 0; to < network->n_ranks; to++) {
+        MvLeg legs[MV_MAX_LEGS];
+        int n_legs = mv_network_legs(network, from, to, legs);
         int n_hops = 0;
+        size_t n_links = 0;
 
-        for (int node = from; node != to; n_hops++) {
-            MvHop hop = mv_network_next(network, node, to);
+        for (int node = from, next = 0; node != to; n_hops++, node = next) {
+            next = mv_network_next(network, node, to);
 
-            g_assert_true(are_linked(network, node, hop.node));
-            g_assert_true(hop.link < mv_network_n_links(network) ||
-                          network->topology == MV_FULLY_CONNECTED);
-            node = hop.node;
+            size_t link = mv_network_link(network, node, next);
+            bool on_leg = false;
+            for (int i = 0; i < n_legs; i++)
+                on_leg |= link >= legs[i].first_link && link < legs[i].first_link + legs[i].n_links;
+            g_assert_true(on_leg && are_linked(network, node, next));
+            g_assert_true(link < mv_network_n_links(network) || network->topology == MV_FULLY_CONNECTED);
         }
+        for (int i = 0; i < n_legs; i++)
+            n_links += legs[i].n_links;
+        g_assert_cmpuint(n_links, ==, (size_t)n_hops);
         g_assert_cmpint(n_hops, ==, distances[to]);
         g_assert_cmpint(mv_network_hops(network, from, to), ==, n_hops);
     }
@@ -68,7 +76,7 @@ static char *route_text(MvTopology topology, int n_ranks, int from, int to)
     MvNetwork network = mv_network(topology, n_ranks, NULL);
     GString *text = g_string_new(NULL);
 
-    for (; from != to; from = mv_network_next(&network, from, to).node)
+    for (; from != to; from = mv_network_next(&network, from, to))
         g_string_append_printf(text, "%d ", from);
     g_string_append_printf(text, "%d", to);
     return g_string_free(text, FALSE);
@@ -92,6 +100,57 @@ static void test_congestion_and_hops_enter_the_time(void)
     for (int step = 1; step <= 3; step++)
         g_assert_cmpint(mv_step_congestion(trace, step), ==, 1 << (step - 1));
     g_assert_cmpfloat(trace->totals.time, ==, 3 * 10 + (1 + 2 + 4) * (100 + 1000));
+}
+
+/* Counts, for one link, the distinct senders or receivers whose routes cross it, hop by hop. */
+static int count_on_link(const MvNetwork *network, const MvPair *pairs, int n, MvPair link, bool senders)
+{
+    uint64_t ranks = 0;
+
+    for (int i = 0; i < n; i++)
+        for (int node = pairs[i].from; node != pairs[i].to; node = mv_network_next(network, node, pairs[i].to))
+            if (node == link.from && mv_network_next(network, node, pairs[i].to) == link.to)
+                ranks |= UINT64_C(1) << (senders ? pairs[i].from : pairs[i].to);
+    return __builtin_popcountll(ranks);
+}
+
+static void check_random_step(MvTraffic *traffic)
+{
+    const MvNetwork *network = &traffic->network;
+    int p = network->n_ranks;
+    int n = g_test_rand_int_range(1, 12);
+    MvPair pairs[12];
+
+    mv_traffic_begin(traffic);
+    for (int i = 0; i < n; i++) {
+        pairs[i].from = g_test_rand_int_range(0, p);
+        pairs[i].to = (pairs[i].from + g_test_rand_int_range(1, p)) % p;
+        mv_traffic_add(traffic, pairs[i].from, pairs[i].to);
+    }
+    g_assert_true(mv_traffic_measure(traffic));
+    for (int i = 0; i < n; i++) {
+        int expected = 1;
+
+        for (MvPair link = {pairs[i].from, 0}; link.from != pairs[i].to; link.from = link.to) {
+            link.to = mv_network_next(network, link.from, pairs[i].to);
+            expected = MAX(expected, MIN(count_on_link(network, pairs, n, link, true), count_on_link(network, pairs, n, link, false)));
+        }
+        g_assert_cmpint(mv_traffic_congestion(traffic, pairs[i].from, pairs[i].to), ==, expected);
+    }
+}
+
+static void test_congestion_follows_its_definition(void)
+{
+    for (int i = 0; i < 300; i++) {
+        int n_ranks = g_test_rand_int_range(2, 65);
+        MvPlacement *placement = mv_placement_new_regular(n_ranks, 3, 2);
+        MvTraffic traffic = {.network = mv_network((MvTopology)(i % MV_N_TOPOLOGIES), n_ranks, placement)};
+
+        for (int step = 0; step < 5; step++)
+            check_random_step(&traffic);
+        mv_traffic_clear(&traffic);
+        mv_placement_free(placement);
+    }
 }
 
 static void test_what_shares_no_link(void)
@@ -157,6 +216,7 @@ int main(int argc, char **argv)
     g_test_add_func("/network/routes-are-shortest-paths", test_routes_are_shortest_paths);
     g_test_add_func("/network/lowest-dimension-first", test_the_lowest_dimension_comes_first);
     g_test_add_func("/network/congestion-and-hops", test_congestion_and_hops_enter_the_time);
+    g_test_add_func("/network/congestion-follows-its-definition", test_congestion_follows_its_definition);
     g_test_add_func("/network/what-shares-no-link", test_what_shares_no_link);
     g_test_add_func("/network/swing-on-a-torus", test_swing_beats_doubling_on_a_torus);
     g_test_add_func("/network/hierarchy", test_hierarchy_crosses_each_switch_once);

@@ -191,7 +191,7 @@ static void test_formulas_are_exact_where_they_say(void)
                 "%s algorithm=%s ranks=%d count=%d ranks-per-host=4 hosts-per-switch=2",
                 mv_collectives[(*entry)->collective].name, (*entry)->name, n_ranks, 2 * n_ranks));
         }
-        g_assert_true(n_exact > 0 || (*entry)->exact_if == MV_ESTIMATE);
+        g_assert_true(n_exact > 0 || ((*entry)->exact_if & MV_ESTIMATE) != 0);
     }
 }
 

@@ -177,14 +177,16 @@ static void mark_live(const Listing *listing, const MvShape *shape, const Marks 
     }
 }
 
-static void list_live(Listing *listing, const MvShape *shape)
+static void list_live(Listing *listing, const MvShape *shape, bool exposes_input)
 {
     uint32_t grain = listing->playback->grain;
     Marks written = new_marks(shape, grain);
     Marks live = new_marks(shape, grain);
+    MvRange input = mv_shape_buffer(shape, MV_INPUT);
 
     mark_written(listing, shape, &written);
     mark_live(listing, shape, &live);
+    mark(&live, exposes_input ? &input : NULL, true);
     for (uint32_t buffer = 0; buffer < MV_N_BUFFERS; buffer++) {
         for (uint32_t i = 0; i < shape->size[buffer] / grain && !listing->cut; i++) {
             MvRange range = mv_range((MvBuffer)buffer, i * grain, grain);
@@ -226,7 +228,8 @@ char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment
     Listing listing =
         start_listing(playback, rank, mv_playback_next_action(playback, rank, moment), max_values);
 
-    list_live(&listing, &record->shape);
+    /* What others read stays where it is, for as long as the call lasts. */
+    list_live(&listing, &record->shape, playback->trace->has_role[MV_ROLE_READ] && moment.step <= playback->trace->last_step);
     /* A rank that stopped early had more to do with its data than the trace shows. */
     *spent = listing.text->len == 0 && !isnan(record->left);
     if (listing.text->len == 0)

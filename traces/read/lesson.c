@@ -5,7 +5,7 @@
 #include "describe.h"
 #include "formula.h"
 
-enum { N_SYMBOLS = 11 };
+enum { N_SYMBOLS = 12 };
 
 /* From 1, or 0 before the first step and after the last. */
 static int phase_of(const MvTrace *trace, int step)
@@ -43,6 +43,11 @@ GArray *mv_trace_code(const MvTrace *trace, MvMoment moment)
     return lines;
 }
 
+static bool is_loggp(const MvTrace *trace)
+{
+    return g_strcmp0(mv_trace_fact(trace, "model"), "loggp") == 0;
+}
+
 /* With uneven blocks, m is their mean. */
 static void find_symbols(const MvTrace *trace, MvSymbol symbols[N_SYMBOLS + 1])
 {
@@ -52,13 +57,15 @@ static void find_symbols(const MvTrace *trace, MvSymbol symbols[N_SYMBOLS + 1])
     double m = values->starts != NULL ? values->starts[values->n_starts] / p
                                       : fmax(mv_trace_number(trace, "count"), 0);
     double segment = mv_trace_number(trace, "segment-size");
+    double fanout = mv_trace_number(trace, "fanout");
     double shift = fmod(mv_trace_number(trace, "shift"), p);
     const MvSymbol all[N_SYMBOLS + 1] = {
-        {"ts", mv_trace_number(trace, "ts")},
-        {"tw", mv_trace_number(trace, "tw")},
+        {"ts", is_loggp(trace) ? 2 * mv_trace_number(trace, "o") + mv_trace_number(trace, "L") : mv_trace_number(trace, "ts")},
+        {"tw", is_loggp(trace) ? mv_trace_number(trace, "G") * values->element.size : mv_trace_number(trace, "tw")},
         {"p", p},
         {"m", m},
-        {"k", fmax(mv_trace_number(trace, "radix"), mv_trace_number(trace, "fanout"))},
+        {"k", isnan(fanout) ? mv_trace_number(trace, "radix") : fmin(fanout, fmax(p - 1, 1))},
+        {"c", p / mv_grid(trace->n_ranks, 3).size[0]},
         {"s", segment > 0 && m > 0 ? ceil(m / segment) : 1},
         {"q", shift < 0 ? shift + p : shift},
         {"n", mv_trace_number(trace, "neighbours")},
@@ -93,18 +100,22 @@ char *mv_describe_cost(const MvTrace *trace)
 
     find_symbols(trace, symbols);
     g_autofree char *filled = mv_formula_fill(formula, symbols);
-    mv_append_sentence(text, _("Cost: %s = %s = %.6g."), formula, filled, value);
+    mv_append_sentence(text, _("Cost: %s = %s = %.10g."), formula, filled, value);
     if (fabs(value - trace->totals.time) <= 1e-9 * value)
         return g_string_free(text, FALSE);
 
-    mv_append_sentence(text, _("The simulation gives %.6g."), trace->totals.time);
-    if (g_strcmp0(mv_trace_fact(trace, "topology"), mv_trace_fact(trace, "own-topology")) != 0)
+    mv_append_sentence(text, _("The simulation gives %.10g."), trace->totals.time);
+    if (is_loggp(trace))
+        mv_append_sentence(text, _("Under LogGP the formula is an estimate, with ts = 2o + L and tw = G for each byte."));
+    else if (g_strcmp0(mv_trace_fact(trace, "topology"), mv_trace_fact(trace, "own-topology")) != 0)
         mv_append_sentence(text, _("The formula is for the topology %s."),
                            mv_describe_fact(trace, "own-topology"));
     else if (mv_trace_number(trace, "th") > 0)
         mv_append_sentence(text, _("The formula leaves out the time for hops."));
-    else if (trace->values.starts != NULL || trace->n_ranks == 1)
-        mv_append_sentence(text, _("The formula is for equal blocks on two ranks or more."));
+    else if (trace->values.starts != NULL)
+        mv_append_sentence(text, _("The formula is for equal blocks; here m is their mean."));
+    else if (trace->n_ranks == 1)
+        mv_append_sentence(text, _("The formula is for two ranks or more."));
     else
         mv_append_sentence(text, "%s", mv_describe_fact(trace, "exactness"));
     return g_string_free(text, FALSE);

@@ -11,7 +11,7 @@ typedef struct {
 /* Returns MvCodeLine records, with those marked that are being carried out at this moment. */
 GArray *mv_trace_code(const MvTrace *trace, MvMoment moment);
 
-/* The value of the cost formula, or NaN if the trace was not simulated with ts and tw. */
+/* The value of the cost formula, or NaN for a real run. */
 double mv_trace_formula_value(const MvTrace *trace);
 
 /* The formula, with this trace's numbers if it has them, and how far it holds. */

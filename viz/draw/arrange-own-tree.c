@@ -25,7 +25,7 @@ static void adopt(Node *nodes, int top, const MvMessage *message, bool downwards
 }
 
 /* Data flows down from the top if that sends before it receives; otherwise up, seen backwards. */
-static Node *grow_tree(const MvTrace *trace, int top)
+static Node *grow_tree(const MvTrace *trace, int top, bool first_element_only)
 {
     Node *nodes = g_new(Node, (gsize)trace->n_ranks);
     size_t n = trace->messages.length;
@@ -33,13 +33,16 @@ static Node *grow_tree(const MvTrace *trace, int top)
 
     for (int rank = 0; rank < trace->n_ranks; rank++)
         nodes[rank] = (Node){-1, -1, -1, 0, 0};
-    while (first < n && mv_trace_message(trace, first)->from != top &&
-           mv_trace_message(trace, first)->to != top)
+    while (first < n && mv_trace_message(trace, first)->from != top && mv_trace_message(trace, first)->to != top)
         first++;
 
-    bool downwards = first < n && mv_trace_message(trace, first)->from == top;
-    for (size_t i = 0; i < n; i++)
-        adopt(nodes, top, mv_trace_message(trace, downwards ? i : n - 1 - i), downwards);
+    bool downwards = first < n && !first_element_only && mv_trace_message(trace, first)->from == top;
+    for (size_t i = 0; i < n; i++) {
+        const MvMessage *message = mv_trace_message(trace, downwards ? i : n - 1 - i);
+
+        if (!first_element_only || mv_trace_range(trace, message->source)->offset == 0)
+            adopt(nodes, top, message, downwards);
+    }
 
     /* Ranks that an incomplete trace never reached hang from the top. */
     for (int rank = 0; rank < trace->n_ranks; rank++)
@@ -60,9 +63,9 @@ static void order_children(Node *nodes, int n_ranks, int top)
     }
 }
 
-void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace)
+void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace, bool first_element_only)
 {
-    g_autofree Node *nodes = grow_tree(trace, trace->tree_root);
+    g_autofree Node *nodes = grow_tree(trace, trace->tree_root, first_element_only);
     g_autofree int *place_of = g_new(int, (gsize)trace->n_ranks);
     int widest = trace->n_ranks > MV_NEVER_MERGED_RANKS ? 4 : trace->n_ranks;
     int n_columns = 0;

@@ -1,9 +1,14 @@
 #include "layout.h"
 
+static bool is_drawn_as(const MvTrace *trace, const char *drawing)
+{
+    return g_strcmp0(mv_trace_fact(trace, "drawing"), drawing) == 0;
+}
+
 bool mv_arrangement_applies(MvArrangement arrangement, const MvTrace *trace)
 {
     if (arrangement == MV_ARRANGE_TREE)
-        return g_strcmp0(mv_trace_fact(trace, "drawing"), "network") != 0 ||
+        return !is_drawn_as(trace, "network") ||
                trace->network.topology == MV_HYPERCUBE;
     return arrangement == MV_ARRANGE_NETWORK || trace->hosts != NULL;
 }
@@ -13,7 +18,7 @@ MvArrangement mv_default_arrangement(const MvTrace *trace)
     bool on_own_topology =
         g_strcmp0(mv_trace_fact(trace, "topology"), mv_trace_fact(trace, "own-topology")) == 0;
 
-    return on_own_topology && g_strcmp0(mv_trace_fact(trace, "drawing"), "network") != 0
+    return on_own_topology && !is_drawn_as(trace, "network")
                ? MV_ARRANGE_TREE
                : MV_ARRANGE_NETWORK;
 }
@@ -51,8 +56,8 @@ MvLayout *mv_layout_new(const MvTrace *trace, MvArrangement arrangement)
         mv_arrange_hosts(layout, trace);
     else if (arrangement != MV_ARRANGE_TREE)
         mv_arrange_network(layout, trace);
-    else if (g_strcmp0(mv_trace_fact(trace, "drawing"), "own-tree") == 0)
-        mv_arrange_own_tree(layout, trace);
+    else if (is_drawn_as(trace, "own-tree") || is_drawn_as(trace, "first-tree"))
+        mv_arrange_own_tree(layout, trace, is_drawn_as(trace, "first-tree"));
     else
         mv_arrange_binomial_tree(layout, trace);
 

@@ -72,6 +72,6 @@ static inline MvRect mv_layout_block(const MvLayout *layout, int level, int bloc
 
 /* Each arrangement fills in the places and regions, and gives the edges between ranks. */
 void mv_arrange_binomial_tree(MvLayout *layout, const MvTrace *trace);
-void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace);
+void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace, bool first_element_only);
 void mv_arrange_network(MvLayout *layout, const MvTrace *trace);
 void mv_arrange_hosts(MvLayout *layout, const MvTrace *trace);

@@ -36,6 +36,7 @@ void mv_scene_clear(MvScene *scene)
     g_array_unref(scene->labels);
     g_array_unref(scene->edges);
     g_array_unref(scene->links);
+    mv_traffic_clear(&scene->traffic);
     g_free(scene->states);
     g_free(scene->mixes);
 }
@@ -188,8 +189,12 @@ void mv_scene_update(MvScene *scene, MvView view, MvMoment moment)
     scene->moment = moment;
     if (new_moment)
         mv_playback_states(scene->playback, moment, scene->states);
-    if (new_step)
+    if (new_step) {
         scene->dimension = mv_step_dimension(scene->playback->trace, moment.step);
+        mv_traffic_clear(&scene->traffic);
+        scene->is_routed = scene->layout->network != NULL && mv_step_traffic(scene->playback->trace, moment.step, &scene->traffic) &&
+                           scene->traffic.n_hops > scene->traffic.n_pairs;
+    }
     if (new_level)
         gather_edges(scene);
     if (new_level || new_step)

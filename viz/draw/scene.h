@@ -4,6 +4,7 @@
 
 #include "arrows.h"
 #include "camera.h"
+#include "step-traffic.h"
 
 /* Up to this many ranks, everything is written out in full. */
 enum { MV_FULL_DETAIL_RANKS = 16 };
@@ -38,6 +39,8 @@ typedef struct {
     uint8_t *states;
     uint32_t (*mixes)[MV_N_STATES]; /* for each block of a merged level, its ranks in each state */
     GArray *edges;                  /* MvLink */
+    MvTraffic traffic; /* of this step, if `is_routed` */
+    bool is_routed;    /* The layout is a network, and some message takes more than one hop. */
     GArray *links;                  /* MvLink: this step's messages */
 } MvScene;
 

@@ -1,12 +1,9 @@
 #include "wiring.h"
 
-#include "step-traffic.h"
-
 enum {
     /* Past these, more lines only darken the picture, and finding ways round takes too long. */
-    MAX_DRAWN_LINKS = 600,
+    MAX_DRAWN_LINKS = 1100,
     MAX_OBSTACLES = 160,
-    MAX_ROUTED_MESSAGES = 128,
 };
 
 typedef struct {
@@ -17,8 +14,6 @@ typedef struct {
     GHashTable *messages; /* the pairs that have one */
     GHashTable *routes;   /* from a pair to its arrow's route */
     GHashTable *lanes;    /* from a pair to the number of messages routed over it so far */
-    MvTraffic traffic;
-    bool follows_links;
 } Router;
 
 static void *pair_key(const Router *router, int from, int to)
@@ -72,6 +67,24 @@ static MvRoute find_route(const Router *router, MvEdge ends, bool on_edge, doubl
                            on_edge || !scene->layout->in_rows, shift);
 }
 
+/* Lanes lie to the right of a link, as far out as the cards reach. */
+static MvRoute find_lane(const Router *router, MvEdge ends, double lane)
+{
+    double widest = MIN(router->scene->card.x, router->scene->card.y) * 0.42;
+
+    return find_route(router, ends, true,
+                      MIN(mv_lane_width(router->wiring->line_width) * (lane + 0.7), widest));
+}
+
+static void mark_if_shared(const Router *router, MvEdge ends)
+{
+    const MvLayout *layout = router->scene->layout;
+    int load = mv_traffic_load(&router->scene->traffic, mv_network_link(layout->network, layout->places[ends.from].rank, layout->places[ends.to].rank));
+
+    if (load > 1)
+        g_array_append_vals(router->wiring->wires, &(MvWire){find_lane(router, ends, (MIN(load, MV_MAX_LANES) - 1) / 2.0), load, true}, 1);
+}
+
 static void add_wires(Router *router)
 {
     g_autoptr(GPtrArray) edges = visible_links(router->scene, router->scene->edges);
@@ -85,6 +98,12 @@ static void add_wires(Router *router)
                             GUINT_TO_POINTER(i + 1));
         g_hash_table_insert(router->wires, pair_key(router, ends.to, ends.from),
                             GUINT_TO_POINTER(i + 1));
+    }
+    for (guint i = 0; router->scene->is_routed && router->scene->level == 0 && i < edges->len; i++) {
+        MvEdge ends = ((const MvLink *)edges->pdata[i])->ends;
+
+        mark_if_shared(router, ends);
+        mark_if_shared(router, (MvEdge){ends.to, ends.from});
     }
 }
 
@@ -142,15 +161,6 @@ static void route_directly(const Router *router, MvArrow *arrow)
         keep_clear(router, &arrow->route);
 }
 
-/* Lanes lie to the right of a link, as far out as the cards reach. */
-static MvRoute find_lane(const Router *router, MvEdge ends, double lane)
-{
-    double widest = MIN(router->scene->card.x, router->scene->card.y) * 0.42;
-
-    return find_route(router, ends, true,
-                      MIN(mv_lane_width(router->wiring->line_width) * (lane + 0.7), widest));
-}
-
 /* Each message takes a lane of its own. Returns false if the route is too long to draw so. */
 static bool route_over_links(const Router *router, MvArrow *arrow, const MvMessage *message)
 {
@@ -159,21 +169,15 @@ static bool route_over_links(const Router *router, MvArrow *arrow, const MvMessa
 
     arrow->route.n_points = 0;
     for (int node = message->from; fits && node != message->to;) {
-        MvHop hop = mv_network_next(layout->network, node, message->to);
-        MvEdge ends = {layout->place_of[node], layout->place_of[hop.node]};
+        int next = mv_network_next(layout->network, node, message->to);
+        MvEdge ends = {layout->place_of[node], layout->place_of[next]};
         void *key = pair_key(router, ends.from, ends.to);
         int lane = GPOINTER_TO_INT(g_hash_table_lookup(router->lanes, key));
-        int load = mv_traffic_load(&router->traffic, hop.link);
-        MvRoute part = find_lane(router, ends, lane);
+        MvRoute part = find_lane(router, ends, lane % MV_MAX_LANES);
 
         g_hash_table_insert(router->lanes, key, GINT_TO_POINTER(lane + 1));
-        if (lane == 0 && load > 1)
-            g_array_append_vals(
-                router->wiring->wires,
-                &(MvWire){find_lane(router, ends, (MIN(load, MV_MAX_LANES) - 1) / 2.0), load, true},
-                1);
         fits = mv_route_append(&arrow->route, &part);
-        node = hop.node;
+        node = next;
     }
     return fits;
 }
@@ -199,10 +203,6 @@ static void add_arrows(Router *router, int focus_rank)
     g_autoptr(GPtrArray) links = visible_links(scene, scene->links);
     int focus = find_focus(scene, links, focus_rank);
 
-    router->follows_links = scene->layout->network != NULL && scene->level == 0 &&
-                            scene->links->len <= MAX_ROUTED_MESSAGES &&
-                            mv_step_traffic(trace, scene->moment.step, &router->traffic) &&
-                            router->traffic.n_hops > router->traffic.n_pairs;
     for (guint i = 0; i < links->len; i++) {
         MvEdge ends = ((const MvLink *)links->pdata[i])->ends;
 
@@ -222,7 +222,7 @@ static void add_arrows(Router *router, int focus_rank)
                                                   pair_key(router, link->ends.to, link->ends.from)),
         };
 
-        if (!router->follows_links || !route_over_links(router, &arrow, message))
+        if (!scene->is_routed || scene->level > 0 || !route_over_links(router, &arrow, message))
             route_directly(router, &arrow);
         g_array_insert_val(router->wiring->arrows,
                            arrow.style.faded ? 0 : router->wiring->arrows->len, arrow);
@@ -254,7 +254,6 @@ MvWiring mv_wiring_new(const MvScene *scene, int focus_rank)
     g_hash_table_unref(router.messages);
     g_hash_table_unref(router.routes);
     g_hash_table_unref(router.lanes);
-    mv_traffic_clear(&router.traffic);
     return wiring;
 }
 

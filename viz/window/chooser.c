@@ -2,7 +2,7 @@
 
 /* Long enough to type the next digit, short enough to feel like no Apply is needed. */
 enum { TYPING_PAUSE_MS = 700 };
-enum { PROP_CAPTION = 1, PROP_TYPED };
+enum { PROP_CAPTION = 1, PROP_TYPED, PROP_BUTTONS };
 
 static guint chosen_signal;
 
@@ -13,7 +13,10 @@ struct _MvChooser {
     GtkDropDown *drop_down;
     GtkListItemFactory *no_label;
     GStrv values;
+    GtkBox *controls;
+    GtkToggleButton *first_button;
     bool typed;
+    bool buttons;
     bool quiet;
     guint typing_timer;
 };
@@ -43,6 +46,11 @@ static void select_row(MvChooser *self, const char *value)
                                (const char *[]){row < n_values ? NULL : value, NULL});
     }
     gtk_drop_down_set_selected(self->drop_down, MIN(row, n_values));
+
+    GtkWidget *button = GTK_WIDGET(self->first_button);
+    for (guint i = 0; button != NULL; i++, button = gtk_widget_get_next_sibling(button))
+        if (i == row)
+            gtk_toggle_button_set_active(GTK_TOGGLE_BUTTON(button), TRUE);
 }
 
 void mv_chooser_set(MvChooser *self, const char *value)
@@ -66,6 +74,22 @@ const char *mv_chooser_get(MvChooser *self)
     return self->values != NULL && row < g_strv_length(self->values) ? self->values[row] : NULL;
 }
 
+static void on_button_toggled(MvChooser *self, GtkButton *button)
+{
+    if (gtk_toggle_button_get_active(GTK_TOGGLE_BUTTON(button)))
+        gtk_drop_down_set_selected(self->drop_down, find_value(self, gtk_button_get_label(button)));
+}
+
+/* The buttons stand in for the hidden drop-down, which still holds the choice. */
+static void add_button(MvChooser *self, const char *value)
+{
+    GtkToggleButton *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", value, "hexpand", TRUE, "group", self->first_button, NULL);
+
+    self->first_button = self->first_button != NULL ? self->first_button : button;
+    g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_button_toggled), self);
+    gtk_box_append(self->controls, GTK_WIDGET(button));
+}
+
 void mv_chooser_offer(MvChooser *self, const char *const *values, const char *const *labels)
 {
     if (self->values != NULL && g_strv_equal((const char *const *)self->values, values))
@@ -78,7 +102,9 @@ void mv_chooser_offer(MvChooser *self, const char *const *values, const char *co
     self->values = g_strdupv((char **)values);
     gtk_string_list_splice(rows, 0, g_list_model_get_n_items(G_LIST_MODEL(rows)),
                            labels != NULL ? labels : values);
-    gtk_widget_set_visible(GTK_WIDGET(self->drop_down), TRUE);
+    gtk_widget_set_visible(GTK_WIDGET(self->drop_down), !self->buttons);
+    for (guint row = 0; self->buttons && values[row] != NULL; row++)
+        add_button(self, values[row]);
     mv_chooser_set(self, current);
 }
 
@@ -158,6 +184,8 @@ static void mv_chooser_set_property(GObject *object, guint id, const GValue *val
 {
     if (id == PROP_CAPTION)
         set_caption(MV_CHOOSER(object), g_value_get_string(value));
+    else if (id == PROP_BUTTONS)
+        MV_CHOOSER(object)->buttons = g_value_get_boolean(value);
     else if (g_value_get_boolean(value))
         make_typed(MV_CHOOSER(object));
 }
@@ -185,10 +213,12 @@ static void mv_chooser_class_init(MvChooserClass *klass)
     g_object_class_install_property(
         object_class, PROP_TYPED,
         g_param_spec_boolean("typed", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+    g_object_class_install_property(object_class, PROP_BUTTONS, g_param_spec_boolean("buttons", NULL, NULL, FALSE, G_PARAM_WRITABLE));
     chosen_signal = g_signal_new("chosen", MV_TYPE_CHOOSER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/mpiviz/MPIViz/chooser.ui");
     gtk_widget_class_bind_template_child(widget_class, MvChooser, caption);
+    gtk_widget_class_bind_template_child(widget_class, MvChooser, controls);
     gtk_widget_class_bind_template_child(widget_class, MvChooser, entry);
     gtk_widget_class_bind_template_child(widget_class, MvChooser, drop_down);
     gtk_widget_class_bind_template_child(widget_class, MvChooser, no_label);

@@ -14,6 +14,7 @@ struct _MvScenarioPanel {
     GtkWidget *tuning_row;
     MvSession *session;
     bool lent_machine;
+    char usual_count[16];
 };
 
 G_DEFINE_FINAL_TYPE(MvScenarioPanel, mv_scenario_panel, GTK_TYPE_BOX)
@@ -104,6 +105,19 @@ static void offer_algorithms_and_roots(MvScenarioPanel *self)
     offer(self, MV_CHOICE_ROOT, (const char *const *)roots->pdata, (int)roots->len);
 }
 
+/* With one element, an algorithm that cuts the vector up would send mostly empty messages. */
+static int usual_count(MvScenarioPanel *self, const MvAlgorithm *algorithm)
+{
+    gint64 n_ranks = chosen_number(self, MV_CHOICE_RANKS);
+    bool has_values = *get(self, MV_CHOICE_VALUES) != '\0';
+
+    if (!has_values && (algorithm->exact_if & MV_EQUAL_PIECES) != 0 && n_ranks > 0 && n_ranks <= MAX_SUGGESTED_ROOTS)
+        return (int)n_ranks;
+    if (!has_values && (algorithm->exact_if & MV_EVEN_COUNT) != 0)
+        return 2;
+    return (int)mv_collectives[algorithm->collective].default_count;
+}
+
 /* A choice appears only where it applies. */
 static void show_what_applies(MvScenarioPanel *self)
 {
@@ -113,8 +127,8 @@ static void show_what_applies(MvScenarioPanel *self)
     MvChoiceSet shown = mv_algorithm_choices(algorithm) | mv_cost_model_choices(model) |
                         MV_TAKES(MODEL) | MV_TAKES(RANKS_PER_HOST) | MV_TAKES(HOSTS_PER_SWITCH);
     bool uneven = (shown & MV_TAKES(COUNTS)) != 0 && *get(self, MV_CHOICE_COUNTS) != '\0';
-    g_autofree char *usual =
-        g_strdup_printf("%u", mv_collectives[algorithm->collective].default_count);
+    g_snprintf(self->usual_count, sizeof self->usual_count, "%d", usual_count(self, algorithm));
+    const char *usual = self->usual_count;
     const char *count = *get(self, MV_CHOICE_COUNT) != '\0' ? get(self, MV_CHOICE_COUNT) : usual;
     g_autofree char *format =
         g_strdup_printf("%.7s × %s", uneven ? "…" : count, get(self, MV_CHOICE_TYPE));
@@ -143,7 +157,7 @@ static void offer_dependent_choices(MvScenarioPanel *self, MvChoice changed)
         changed != MV_CHOICE_RANKS_PER_HOST && changed != MV_CHOICE_HOSTS_PER_SWITCH;
     if (changed <= MV_CHOICE_TOPOLOGY &&
         (self->lent_machine || *get(self, MV_CHOICE_RANKS_PER_HOST) == '\0')) {
-        set(self, MV_CHOICE_RANKS_PER_HOST, wants_machine ? "2" : "");
+        set(self, MV_CHOICE_RANKS_PER_HOST, wants_machine ? "3" : "");
         set(self, MV_CHOICE_HOSTS_PER_SWITCH, wants_machine ? "2" : "");
         self->lent_machine = wants_machine;
     }
@@ -195,6 +209,8 @@ static void on_chosen(MvScenarioPanel *self, MvChooser *chooser)
             gtk_widget_get_visible(GTK_WIDGET(self->choosers[i])) && *get(self, i) != '\0'
                 ? get(self, i)
                 : NULL;
+    if (choices.text[MV_CHOICE_COUNT] == NULL)
+        choices.text[MV_CHOICE_COUNT] = self->usual_count;
     if (choices.text[MV_CHOICE_COUNTS] != NULL)
         choices.text[MV_CHOICE_COUNT] = NULL;
 

@@ -31,17 +31,16 @@ const MvAlgorithm mv_allreduce_double_binary_tree = {
     .collective = MV_ALLREDUCE,
     .name = "double-binary-tree",
     .topology = MV_FULLY_CONNECTED,
-    .drawing = MV_DRAW_OWN_TREE,
+    .drawing = MV_DRAW_FIRST_TREE,
     .choices = MV_TAKES(SEGMENT),
     .needs = MV_COMMUTATIVE,
     .description =
-        N_("Two binary trees each reduce and then broadcast one half of the vector. A leaf of one "
-           "tree is an inner rank of the other, so every rank's links work in both directions."),
+        N_("Two binary trees each reduce and then broadcast one half of the vector. A leaf of one tree is an inner rank of the other, so every rank's links work in both directions. The first tree is drawn, and the second's messages are arcs."),
     .code = "|in both trees at once, each with half of the vector:\n"
             "1|  receive my children's segments, and send mine to my parent\n"
             "1+|  combine them as they come\n"
             "2|  pass the result's segments down the tree",
-    .cost = "4·(ts + tw·m/2)·⌈log p⌉",
-    .exact_if = MV_ESTIMATE,
+    .cost = "4·(ts + tw·m/(2·⌈s/2⌉))·(⌈log p⌉ + ⌈s/2⌉ − 1)",
+    .exact_if = MV_ESTIMATE | MV_EVEN_COUNT,
     .plan = schedule,
 };

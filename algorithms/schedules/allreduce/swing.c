@@ -61,6 +61,6 @@ const MvAlgorithm mv_allreduce_swing = {
             "|for the same steps backwards:\n"
             "2|  swap all my finished pieces",
     .cost = "2·ts·log p + 2·tw·m·(p − 1)/p",
-    .exact_if = MV_ESTIMATE,
+    .exact_if = MV_ESTIMATE | MV_EQUAL_PIECES,
     .plan = schedule,
 };

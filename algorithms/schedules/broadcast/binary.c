@@ -20,7 +20,7 @@ const MvAlgorithm mv_broadcast_binary = {
     .code = "|for each segment of the data:\n"
             "1|  unless I am the root: receive it from my parent\n"
             "1|  send it to each of my children",
-    .cost = "2·(ts + tw·m)·(log(p + 1) − 1)",
-    .exact_if = MV_FULL_BINARY_TREE | MV_ONE_SEGMENT,
+    .cost = "2·(ts + tw·m/s)·(log(p + 1) − 2 + s)",
+    .exact_if = MV_FULL_BINARY_TREE | MV_EQUAL_SEGMENTS,
     .plan = schedule,
 };

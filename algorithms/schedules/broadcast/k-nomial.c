@@ -20,7 +20,7 @@ const MvAlgorithm mv_broadcast_k_nomial = {
     .code = "|for distance = p/k, p/k², …, 1:\n"
             "1|  if I have the data: send it 1, 2, …, k − 1 distances on\n"
             "1|  else if my parent has it: receive it",
-    .cost = "(ts + tw·m)·(k − 1)·log p/log k",
-    .exact_if = MV_POWER_OF_RADIX | MV_ONE_SEGMENT,
+    .cost = "s·(ts + tw·m/s)·(k − 1)·log p/log k",
+    .exact_if = MV_POWER_OF_RADIX | MV_EQUAL_SEGMENTS,
     .plan = schedule,
 };

@@ -22,7 +22,7 @@ const MvAlgorithm mv_reduce_binary = {
             "1|  receive a partial result from each of my children\n"
             "1+|  combine them with my own\n"
             "1|  unless I am the root: send that to my parent",
-    .cost = "2·(ts + tw·m)·(log(p + 1) − 1)",
-    .exact_if = MV_FULL_BINARY_TREE | MV_ONE_SEGMENT,
+    .cost = "2·(ts + tw·m/s)·(log(p + 1) − 2 + s)",
+    .exact_if = MV_FULL_BINARY_TREE | MV_EQUAL_SEGMENTS,
     .plan = schedule,
 };

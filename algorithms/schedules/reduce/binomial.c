@@ -22,7 +22,7 @@ const MvAlgorithm mv_reduce_binomial = {
             "1|  if it is my turn: send my partial result that far back, and stop\n"
             "1|  else: receive that of the rank that far on,\n"
             "1+|        and combine it with mine",
-    .cost = "(ts + tw·m)·log p",
-    .exact_if = MV_POWER_OF_TWO | MV_ONE_SEGMENT,
+    .cost = "s·(ts + tw·m/s)·log p",
+    .exact_if = MV_POWER_OF_TWO | MV_EQUAL_SEGMENTS,
     .plan = schedule,
 };

@@ -30,7 +30,7 @@ const MvAlgorithm mv_reduce_in_order_binary = {
             "1+|  combine them with my own\n"
             "1|  unless I am the root: send that to my parent\n"
             "2|the last rank forwards the result to the root",
-    .cost = "(ts + tw·m)·(2·log(p + 1) − 1)",
+    .cost = "2·(ts + tw·m/s)·(log(p + 1) − 2 + s) + ts + tw·m",
     .exact_if = MV_ESTIMATE,
     .plan = schedule,
 };

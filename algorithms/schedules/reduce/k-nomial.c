@@ -21,7 +21,7 @@ const MvAlgorithm mv_reduce_k_nomial = {
             "1|  receive a partial result from each of my children\n"
             "1+|  combine them with my own\n"
             "1|  unless I am the root: send that to my parent",
-    .cost = "(ts + tw·m)·(k − 1)·log p/log k",
-    .exact_if = MV_POWER_OF_RADIX | MV_ONE_SEGMENT,
+    .cost = "s·(ts + tw·m/s)·(k − 1)·log p/log k",
+    .exact_if = MV_POWER_OF_RADIX | MV_EQUAL_SEGMENTS,
     .plan = schedule,
 };

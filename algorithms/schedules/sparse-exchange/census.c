@@ -32,7 +32,7 @@ const MvAlgorithm mv_sparse_exchange_census = {
                       "probes until it has had that many."),
     .code = "|fill a table with 1 for each of my targets, and 0 elsewhere\n"
             "123|reduce-scatter the tables: my entry counts my senders\n"
-            "4|send each vector\n"
+            "4|send each vector, synchronously as in NBX\n"
             "4|probe and receive until I have had that many",
     .cost = "ts·log p + tw·(p − 1) + n·(ts + 2·tw·m)",
     .exact_if = MV_ESTIMATE,
