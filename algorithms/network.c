@@ -164,7 +164,8 @@ static size_t first_link_of_line(const MvNetwork *network, int node, int axis, b
 size_t mv_network_link(const MvNetwork *network, int from, int to)
 {
     if (network->topology == MV_HYPERCUBE)
-        return (size_t)__builtin_ctz((unsigned)(from ^ to)) * (size_t)mv_network_n_nodes(network) + (size_t)from;
+        return (size_t)__builtin_ctz((unsigned)(from ^ to)) * (size_t)mv_network_n_nodes(network) +
+               (size_t)from;
     if (network->topology == MV_FULLY_CONNECTED)
         return 0;
     /* A link of the tree belongs to its lower node, which has the lower number. */
@@ -172,7 +173,8 @@ size_t mv_network_link(const MvNetwork *network, int from, int to)
         return from < to ? 2 * (size_t)from : 2 * (size_t)to + 1;
 
     int axis = first_differing_axis(network, from, to);
-    return first_link_of_line(network, from, axis, axis_distance(network, from, to, axis) > 0) + (size_t)coordinate(network, from, axis);
+    return first_link_of_line(network, from, axis, axis_distance(network, from, to, axis) > 0) +
+           (size_t)coordinate(network, from, axis);
 }
 
 static int grid_legs(const MvNetwork *network, int node, int to, MvLeg *legs)
@@ -182,7 +184,8 @@ static int grid_legs(const MvNetwork *network, int node, int to, MvLeg *legs)
     for (int axis = 0; node != to; axis++) {
         int size = network->grid.size[axis];
         int distance = axis_distance(network, node, to, axis);
-        int lowest = mv_wrap(coordinate(network, node, axis) + (distance > 0 ? 0 : distance + 1), size);
+        int lowest =
+            mv_wrap(coordinate(network, node, axis) + (distance > 0 ? 0 : distance + 1), size);
         int before_wrap = abs(distance) < size - lowest ? abs(distance) : size - lowest;
         size_t line = first_link_of_line(network, node, axis, distance > 0);
 

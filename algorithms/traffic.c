@@ -9,7 +9,8 @@ enum { SENDERS, RECEIVERS };
 
 static int legs_of(const MvTraffic *traffic, size_t pair, MvLeg legs[MV_MAX_LEGS])
 {
-    return mv_network_legs(&traffic->network, traffic->pairs[pair].from, traffic->pairs[pair].to, legs);
+    return mv_network_legs(&traffic->network, traffic->pairs[pair].from, traffic->pairs[pair].to,
+                           legs);
 }
 
 /* Only the links that the last step used are wiped, so a small step costs little in any network. */
@@ -20,7 +21,8 @@ void mv_traffic_begin(MvTraffic *traffic)
     for (size_t pair = 0; traffic->n_sides > 0 && pair < traffic->n_pairs; pair++)
         for (int i = 0, n = legs_of(traffic, pair, legs); i < n; i++)
             for (int side = 0; side < traffic->n_sides; side++)
-                memset(traffic->counts[side] + legs[i].first_link, 0, legs[i].n_links * sizeof(int));
+                memset(traffic->counts[side] + legs[i].first_link, 0,
+                       legs[i].n_links * sizeof(int));
     traffic->n_pairs = 0;
     traffic->n_hops = 0;
     traffic->n_sides = 0;
@@ -79,12 +81,14 @@ static void count_ends(MvTraffic *traffic, int side)
     int *counts = traffic->counts[side];
     MvLeg legs[MV_MAX_LEGS];
 
-    qsort(traffic->pairs, traffic->n_pairs, sizeof(MvPair), side == SENDERS ? compare_senders : compare_receivers);
+    qsort(traffic->pairs, traffic->n_pairs, sizeof(MvPair),
+          side == SENDERS ? compare_senders : compare_receivers);
     for (size_t pair = 0; pair < traffic->n_pairs; pair++) {
         int rank = side == SENDERS ? traffic->pairs[pair].from : traffic->pairs[pair].to;
 
         for (int i = 0, n = legs_of(traffic, pair, legs); i < n; i++) {
-            for (size_t link = legs[i].first_link, end = link + legs[i].n_links; link < end; link++) {
+            for (size_t link = legs[i].first_link, end = link + legs[i].n_links; link < end;
+                 link++) {
                 counts[link] += counts[link] == 0 || traffic->last_rank[link] != rank;
                 traffic->last_rank[link] = rank;
             }

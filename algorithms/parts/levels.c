@@ -85,8 +85,10 @@ static void note_level(const MvPlanner *plan, int level)
     if (plan->scenario->placement->n_hosts > 1)
         mv_note(plan, level_notes[level]);
     else
-        mv_note(plan, N_("All ranks share one host, so there is only one level. To see more, simulate with "
-                         "--ranks-per-host and --hosts-per-switch, or run on several hosts."));
+        mv_note(
+            plan,
+            N_("All ranks share one host, so there is only one level. To see more, simulate with "
+               "--ranks-per-host and --hosts-per-switch, or run on several hosts."));
 }
 
 void mv_hierarchical_broadcast(MvPlanner *plan, MvRange data)

@@ -35,7 +35,8 @@ static void add_transfer(Builder *builder, const MvTransfer *transfer, bool send
                  plan->n_transfers},
     };
 
-    if (!contiguous && range->rows > 0 && sending && planned.role == MV_ROLE_READ && planned.via == MV_VIA_READ) {
+    if (!contiguous && range->rows > 0 && sending && planned.role == MV_ROLE_READ &&
+        planned.via == MV_VIA_READ) {
         planned.here.pattern = *range;
         planned.here.pattern.offset = 0;
     } else if (!contiguous) {

@@ -1,7 +1,8 @@
 /* One rank's whole schedule, worked out before anything is timed.
  *
  * Its buffers lie in one arena, followed by staging space for the ranges that are not contiguous,
- * so a transport registers one region and moves consecutive bytes. Only a block of a 3-D array that a peer reads where it lies is not staged. */
+ * so a transport registers one region and moves consecutive bytes. Only a block of a 3-D array that
+ * a peer reads where it lies is not staged. */
 #pragma once
 
 #include "format.h"

@@ -47,7 +47,8 @@ static void check_routes(const MvNetwork *network, int from)
             for (int i = 0; i < n_legs; i++)
                 on_leg |= link >= legs[i].first_link && link < legs[i].first_link + legs[i].n_links;
             g_assert_true(on_leg && are_linked(network, node, next));
-            g_assert_true(link < mv_network_n_links(network) || network->topology == MV_FULLY_CONNECTED);
+            g_assert_true(link < mv_network_n_links(network) ||
+                          network->topology == MV_FULLY_CONNECTED);
         }
         for (int i = 0; i < n_legs; i++)
             n_links += legs[i].n_links;
@@ -103,12 +104,14 @@ static void test_congestion_and_hops_enter_the_time(void)
 }
 
 /* Counts, for one link, the distinct senders or receivers whose routes cross it, hop by hop. */
-static int count_on_link(const MvNetwork *network, const MvPair *pairs, int n, MvPair link, bool senders)
+static int count_on_link(const MvNetwork *network, const MvPair *pairs, int n, MvPair link,
+                         bool senders)
 {
     uint64_t ranks = 0;
 
     for (int i = 0; i < n; i++)
-        for (int node = pairs[i].from; node != pairs[i].to; node = mv_network_next(network, node, pairs[i].to))
+        for (int node = pairs[i].from; node != pairs[i].to;
+             node = mv_network_next(network, node, pairs[i].to))
             if (node == link.from && mv_network_next(network, node, pairs[i].to) == link.to)
                 ranks |= UINT64_C(1) << (senders ? pairs[i].from : pairs[i].to);
     return __builtin_popcountll(ranks);
@@ -133,7 +136,8 @@ static void check_random_step(MvTraffic *traffic)
 
         for (MvPair link = {pairs[i].from, 0}; link.from != pairs[i].to; link.from = link.to) {
             link.to = mv_network_next(network, link.from, pairs[i].to);
-            expected = MAX(expected, MIN(count_on_link(network, pairs, n, link, true), count_on_link(network, pairs, n, link, false)));
+            expected = MAX(expected, MIN(count_on_link(network, pairs, n, link, true),
+                                         count_on_link(network, pairs, n, link, false)));
         }
         g_assert_cmpint(mv_traffic_congestion(traffic, pairs[i].from, pairs[i].to), ==, expected);
     }
@@ -144,7 +148,8 @@ static void test_congestion_follows_its_definition(void)
     for (int i = 0; i < 300; i++) {
         int n_ranks = g_test_rand_int_range(2, 65);
         MvPlacement *placement = mv_placement_new_regular(n_ranks, 3, 2);
-        MvTraffic traffic = {.network = mv_network((MvTopology)(i % MV_N_TOPOLOGIES), n_ranks, placement)};
+        MvTraffic traffic = {.network =
+                                 mv_network((MvTopology)(i % MV_N_TOPOLOGIES), n_ranks, placement)};
 
         for (int step = 0; step < 5; step++)
             check_random_step(&traffic);
@@ -216,7 +221,8 @@ int main(int argc, char **argv)
     g_test_add_func("/network/routes-are-shortest-paths", test_routes_are_shortest_paths);
     g_test_add_func("/network/lowest-dimension-first", test_the_lowest_dimension_comes_first);
     g_test_add_func("/network/congestion-and-hops", test_congestion_and_hops_enter_the_time);
-    g_test_add_func("/network/congestion-follows-its-definition", test_congestion_follows_its_definition);
+    g_test_add_func("/network/congestion-follows-its-definition",
+                    test_congestion_follows_its_definition);
     g_test_add_func("/network/what-shares-no-link", test_what_shares_no_link);
     g_test_add_func("/network/swing-on-a-torus", test_swing_beats_doubling_on_a_torus);
     g_test_add_func("/network/hierarchy", test_hierarchy_crosses_each_switch_once);

@@ -107,7 +107,8 @@ static void test_block_fetch_shows_its_queue(void)
     assert_contains(cubes, "1:2:5:6:17:18:21:22 3:4:7:8:19:20:23:24 9:10:13:14:25:26:29:30");
     assert_text(mv_playback_contents(root, 0, after(0), 5, &(bool){false}), "1:2:3:4:5:…");
     assert_text(states_text(root, after(1)), "HRRRRRRR");
-    assert_contains(story, "7 reads queue at rank 0: the first ends at time 18, and the last at 126.");
+    assert_contains(story,
+                    "7 reads queue at rank 0: the first ends at time 18, and the last at 126.");
     assert_text(contents_text(spread, after(2)), cubes);
     g_assert_cmpfloat(spread->trace->totals.time, <, 126 * 0.7);
 }

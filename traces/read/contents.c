@@ -229,7 +229,8 @@ char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment
         start_listing(playback, rank, mv_playback_next_action(playback, rank, moment), max_values);
 
     /* What others read stays where it is, for as long as the call lasts. */
-    list_live(&listing, &record->shape, playback->trace->has_role[MV_ROLE_READ] && moment.step <= playback->trace->last_step);
+    list_live(&listing, &record->shape,
+              playback->trace->has_role[MV_ROLE_READ] && moment.step <= playback->trace->last_step);
     /* A rank that stopped early had more to do with its data than the trace shows. */
     *spent = listing.text->len == 0 && !isnan(record->left);
     if (listing.text->len == 0)

@@ -133,7 +133,8 @@ char *mv_describe_provenance(const MvTrace *trace)
     mv_append_sentence(text, _("%s with %s on %s."), mv_describe_source(trace),
                        mv_describe_fact(trace, "library"), mv_describe_fact(trace, "date"));
     if (trace->has_role[MV_ROLE_READ] && !trace->has_via[MV_VIA_READ])
-        mv_append_sentence(text, _("Sends stood in for the one-sided reads; --transport rma makes real ones."));
+        mv_append_sentence(
+            text, _("Sends stood in for the one-sided reads; --transport rma makes real ones."));
     if (fact_is(trace, "cores", "shared"))
         mv_append_sentence(text, _("Ranks shared cores, so times are mostly waits."));
     if (clock_error(trace) > 0) {

@@ -60,8 +60,10 @@ static void find_symbols(const MvTrace *trace, MvSymbol symbols[N_SYMBOLS + 1])
     double fanout = mv_trace_number(trace, "fanout");
     double shift = fmod(mv_trace_number(trace, "shift"), p);
     const MvSymbol all[N_SYMBOLS + 1] = {
-        {"ts", is_loggp(trace) ? 2 * mv_trace_number(trace, "o") + mv_trace_number(trace, "L") : mv_trace_number(trace, "ts")},
-        {"tw", is_loggp(trace) ? mv_trace_number(trace, "G") * values->element.size : mv_trace_number(trace, "tw")},
+        {"ts", is_loggp(trace) ? 2 * mv_trace_number(trace, "o") + mv_trace_number(trace, "L")
+                               : mv_trace_number(trace, "ts")},
+        {"tw", is_loggp(trace) ? mv_trace_number(trace, "G") * values->element.size
+                               : mv_trace_number(trace, "tw")},
         {"p", p},
         {"m", m},
         {"k", isnan(fanout) ? mv_trace_number(trace, "radix") : fmin(fanout, fmax(p - 1, 1))},
@@ -106,7 +108,8 @@ char *mv_describe_cost(const MvTrace *trace)
 
     mv_append_sentence(text, _("The simulation gives %.10g."), trace->totals.time);
     if (is_loggp(trace))
-        mv_append_sentence(text, _("Under LogGP the formula is an estimate, with ts = 2o + L and tw = G for each byte."));
+        mv_append_sentence(text, _("Under LogGP the formula is an estimate, with ts = 2o + L and "
+                                   "tw = G for each byte."));
     else if (g_strcmp0(mv_trace_fact(trace, "topology"), mv_trace_fact(trace, "own-topology")) != 0)
         mv_append_sentence(text, _("The formula is for the topology %s."),
                            mv_describe_fact(trace, "own-topology"));

@@ -47,7 +47,8 @@ void mv_playback_states(const MvPlayback *playback, MvMoment moment, uint8_t *st
         const MvMessage *message = mv_trace_message(trace, i);
         bool signal = message->role == MV_ROLE_SIGNAL;
 
-        if (!isnan(message->sent) && !(message->role == MV_ROLE_READ && message->via == MV_VIA_READ))
+        if (!isnan(message->sent) &&
+            !(message->role == MV_ROLE_READ && message->via == MV_VIA_READ))
             take_role(&states[message->from], signal ? MV_STATE_IN_BARRIER : MV_STATE_SENDING);
         if (!isnan(message->awaited))
             take_role(&states[message->to], signal                            ? MV_STATE_IN_BARRIER

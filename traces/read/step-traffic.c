@@ -5,11 +5,11 @@ enum { MAX_MESSAGES = 1 << 16, MAX_HOPS = 1 << 24 };
 bool mv_step_traffic(const MvTrace *trace, int step, MvTraffic *traffic)
 {
     *traffic = (MvTraffic){.network = trace->network};
-    if (trace->measured || step > trace->last_step || trace->first_message[step + 1] - trace->first_message[step] > MAX_MESSAGES)
+    if (trace->measured || step > trace->last_step ||
+        trace->first_message[step + 1] - trace->first_message[step] > MAX_MESSAGES)
         return false;
     mv_traffic_begin(traffic);
-    for (size_t i = trace->first_message[step];
-         i < trace->first_message[step + 1]; i++)
+    for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
         mv_traffic_add(traffic, mv_trace_message(trace, i)->from, mv_trace_message(trace, i)->to);
     return traffic->n_hops <= MAX_HOPS && mv_traffic_measure(traffic);
 }

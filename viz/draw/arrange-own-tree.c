@@ -33,10 +33,12 @@ static Node *grow_tree(const MvTrace *trace, int top, bool first_element_only)
 
     for (int rank = 0; rank < trace->n_ranks; rank++)
         nodes[rank] = (Node){-1, -1, -1, 0, 0};
-    while (first < n && mv_trace_message(trace, first)->from != top && mv_trace_message(trace, first)->to != top)
+    while (first < n && mv_trace_message(trace, first)->from != top &&
+           mv_trace_message(trace, first)->to != top)
         first++;
 
-    bool downwards = first < n && !first_element_only && mv_trace_message(trace, first)->from == top;
+    bool downwards =
+        first < n && !first_element_only && mv_trace_message(trace, first)->from == top;
     for (size_t i = 0; i < n; i++) {
         const MvMessage *message = mv_trace_message(trace, downwards ? i : n - 1 - i);
 

@@ -8,8 +8,7 @@ static bool is_drawn_as(const MvTrace *trace, const char *drawing)
 bool mv_arrangement_applies(MvArrangement arrangement, const MvTrace *trace)
 {
     if (arrangement == MV_ARRANGE_TREE)
-        return !is_drawn_as(trace, "network") ||
-               trace->network.topology == MV_HYPERCUBE;
+        return !is_drawn_as(trace, "network") || trace->network.topology == MV_HYPERCUBE;
     return arrangement == MV_ARRANGE_NETWORK || trace->hosts != NULL;
 }
 
@@ -18,9 +17,7 @@ MvArrangement mv_default_arrangement(const MvTrace *trace)
     bool on_own_topology =
         g_strcmp0(mv_trace_fact(trace, "topology"), mv_trace_fact(trace, "own-topology")) == 0;
 
-    return on_own_topology && !is_drawn_as(trace, "network")
-               ? MV_ARRANGE_TREE
-               : MV_ARRANGE_NETWORK;
+    return on_own_topology && !is_drawn_as(trace, "network") ? MV_ARRANGE_TREE : MV_ARRANGE_NETWORK;
 }
 
 static void bound_blocks(MvLayout *layout)

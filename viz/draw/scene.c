@@ -192,7 +192,8 @@ void mv_scene_update(MvScene *scene, MvView view, MvMoment moment)
     if (new_step) {
         scene->dimension = mv_step_dimension(scene->playback->trace, moment.step);
         mv_traffic_clear(&scene->traffic);
-        scene->is_routed = scene->layout->network != NULL && mv_step_traffic(scene->playback->trace, moment.step, &scene->traffic) &&
+        scene->is_routed = scene->layout->network != NULL &&
+                           mv_step_traffic(scene->playback->trace, moment.step, &scene->traffic) &&
                            scene->traffic.n_hops > scene->traffic.n_pairs;
     }
     if (new_level)

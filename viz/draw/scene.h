@@ -39,9 +39,9 @@ typedef struct {
     uint8_t *states;
     uint32_t (*mixes)[MV_N_STATES]; /* for each block of a merged level, its ranks in each state */
     GArray *edges;                  /* MvLink */
-    MvTraffic traffic; /* of this step, if `is_routed` */
-    bool is_routed;    /* The layout is a network, and some message takes more than one hop. */
-    GArray *links;                  /* MvLink: this step's messages */
+    MvTraffic traffic;              /* of this step, if `is_routed` */
+    bool is_routed; /* The layout is a network, and some message takes more than one hop. */
+    GArray *links;  /* MvLink: this step's messages */
 } MvScene;
 
 void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *layout);

@@ -79,10 +79,14 @@ static MvRoute find_lane(const Router *router, MvEdge ends, double lane)
 static void mark_if_shared(const Router *router, MvEdge ends)
 {
     const MvLayout *layout = router->scene->layout;
-    int load = mv_traffic_load(&router->scene->traffic, mv_network_link(layout->network, layout->places[ends.from].rank, layout->places[ends.to].rank));
+    int load = mv_traffic_load(&router->scene->traffic,
+                               mv_network_link(layout->network, layout->places[ends.from].rank,
+                                               layout->places[ends.to].rank));
 
     if (load > 1)
-        g_array_append_vals(router->wiring->wires, &(MvWire){find_lane(router, ends, (MIN(load, MV_MAX_LANES) - 1) / 2.0), load, true}, 1);
+        g_array_append_vals(
+            router->wiring->wires,
+            &(MvWire){find_lane(router, ends, (MIN(load, MV_MAX_LANES) - 1) / 2.0), load, true}, 1);
 }
 
 static void add_wires(Router *router)
@@ -99,7 +103,8 @@ static void add_wires(Router *router)
         g_hash_table_insert(router->wires, pair_key(router, ends.to, ends.from),
                             GUINT_TO_POINTER(i + 1));
     }
-    for (guint i = 0; router->scene->is_routed && router->scene->level == 0 && i < edges->len; i++) {
+    for (guint i = 0; router->scene->is_routed && router->scene->level == 0 && i < edges->len;
+         i++) {
         MvEdge ends = ((const MvLink *)edges->pdata[i])->ends;
 
         mark_if_shared(router, ends);

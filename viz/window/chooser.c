@@ -83,7 +83,8 @@ static void on_button_toggled(MvChooser *self, GtkButton *button)
 /* The buttons stand in for the hidden drop-down, which still holds the choice. */
 static void add_button(MvChooser *self, const char *value)
 {
-    GtkToggleButton *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", value, "hexpand", TRUE, "group", self->first_button, NULL);
+    GtkToggleButton *button = g_object_new(GTK_TYPE_TOGGLE_BUTTON, "label", value, "hexpand", TRUE,
+                                           "group", self->first_button, NULL);
 
     self->first_button = self->first_button != NULL ? self->first_button : button;
     g_signal_connect_swapped(button, "toggled", G_CALLBACK(on_button_toggled), self);
@@ -213,7 +214,9 @@ static void mv_chooser_class_init(MvChooserClass *klass)
     g_object_class_install_property(
         object_class, PROP_TYPED,
         g_param_spec_boolean("typed", NULL, NULL, FALSE, G_PARAM_WRITABLE));
-    g_object_class_install_property(object_class, PROP_BUTTONS, g_param_spec_boolean("buttons", NULL, NULL, FALSE, G_PARAM_WRITABLE));
+    g_object_class_install_property(
+        object_class, PROP_BUTTONS,
+        g_param_spec_boolean("buttons", NULL, NULL, FALSE, G_PARAM_WRITABLE));
     chosen_signal = g_signal_new("chosen", MV_TYPE_CHOOSER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                  G_TYPE_NONE, 0);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/mpiviz/MPIViz/chooser.ui");

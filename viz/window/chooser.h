@@ -1,6 +1,7 @@
-/* A captioned control for one choice: a drop-down; an entry, perhaps with a drop-down of suggestions;
- * or a fixed row of buttons, since GTK 4.8 cannot open a list from inside a popover. Its caption is
- * its accessible name. It emits "chosen" when the user changes it, and never when the program does. */
+/* A captioned control for one choice: a drop-down; an entry, perhaps with a drop-down of
+ * suggestions; or a fixed row of buttons, since GTK 4.8 cannot open a list from inside a popover.
+ * Its caption is its accessible name. It emits "chosen" when the user changes it, and never when
+ * the program does. */
 #pragma once
 
 #include <adwaita.h>

@@ -111,7 +111,8 @@ static int usual_count(MvScenarioPanel *self, const MvAlgorithm *algorithm)
     gint64 n_ranks = chosen_number(self, MV_CHOICE_RANKS);
     bool has_values = *get(self, MV_CHOICE_VALUES) != '\0';
 
-    if (!has_values && (algorithm->exact_if & MV_EQUAL_PIECES) != 0 && n_ranks > 0 && n_ranks <= MAX_SUGGESTED_ROOTS)
+    if (!has_values && (algorithm->exact_if & MV_EQUAL_PIECES) != 0 && n_ranks > 0 &&
+        n_ranks <= MAX_SUGGESTED_ROOTS)
         return (int)n_ranks;
     if (!has_values && (algorithm->exact_if & MV_EVEN_COUNT) != 0)
         return 2;

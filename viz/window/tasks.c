@@ -96,7 +96,8 @@ static char *name_run(const MvScenario *scenario, GError **error)
 static MvTrace *run_and_save(const MvScenario *scenario, const char *path,
                              GCancellable *cancellable, GError **error)
 {
-    const MvRunOptions options = {.transport = scenario->algorithm->collective == MV_BLOCK_FETCH ? "rma" : "mpi"};
+    const MvRunOptions options = {
+        .transport = scenario->algorithm->collective == MV_BLOCK_FETCH ? "rma" : "mpi"};
     g_autoptr(MvRun) run = mv_run_new(&options, path, error);
     g_autoptr(GPtrArray) traces = run != NULL
                                       ? mv_run_execute(run, (const MvScenario *[]){scenario, NULL},

@@ -133,7 +133,8 @@ static void on_loaded(MvWindow *self)
     for (MvArrangement i = 0; i < MV_N_ARRANGEMENTS;
          i++, button = gtk_widget_get_next_sibling(button))
         gtk_widget_set_visible(button, mv_arrangement_applies(i, trace));
-    gtk_widget_set_visible(self->arrangements, mv_arrangement_applies(MV_ARRANGE_TREE, trace) || mv_arrangement_applies(MV_ARRANGE_HOSTS, trace));
+    gtk_widget_set_visible(self->arrangements, mv_arrangement_applies(MV_ARRANGE_TREE, trace) ||
+                                                   mv_arrangement_applies(MV_ARRANGE_HOSTS, trace));
     g_action_group_change_action_state(
         G_ACTION_GROUP(self), "arrange",
         g_variant_new_int32((int)mv_canvas_arrangement(self->canvas)));

@@ -35,7 +35,9 @@ const MvAlgorithm mv_allreduce_double_binary_tree = {
     .choices = MV_TAKES(SEGMENT),
     .needs = MV_COMMUTATIVE,
     .description =
-        N_("Two binary trees each reduce and then broadcast one half of the vector. A leaf of one tree is an inner rank of the other, so every rank's links work in both directions. The first tree is drawn, and the second's messages are arcs."),
+        N_("Two binary trees each reduce and then broadcast one half of the vector. A leaf of one "
+           "tree is an inner rank of the other, so every rank's links work in both directions. The "
+           "first tree is drawn, and the second's messages are arcs."),
     .code = "|in both trees at once, each with half of the vector:\n"
             "1|  receive my children's segments, and send mine to my parent\n"
             "1+|  combine them as they come\n"

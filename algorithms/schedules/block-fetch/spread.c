@@ -13,7 +13,9 @@ const MvAlgorithm mv_block_fetch_spread = {
     .topology = MV_FULLY_CONNECTED,
     .spreads_input = true,
     .description =
-        N_("The array's planes are spread over the ranks, and each serves only the c cubes that touch its planes. The queues are shorter, and move side by side. A prime number of cubes can only form one stack, where each rank has its own cube already."),
+        N_("The array's planes are spread over the ranks, and each serves only the c cubes that "
+           "touch its planes. The queues are shorter, and move side by side. A prime number of "
+           "cubes can only form one stack, where each rank has its own cube already."),
     .code = "|expose my planes of the array\n"
             "1|read my cube's planes from their owners, one-sidedly",
     .cost = "c·(ts + tw·m·m·⌈m/c⌉)",

@@ -15,7 +15,9 @@ const MvAlgorithm mv_broadcast_binomial = {
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,
     .choices = MV_TAKES(SEGMENT),
-    .description = N_("Every rank that has the data sends it 1, then 2, then 4 ranks further on, so the copies double, starting with the nearest. Segments follow each other a step apart."),
+    .description =
+        N_("Every rank that has the data sends it 1, then 2, then 4 ranks further on, so the "
+           "copies double, starting with the nearest. Segments follow each other a step apart."),
     .code = "|for distance = 1, 2, 4, … below p:\n"
             "1|  if I have the data: send it that far on\n"
             "1|  else if the rank that far back has it: receive it",

@@ -12,7 +12,9 @@ const MvAlgorithm mv_broadcast_hierarchical = {
     .name = "hierarchical",
     .topology = MV_SWITCHED_TREE,
     .follows_placement = true,
-    .description = N_("The data goes first to one rank on each switch, then to one on each host, then to the rest, so the fewest messages leave a host or a switch. A flat tree does as well only where the placement happens to fit it."),
+    .description = N_("The data goes first to one rank on each switch, then to one on each host, "
+                      "then to the rest, so the fewest messages leave a host or a switch. A flat "
+                      "tree does as well only where the placement happens to fit it."),
     .code = "1|between the leaders of the w switches: broadcast\n"
             "2|between the leaders of my switch's h hosts: broadcast\n"
             "3|between my host's r ranks: broadcast",

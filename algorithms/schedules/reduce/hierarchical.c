@@ -13,7 +13,9 @@ const MvAlgorithm mv_reduce_hierarchical = {
     .topology = MV_SWITCHED_TREE,
     .needs = MV_COMMUTATIVE,
     .follows_placement = true,
-    .description = N_("Values are combined within each host, then within each switch, then between the switches, so the fewest messages leave a host or a switch. A flat tree does as well only where the placement happens to fit it."),
+    .description = N_("Values are combined within each host, then within each switch, then between "
+                      "the switches, so the fewest messages leave a host or a switch. A flat tree "
+                      "does as well only where the placement happens to fit it."),
     .code = "1|between my host's r ranks: reduce to its leader\n"
             "2|between the leaders of my switch's h hosts: reduce\n"
             "3|between the leaders of the w switches: reduce",

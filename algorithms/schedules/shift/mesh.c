@@ -24,7 +24,9 @@ const MvAlgorithm mv_shift_mesh = {
     .collective = MV_SHIFT,
     .name = "mesh",
     .topology = MV_TORUS,
-    .description = N_("The blocks shift along the rows. Those that wrapped round a row's end move one row on to make up for it, and then all shift along the columns. On a square, the formula is the most that any q can cost."),
+    .description = N_("The blocks shift along the rows. Those that wrapped round a row's end move "
+                      "one row on to make up for it, and then all shift along the columns. On a "
+                      "square, the formula is the most that any q can cost."),
     .code = "1|shift along my row, by q modulo its length\n"
             "2|if my block wrapped round: pass it one row on\n"
             "3|shift along my column, by the whole rows in q",

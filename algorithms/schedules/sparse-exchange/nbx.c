@@ -15,8 +15,9 @@ const MvAlgorithm mv_sparse_exchange_nbx = {
     .collective = MV_SPARSE_EXCHANGE,
     .name = "nbx",
     .topology = MV_FULLY_CONNECTED,
-    .description =
-        N_("Each rank starts synchronous sends of its n vectors, of 2m elements on average, and probes for messages. When its own have all been received it enters a non-blocking barrier, and goes on probing until that completes."),
+    .description = N_("Each rank starts synchronous sends of its n vectors, of 2m elements on "
+                      "average, and probes for messages. When its own have all been received it "
+                      "enters a non-blocking barrier, and goes on probing until that completes."),
     .conclusion = N_("The barrier has completed, so every rank has entered it, and so every send "
                      "has been received. That is the consensus: it is safe to stop probing."),
     .code = "1|start a synchronous send of each vector\n"
