@@ -15,7 +15,8 @@ def read_calls(name):
     calls = defaultdict(lambda: defaultdict(Counter))
     with open(TESTS / "open-mpi" / name) as table:
         for row in csv.DictReader(table, delimiter="\t"):
-            call = calls[row["collective"], row["algorithm"]][row["ranks"], row["root"], row["count"]]
+            sizes = calls[row["collective"], row["algorithm"]]
+            call = sizes[row["ranks"], row["root"], row["count"]]
             call[int(row["src"]), int(row["dst"]), "messages"] += int(row["messages"])
             call[int(row["src"]), int(row["dst"]), "bytes"] += int(row["bytes"])
     return calls

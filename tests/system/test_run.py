@@ -71,7 +71,7 @@ class Runs(Case):
         quiet = self.folder / "quiet"
         quiet.write_text('#!/bin/sh\nmpirun "$@" >/dev/null\n')
         quiet.chmod(0o755)
-        # Each of the 12 calls takes 0.7 s, so the job outlasts its limit without any wait passing it.
+        # Each of the 12 calls takes 0.7 s, so the job outlasts its limit though no wait does.
         trace = self.json("run reduce -n 2 --launcher ./quiet --timeout 5 --repeat 10 --count 9000",
                           *fault("dawdle 1 0"))
         self.assertTrue(trace["complete"])
@@ -200,14 +200,15 @@ class Failures(Case):
     def test_a_kill_at_any_moment_leaves_a_true_trace(self):
         for _ in range(6):
             process = self.start_endless_run()
-            (victim, *_) = [pid for pid in processes_naming(f"mpiviz-rank\0folder={self.folder}")
-                            if b"OMPI_COMM_WORLD_RANK=2\0" in Path(f"/proc/{pid}/environ").read_bytes()]
+            (victim, *_) = [
+                pid for pid in processes_naming(f"mpiviz-rank\0folder={self.folder}")
+                if b"OMPI_COMM_WORLD_RANK=2\0" in Path(f"/proc/{pid}/environ").read_bytes()]
             os.kill(victim, signal.SIGKILL)
             self.assertEqual(process.wait(60), 1)
             trace = self.json("show a.mpiviz")
             self.assertEqual(trace["states"], ["blocked", "blocked", "failed", "blocked"])
             # Only the victim can have sent something that it did not live to record.
-            self.assertEqual([m for m in trace["messages"] if m["sent"] is None and m["from"] != 2], [])
+            self.assertLessEqual({m["from"] for m in trace["messages"] if m["sent"] is None}, {2})
 
     def test_mpiviz_itself_is_killed(self):
         self.start_endless_run().kill()

@@ -68,7 +68,7 @@ static const char **read_places(MvTrace *trace, const char *key)
 /* A simulated machine's hosts and switches are just numbered. */
 static const char **number_places(MvTrace *trace, const char *kind, bool are_switches)
 {
-    const char **names = g_new(const char *, (gsize)trace->n_ranks);
+    const char **names = g_new0(const char *, (gsize)trace->n_ranks);
 
     for (int rank = 0, previous = -1; rank < trace->n_ranks; rank++) {
         int host = trace->placement->host_of[rank];

@@ -27,7 +27,7 @@ static void adopt(Node *nodes, int top, const MvMessage *message, bool downwards
 /* Data flows down from the top if that sends before it receives; otherwise up, seen backwards. */
 static Node *grow_tree(const MvTrace *trace, int top, bool first_element_only)
 {
-    Node *nodes = g_new(Node, (gsize)trace->n_ranks);
+    Node *nodes = g_new0(Node, (gsize)trace->n_ranks);
     size_t n = trace->messages.length;
     size_t first = 0;
 

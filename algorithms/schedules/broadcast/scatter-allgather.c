@@ -38,7 +38,7 @@ static void serve_the_rest(Doubling *doubling, int width)
     int n_served = doubling->pieces.n - last;
     int place = doubling->label - (last - width);
 
-    for (int half = width / 2; (last & width) != 0 && 2 * half > n_served; half /= 2) {
+    for (int half = width / 2; (last & width) != 0 && half > 0 && 2 * half > n_served; half /= 2) {
         int lower = place % half;
 
         doubling->n_rounds++;
