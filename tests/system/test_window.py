@@ -250,6 +250,8 @@ class Choosing(WindowCase):
         self.button("8 × int64")
         self.type_into("Processors", "6")
         self.see("swing for allreduce works only if")
+        _, top, _, height = self.extents(self.status)
+        self.assertLessEqual(top + height, 800, "the window has outgrown the screen")
 
     def test_bad_choices_get_a_sentence(self):
         self.start()
