@@ -69,8 +69,13 @@ static MvPoint position_of(const MvNetwork *network, int node)
         if (network->n_ranks <= MAX_LINKED_CLIQUE)
             return circle_position(node, network->n_ranks);
         return ring_position(node, network->n_ranks);
-    case MV_RING:
-        return ring_position(node, network->n_ranks);
+    case MV_RING: {
+        /* Every payload travels between neighbours, so a small ring gives its links more room. */
+        MvPoint position = ring_position(node, network->n_ranks);
+
+        position.x *= network->n_ranks <= 10 ? 1.25 : 1;
+        return position;
+    }
     default:
         return grid_position(&network->grid, node);
     }
