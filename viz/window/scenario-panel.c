@@ -217,11 +217,12 @@ static void on_chosen(MvScenarioPanel *self, MvChooser *chooser)
 
     /* Values that no longer fit stay in their box, but do not hold up the other choice. */
     g_autoptr(GError) misfit = NULL;
-    g_autoptr(MvScenario) typed = mv_scenario_new(&choices, &misfit);
+    bool kept_values = changed != MV_CHOICE_VALUES && choices.text[MV_CHOICE_VALUES] != NULL;
+    g_autoptr(MvScenario) typed = kept_values ? mv_scenario_new(&choices, &misfit) : NULL;
     MvChoices plain = choices;
     plain.text[MV_CHOICE_VALUES] = NULL;
     g_autoptr(MvScenario) fallback =
-        typed == NULL && changed != MV_CHOICE_VALUES ? mv_scenario_new(&plain, NULL) : NULL;
+        kept_values && typed == NULL ? mv_scenario_new(&plain, NULL) : NULL;
 
     mv_session_simulate(self->session, fallback != NULL ? &plain : &choices);
     if (fallback != NULL) {
