@@ -79,14 +79,6 @@ static inline int mv_tree_subtree_size(MvTree tree, int label)
     return full < tree.n_ranks - label ? full : tree.n_ranks - label;
 }
 
-/* The child across a dimension, or -1. */
-static inline int mv_tree_child(MvTree tree, int label, int dimension)
-{
-    int child = label + (1 << dimension);
-
-    return dimension < mv_tree_order(tree, label) && child < tree.n_ranks ? child : -1;
-}
-
 /* A subtree's ranks are consecutive too, modulo n_ranks. This is the first of them. */
 static inline int mv_tree_first_rank(MvTree tree, int label)
 {

@@ -70,7 +70,7 @@ static void write_measurement(MvJson *json, const MvTrace *trace)
     write_numbers(json, trace, "time-", (const char *[]){"min", "median", "spread", "max", NULL});
     mv_json_close(json, '}');
     mv_json_literal(json, "shared_cores",
-                    g_strcmp0(mv_trace_fact(trace, "cores"), "shared") == 0 ? "true" : "false");
+                    mv_trace_fact_is(trace, "cores", "shared") ? "true" : "false");
     write_fact(json, "library", trace, "library");
     write_fact(json, "date", trace, "date");
     write_fact(json, "library_check", trace, "library-check");

@@ -42,11 +42,9 @@ static void *open_window(size_t size, MPI_Win *window)
         mv_say(MV_SAY_NO_WINDOW);
         mv_die(getenv("OMPI_MCA_osc") != NULL
                    ? _("MPI cannot make a one-sided window of %zu bytes (%s); check that /dev/shm "
-                       "has room "
-                       "for all of a host's ranks, or choose a smaller count.")
+                       "has room for all of a host's ranks, or choose a smaller count.")
                    : _("MPI cannot make a one-sided window of %zu bytes (%s); over TCP, Open MPI 4 "
-                       "needs "
-                       "OMPI_MCA_osc=sm,pt2pt, and on one host room in /dev/shm."),
+                       "needs OMPI_MCA_osc=sm,pt2pt, and on one host room in /dev/shm."),
                size, reason);
     }
     MPI_Win_get_attr(*window, MPI_WIN_MODEL, &model, &found);

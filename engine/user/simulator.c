@@ -71,8 +71,7 @@ bool mv_check_size(const MvScenario *scenario, bool summary_only, GError **error
            n_blocks <= MV_MAX_MESSAGES ||
            mv_reject(error,
                      _("This call moves %llu blocks, and a trace holds %d; choose fewer ranks, or "
-                       "simulate it with "
-                       "--summary and no file."),
+                       "simulate it with --summary and no file."),
                      n_blocks, MV_MAX_MESSAGES);
 }
 

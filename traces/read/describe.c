@@ -20,11 +20,6 @@ const char *mv_describe_fact(const MvTrace *trace, const char *key)
     return text != NULL && *text != '\0' ? _(text) : "";
 }
 
-static bool fact_is(const MvTrace *trace, const char *key, const char *value)
-{
-    return g_strcmp0(mv_trace_fact(trace, key), value) == 0;
-}
-
 char *mv_describe_call(const MvTrace *trace)
 {
     GString *text = g_string_new(mv_describe_fact(trace, "title"));
@@ -42,11 +37,11 @@ const char *mv_describe_source(const MvTrace *trace)
 {
     if (!trace->measured)
         return _("Simulated");
-    if (fact_is(trace, "source", "rma"))
+    if (mv_trace_fact_is(trace, "source", "rma"))
         return _("Measured over MPI RMA");
-    if (fact_is(trace, "source", "verbs"))
+    if (mv_trace_fact_is(trace, "source", "verbs"))
         return _("Measured over verbs");
-    return fact_is(trace, "source", "mpi") ? _("Measured over MPI") : _("Measured");
+    return mv_trace_fact_is(trace, "source", "mpi") ? _("Measured over MPI") : _("Measured");
 }
 
 char *mv_describe_time(const MvTrace *trace, double time)
@@ -118,7 +113,7 @@ static double clock_error(const MvTrace *trace)
 
 char *mv_describe_provenance(const MvTrace *trace)
 {
-    if (fact_is(trace, "model", "loggp"))
+    if (mv_trace_fact_is(trace, "model", "loggp"))
         return g_strdup_printf(_("Simulated under LogGP with L = %.12g, o = %.12g, g = %.12g and G "
                                  "= %.12g; times are in the model's units."),
                                mv_trace_number(trace, "L"), mv_trace_number(trace, "o"),
@@ -135,7 +130,7 @@ char *mv_describe_provenance(const MvTrace *trace)
     if (trace->has_role[MV_ROLE_READ] && !trace->has_via[MV_VIA_READ])
         mv_append_sentence(
             text, _("Sends stood in for the one-sided reads; --transport rma makes real ones."));
-    if (fact_is(trace, "cores", "shared"))
+    if (mv_trace_fact_is(trace, "cores", "shared"))
         mv_append_sentence(text, _("Ranks shared cores, so times are mostly waits."));
     if (clock_error(trace) > 0) {
         g_autofree char *error = mv_describe_time(trace, clock_error(trace));
@@ -198,9 +193,9 @@ char *mv_describe_failure(const MvTrace *trace)
     int n_blocked = find_fate(trace, MV_FATE_BLOCKED, &blocked);
     int n_missing = find_fate(trace, MV_FATE_MISSING, &missing);
 
-    if (fact_is(trace, "ending", "interrupted"))
+    if (mv_trace_fact_is(trace, "ending", "interrupted"))
         mv_append_sentence(text, _("The run was interrupted."));
-    else if (fact_is(trace, "ending", "timeout") || any_stop_is(trace, "timeout"))
+    else if (mv_trace_fact_is(trace, "ending", "timeout") || any_stop_is(trace, "timeout"))
         mv_append_sentence(text, _("A wait passed the time limit, which --timeout sets."));
     if (mv_trace_fact(trace, "error") != NULL && !any_stop_is(trace, "error"))
         mv_append_sentence(text, "%s", mv_trace_fact(trace, "error"));
@@ -281,23 +276,23 @@ static void append_times(GString *text, const MvTrace *trace)
 
 static void append_checks(GString *text, const MvTrace *trace)
 {
-    if (fact_is(trace, "reference", "definition"))
-        mv_append_sentence(text, fact_is(trace, "library-check", "equal")
+    if (mv_trace_fact_is(trace, "reference", "definition"))
+        mv_append_sentence(text, mv_trace_fact_is(trace, "library-check", "equal")
                                      ? _("The result is as defined.")
                                      : _("WRONG: the result is not as defined."));
-    else if (fact_is(trace, "library-check", "equal"))
+    else if (mv_trace_fact_is(trace, "library-check", "equal"))
         mv_append_sentence(text, _("The result equals the MPI library's own."));
-    else if (fact_is(trace, "library-check", "close"))
+    else if (mv_trace_fact_is(trace, "library-check", "close"))
         mv_append_sentence(text, _("The result is within rounding of the MPI library's own."));
-    else if (fact_is(trace, "library-check", "different"))
+    else if (mv_trace_fact_is(trace, "library-check", "different"))
         mv_append_sentence(text, _("WRONG: the result differs from the MPI library's own."));
 
-    if (fact_is(trace, "simulation-check", "equal"))
+    if (mv_trace_fact_is(trace, "simulation-check", "equal"))
         mv_append_sentence(text,
                            _("Every message and value equals the simulation's, bit for bit."));
-    else if (fact_is(trace, "simulation-check", "different"))
+    else if (mv_trace_fact_is(trace, "simulation-check", "different"))
         mv_append_sentence(text, _("WRONG: a message or value differs from the simulation's."));
-    else if (fact_is(trace, "simulation-check", "too-large"))
+    else if (mv_trace_fact_is(trace, "simulation-check", "too-large"))
         mv_append_sentence(text, _("The run was too large to compare with a simulation."));
 }
 

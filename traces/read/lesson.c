@@ -10,7 +10,7 @@ enum { N_SYMBOLS = 12 };
 /* From 1, or 0 before the first step and after the last. */
 static int phase_of(const MvTrace *trace, int step)
 {
-    g_auto(GStrv) ends = g_strsplit(mv_describe_fact(trace, "phase-ends"), ",", 9);
+    g_auto(GStrv) ends = g_strsplit(mv_describe_fact(trace, "phase-ends"), ",", MV_MAX_PHASES);
 
     for (int phase = 0; step > 0 && ends[phase] != NULL; phase++)
         if (step <= g_ascii_strtoll(ends[phase], NULL, 10))
@@ -45,7 +45,7 @@ GArray *mv_trace_code(const MvTrace *trace, MvMoment moment)
 
 static bool is_loggp(const MvTrace *trace)
 {
-    return g_strcmp0(mv_trace_fact(trace, "model"), "loggp") == 0;
+    return mv_trace_fact_is(trace, "model", "loggp");
 }
 
 /* With uneven blocks, m is their mean. */
@@ -110,7 +110,7 @@ char *mv_describe_cost(const MvTrace *trace)
     if (is_loggp(trace))
         mv_append_sentence(text, _("Under LogGP the formula is an estimate, with ts = 2o + L and "
                                    "tw = G for each byte."));
-    else if (g_strcmp0(mv_trace_fact(trace, "topology"), mv_trace_fact(trace, "own-topology")) != 0)
+    else if (!mv_trace_fact_is(trace, "topology", mv_trace_fact(trace, "own-topology")))
         mv_append_sentence(text, _("The formula is for the topology %s."),
                            mv_describe_fact(trace, "own-topology"));
     else if (mv_trace_number(trace, "th") > 0)

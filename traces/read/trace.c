@@ -117,10 +117,15 @@ MvChoices mv_trace_choices(const MvTrace *trace)
     return choices;
 }
 
+bool mv_trace_fact_is(const MvTrace *trace, const char *key, const char *value)
+{
+    return g_strcmp0(mv_trace_fact(trace, key), value) == 0;
+}
+
 bool mv_trace_is_wrong(const MvTrace *trace)
 {
-    return g_strcmp0(mv_trace_fact(trace, "library-check"), "different") == 0 ||
-           g_strcmp0(mv_trace_fact(trace, "simulation-check"), "different") == 0;
+    return mv_trace_fact_is(trace, "library-check", "different") ||
+           mv_trace_fact_is(trace, "simulation-check", "different");
 }
 
 static bool differ(const char **names, int from, int to)

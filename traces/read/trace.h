@@ -85,6 +85,7 @@ void mv_trace_add_work(MvTrace *trace, uint32_t step, const MvWork *work);
 
 /* These return NULL for what the trace does not say. */
 const char *mv_trace_fact(const MvTrace *trace, const char *key);
+bool mv_trace_fact_is(const MvTrace *trace, const char *key, const char *value);
 const char *mv_trace_numbered_fact(const MvTrace *trace, const char *key, int number);
 double mv_trace_number(const MvTrace *trace, const char *key); /* or NaN */
 

@@ -11,8 +11,7 @@ typedef struct {
     int first_column;
 } Node;
 
-/* A message that joins a rank of the tree to one outside it adopts that one. The last adopted
- * child comes first. */
+/* A message that joins a rank of the tree to one outside it adopts that one. */
 static void adopt(Node *nodes, int top, const MvMessage *message, bool downwards)
 {
     int parent = downwards ? message->from : message->to;
@@ -20,8 +19,8 @@ static void adopt(Node *nodes, int top, const MvMessage *message, bool downwards
 
     if ((parent != top && nodes[parent].parent < 0) || child == top || nodes[child].parent >= 0)
         return;
-    nodes[child] = (Node){parent, -1, nodes[parent].first_child, nodes[parent].depth + 1, 0};
-    nodes[parent].first_child = child;
+    nodes[child].parent = parent;
+    nodes[child].depth = nodes[parent].depth + 1;
 }
 
 /* Data flows down from the top if that sends before it receives; otherwise up, seen backwards. */
@@ -52,11 +51,9 @@ static Node *grow_tree(const MvTrace *trace, int top, bool first_element_only)
     return nodes;
 }
 
-/* Relinks the children so that they come in rank order, counted from the top. */
-static void order_children(Node *nodes, int n_ranks, int top)
+/* Children come in rank order, counted from the top. */
+static void link_children(Node *nodes, int n_ranks, int top)
 {
-    for (int rank = 0; rank < n_ranks; rank++)
-        nodes[rank].first_child = -1;
     for (int label = n_ranks - 1; label > 0; label--) {
         int rank = (top + label) % n_ranks;
 
@@ -73,7 +70,7 @@ void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace, bool first_elem
     int n_columns = 0;
     int depth = 0;
 
-    order_children(nodes, trace->n_ranks, trace->tree_root);
+    link_children(nodes, trace->n_ranks, trace->tree_root);
     for (int place = 0, rank = trace->tree_root; place < trace->n_ranks; place++) {
         place_of[rank] = place;
         nodes[rank].first_column = n_columns;

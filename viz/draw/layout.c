@@ -2,7 +2,7 @@
 
 static bool is_drawn_as(const MvTrace *trace, const char *drawing)
 {
-    return g_strcmp0(mv_trace_fact(trace, "drawing"), drawing) == 0;
+    return mv_trace_fact_is(trace, "drawing", drawing);
 }
 
 bool mv_arrangement_applies(MvArrangement arrangement, const MvTrace *trace)
@@ -15,7 +15,7 @@ bool mv_arrangement_applies(MvArrangement arrangement, const MvTrace *trace)
 MvArrangement mv_default_arrangement(const MvTrace *trace)
 {
     bool on_own_topology =
-        g_strcmp0(mv_trace_fact(trace, "topology"), mv_trace_fact(trace, "own-topology")) == 0;
+        mv_trace_fact_is(trace, "topology", mv_trace_fact(trace, "own-topology"));
 
     return on_own_topology && !is_drawn_as(trace, "network") ? MV_ARRANGE_TREE : MV_ARRANGE_NETWORK;
 }

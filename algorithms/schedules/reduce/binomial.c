@@ -4,8 +4,8 @@
 
 static void schedule(MvPlanner *plan)
 {
-    mv_tree_reduce(plan, mv_rotating(mv_everyone(plan)), &mv_binomial_tree, 2,
-                   mv_vector(plan, MV_INPUT), mv_result_or_scratch(plan));
+    mv_binomial_reduce(plan, mv_rotating(mv_everyone(plan)), mv_vector(plan, MV_INPUT),
+                       mv_result_or_scratch(plan));
 }
 
 const MvAlgorithm mv_reduce_binomial = {
