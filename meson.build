@@ -43,7 +43,12 @@ adwaita_dep = dependency(
   required: get_option('gui'),
   include_type: 'system',
 )
-mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+if get_option('mpi-package') == ''
+  mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+else
+  mpi_dep = dependency(get_option('mpi-package'), include_type: 'system')
+endif
+otf2_dep = dependency('otf2', version: '>= 3.0', required: get_option('otf2'), include_type: 'system')
 verbs_dep = dependency(
   'libibverbs',
   required: get_option('verbs').require(mpi_dep.found(), error_message: 'MPI starts verbs up'),
@@ -72,6 +77,11 @@ config.set_quoted('GETTEXT_PACKAGE', 'mpiviz')
 config.set_quoted('MV_APP_ID', app_id)
 config.set_quoted('MV_LOCALE_DIR', prefix / get_option('localedir'))
 config.set_quoted('MV_VERSION', meson.project_version())
+if mpi_dep.found()
+  # The recorder fits only programs that load a library of this name.
+  probe = cc.run(files('engine/record/library-name.c'), dependencies: [mpi_dep, cc.find_library('dl')], args: '-D_GNU_SOURCE')
+  config.set_quoted('MV_MPI_LIBRARY', probe.stdout().strip())
+endif
 config.set10('MV_HAVE_VERBS', verbs_dep.found())
 configure_file(output: 'config.h', configuration: config)
 config_dep = declare_dependency(include_directories: '.')
@@ -93,12 +103,13 @@ endif
 mpiviz = executable('mpiviz', dependencies: cli_program_dep, install: true)
 programs = [mpiviz]
 if mpi_dep.found()
-  programs += executable(
-    'mpiviz-rank',
-    dependencies: rank_program_dep,
-    install: true,
-    install_dir: folders['LIBEXEC'],
-  )
+  in_libexec = {'install': true, 'install_dir': folders['LIBEXEC']}
+  programs += [
+    executable('mpiviz-rank', dependencies: rank_program_dep, kwargs: in_libexec),
+    executable('mpiviz-agent', dependencies: agent_program_dep, kwargs: in_libexec),
+    shared_module('mpiviz-preload', dependencies: preload_module_dep, kwargs: in_libexec),
+    shared_module('mpiviz-record', dependencies: record_module_dep, kwargs: in_libexec),
+  ]
 endif
 if adwaita_dep.found()
   programs += executable(
@@ -113,4 +124,12 @@ if get_option('tests')
   subdir('tests')
 endif
 
-summary({'Window': adwaita_dep.found(), 'MPI': mpi_dep.found(), 'Verbs': verbs_dep.found()}, bool_yn: true)
+summary(
+  {
+    'Window': adwaita_dep.found(),
+    'MPI': mpi_dep.found(),
+    'Verbs': verbs_dep.found(),
+    'OTF2': otf2_dep.found(),
+  },
+  bool_yn: true,
+)

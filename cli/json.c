@@ -59,6 +59,11 @@ void mv_json_integer(MvJson *json, const char *key, int64_t number)
     mv_json_literal(json, key, text);
 }
 
+void mv_json_rank(MvJson *json, const char *key, int rank)
+{
+    mv_json_double(json, key, rank >= 0 ? rank : (double)NAN);
+}
+
 void mv_json_double(MvJson *json, const char *key, double number)
 {
     char text[MV_NUMBER_TEXT_SIZE] = "null";

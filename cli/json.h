@@ -18,6 +18,7 @@ void mv_json_close(MvJson *json, char bracket);
 
 void mv_json_literal(MvJson *json, const char *key, const char *literal);
 void mv_json_integer(MvJson *json, const char *key, int64_t number);
-/* These write null for NaN and NULL. */
+/* These write null for a negative rank, NaN and NULL. */
+void mv_json_rank(MvJson *json, const char *key, int rank);
 void mv_json_double(MvJson *json, const char *key, double number);
 void mv_json_string(MvJson *json, const char *key, const char *string);

@@ -1,7 +1,9 @@
 #include "options.h"
 
+#include "calls.h"
 #include "config.h"
 #include "names.h"
+#include "terminal.h"
 
 static void add_entry(GOptionContext *context, GOptionEntry entry)
 {
@@ -20,6 +22,9 @@ static void add_entries(GOptionContext *context, MvOptions *options, const MvUsa
     if (usage->sets & MV_OPTIONS_OUTPUT)
         add_entry(context, (GOptionEntry)MV_TEXT_OPTION("output", 'o', &options->output,
                                                         N_("Write the trace to FILE"), "FILE"));
+    if (usage->sets & MV_OPTIONS_CALL)
+        add_entry(context, (GOptionEntry)MV_TEXT_OPTION("call", 0, &options->call,
+                                                        N_("One call of a program, from 1"), "K"));
     if (usage->sets & MV_OPTIONS_JSON)
         add_entry(context, (GOptionEntry)MV_FLAG_OPTION("json", &options->json, N_("Print JSON")));
     if (usage->sets & MV_OPTIONS_SUMMARY)
@@ -74,9 +79,37 @@ bool mv_options_parse(MvOptions *options, const MvUsage *usage, char **argv, GEr
 void mv_options_clear(MvOptions *options)
 {
     g_free(options->output);
+    g_free(options->call);
     for (size_t i = 0; i < G_N_ELEMENTS(options->choices); i++)
         g_free(options->choices[i]);
     g_strfreev(options->operands);
+}
+
+char **mv_options_split_off_command(char **argv)
+{
+    for (char **argument = argv; *argument != NULL; argument++) {
+        if (g_str_equal(*argument, "--")) {
+            *argument = NULL;
+            return argument + 1;
+        }
+    }
+    return NULL;
+}
+
+MvTrace *mv_options_load(const MvOptions *options, GError **error)
+{
+    g_autoptr(MvTrace) trace = mv_load_with_bar(options->operands[0], error);
+    if (trace == NULL || options->call == NULL)
+        return g_steal_pointer(&trace);
+
+    int n_calls = trace->is_program ? (int)mv_program_n_calls(trace) : 1;
+    int call = 0;
+    if (n_calls == 0)
+        mv_reject(error, _("This trace holds no calls; leave --call out."));
+    else if (mv_options_number("--call", options->call, 1, n_calls, &call, error))
+        return trace->is_program ? mv_program_extract(trace, (uint32_t)call - 1, error)
+                                 : g_steal_pointer(&trace);
+    return NULL;
 }
 
 MvChoices mv_options_choices(const MvOptions *options)

@@ -7,6 +7,7 @@ typedef struct {
     gboolean json;
     gboolean summary;
     char *output;
+    char *call;
     char *choices[MV_N_CHOICES];
     char **operands;
 } MvOptions;
@@ -16,6 +17,7 @@ typedef enum {
     MV_OPTIONS_SUMMARY = 1 << 1,
     MV_OPTIONS_OUTPUT = 1 << 2,
     MV_OPTIONS_SCENARIO = 1 << 3,
+    MV_OPTIONS_CALL = 1 << 4,
 } MvOptionSets;
 
 typedef struct {
@@ -28,6 +30,12 @@ typedef struct {
 bool mv_options_parse(MvOptions *options, const MvUsage *usage, char **argv, GError **error);
 void mv_options_clear(MvOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MvOptions, mv_options_clear)
+
+/* Ends `argv` at "--", and returns what follows that, or NULL if there is none. */
+char **mv_options_split_off_command(char **argv);
+
+/* Opens the trace that the operand names, or the call of it that was asked for. */
+MvTrace *mv_options_load(const MvOptions *options, GError **error);
 
 /* The collective is the operand. */
 MvChoices mv_options_choices(const MvOptions *options);

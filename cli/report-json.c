@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "contents.h"
+#include "describe-program.h"
 #include "describe.h"
 #include "json.h"
 #include "lesson.h"
@@ -13,13 +14,91 @@ static void write_fact(MvJson *json, const char *key, const MvTrace *trace, cons
     mv_json_string(json, key, mv_trace_fact(trace, fact));
 }
 
+static void write_function(MvJson *json, const MvCallSummary *call)
+{
+    MvFunction function = call != NULL ? call->function : MV_NO_FUNCTION;
+    const MvCollective *collective = mv_function_collective(function);
+
+    mv_json_string(json, "collective", collective != NULL ? collective->name : NULL);
+    mv_json_string(json, "function", mv_function_name(function));
+}
+
+static uint32_t call_number(const MvTrace *trace, uint32_t call)
+{
+    return (trace->whole != NULL ? trace->call : call) + 1;
+}
+
+static void write_calls(MvJson *json, const MvTrace *trace)
+{
+    mv_json_open(json, "calls", '[');
+    for (uint32_t i = 0; i < mv_program_n_calls(trace); i++) {
+        const MvCallSummary *call = &trace->summaries[i];
+
+        mv_json_open(json, NULL, '{');
+        mv_json_integer(json, "call", call_number(trace, i));
+        write_function(json, call);
+        mv_json_integer(json, "communicator", mv_program_call(trace, i)->communicator);
+        mv_json_rank(json, "root", call->root);
+        mv_json_integer(json, "bytes", (int64_t)call->bytes);
+        mv_json_double(json, "message_count", call->is_open ? call->n_messages : (double)NAN);
+        mv_json_double(json, "start", call->start);
+        mv_json_double(json, "duration", mv_call_duration(call));
+        mv_json_close(json, '}');
+    }
+    mv_json_close(json, ']');
+}
+
+static void write_communicators(MvJson *json, const MvTrace *trace)
+{
+    mv_json_open(json, "communicators", '[');
+    for (size_t i = 0; i < trace->communicators.length; i++) {
+        const MvCommunicator *comm = mv_program_communicator(trace, i);
+
+        mv_json_open(json, NULL, '{');
+        mv_json_string(json, "name", mv_program_text(trace, comm->name));
+        mv_json_open(json, "ranks", '[');
+        for (uint32_t k = 0; k < comm->n_members; k++)
+            mv_json_integer(json, NULL, mv_program_members(trace, comm)[k]);
+        mv_json_close(json, ']');
+        mv_json_close(json, '}');
+    }
+    mv_json_close(json, ']');
+}
+
+static void write_program(MvJson *json, const MvTrace *trace)
+{
+    g_autoptr(GString) blind_spots = g_string_new(NULL);
+
+    mv_append_blind_spots(blind_spots, trace);
+    write_fact(json, "program", trace, "program.0");
+    mv_json_integer(json, "call_count", (int64_t)mv_program_n_calls(trace));
+    write_fact(json, "calls_only", trace, "calls-only");
+    mv_json_string(json, "blind_spots", blind_spots->len > 0 ? blind_spots->str : NULL);
+    mv_json_literal(json, "modelled", mv_trace_is_modelled(trace) ? "true" : "false");
+}
+
+static void write_envelope(MvJson *json, const MvTrace *trace, const MvEnvelope *envelope)
+{
+    g_autofree char *values =
+        envelope->values != 0 ? mv_describe_values(trace, envelope->values, UINT32_MAX) : NULL;
+
+    mv_json_integer(json, "call", call_number(trace, envelope->call));
+    mv_json_integer(json, "communicator", envelope->communicator);
+    mv_json_integer(json, "tag", envelope->tag);
+    if (values != NULL)
+        mv_json_string(json, "values", values);
+}
+
 static void write_scenario(MvJson *json, const MvTrace *trace)
 {
-    write_fact(json, "collective", trace, "collective");
+    if (trace->is_program)
+        write_function(json, mv_program_n_calls(trace) == 1 ? trace->summaries : NULL);
+    else
+        write_fact(json, "collective", trace, "collective");
     write_fact(json, "algorithm", trace, "algorithm");
     write_fact(json, "topology", trace, "topology");
     mv_json_integer(json, "ranks", trace->n_ranks);
-    mv_json_double(json, "root", mv_trace_number(trace, "root"));
+    mv_json_rank(json, "root", mv_program_n_calls(trace) == 1 ? trace->summaries->root : trace->root);
     mv_json_double(json, "count", mv_trace_number(trace, "count"));
     write_fact(json, "type", trace, "type");
     write_fact(json, "op", trace, "op");
@@ -97,6 +176,8 @@ static void write_messages(MvJson *json, const MvTrace *trace)
         mv_json_double(json, "received", message->received);
         if (trace->measured || message->via != MV_VIA_SEND)
             mv_json_literal(json, "kind", vias[message->via]);
+        if (trace->is_program)
+            write_envelope(json, trace, mv_trace_envelope(trace, i));
         if (message->role == MV_ROLE_SIGNAL || message->role == MV_ROLE_PROBED)
             mv_json_literal(json, "role",
                             message->role == MV_ROLE_SIGNAL ? "\"barrier\"" : "\"probed\"");
@@ -115,6 +196,23 @@ static void write_element(MvJson *json, MvElement type, const char *element, GSt
         mv_json_literal(json, NULL, text->str);
 }
 
+/* Only a result that was kept whole is given. What is no plain number becomes a string. */
+static void write_recorded_result(MvJson *json, const char *text)
+{
+    g_auto(GStrv) values = g_strsplit(text, ":", -1);
+
+    if (*text == '\0' || g_str_has_suffix(text, ":")) {
+        mv_json_literal(json, NULL, "null");
+        return;
+    }
+    mv_json_open(json, NULL, '[');
+    for (char **value = values; *value != NULL; value++)
+        (g_regex_match_simple("^-?(0|[1-9]\\d*)(\\.\\d+)?(e[-+]?\\d+)?$", *value, 0, 0)
+             ? mv_json_literal
+             : mv_json_string)(json, NULL, *value);
+    mv_json_close(json, ']');
+}
+
 static void write_results(MvJson *json, const MvTrace *trace, const MvResults *results)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -125,6 +223,11 @@ static void write_results(MvJson *json, const MvTrace *trace, const MvResults *r
         uint32_t count = 0;
         const char *elements = mv_results_get(results, rank, &count);
 
+        if (mv_program_visit_of(trace, rank) != NULL) {
+            write_recorded_result(json,
+                                  mv_program_text(trace, mv_program_visit_of(trace, rank)->result));
+            continue;
+        }
         if (elements == NULL) {
             mv_json_literal(json, NULL, "null");
             continue;
@@ -151,7 +254,7 @@ static void write_names(MvJson *json, const char *key, const char **names, int n
 
 static void write_fates_and_log(MvJson *json, const MvTrace *trace)
 {
-    static const char *const fates[MV_N_FATES] = {"finished", "blocked", "failed", "missing"};
+    static const char *const fates[MV_N_FATES] = {"finished", "blocked", "failed", "missing", "absent"};
     g_autoptr(GArray) lines = mv_trace_log_lines(trace);
 
     mv_json_open(json, "states", '[');
@@ -164,7 +267,7 @@ static void write_fates_and_log(MvJson *json, const MvTrace *trace)
         const MvLogLine *line = &g_array_index(lines, MvLogLine, i);
 
         mv_json_open(json, NULL, '{');
-        mv_json_double(json, "rank", line->rank >= 0 ? line->rank : (double)NAN);
+        mv_json_rank(json, "rank", line->rank);
         mv_json_string(json, "host", line->host);
         mv_json_string(json, "text", line->text);
         mv_json_close(json, '}');
@@ -194,6 +297,12 @@ bool mv_report_json(const MvTrace *trace, bool summary, GError **error)
         mv_json_double(&json, "congestion", mv_trace_number(trace, "congestion"));
         write_fact(&json, "formula", trace, "cost");
         mv_json_double(&json, "formula_time", mv_trace_formula_value(trace));
+    }
+    if (trace->is_program)
+        write_program(&json, trace);
+    if (trace->is_program && !summary) {
+        write_calls(&json, trace);
+        write_communicators(&json, trace);
     }
     if (!summary) {
         write_messages(&json, trace);

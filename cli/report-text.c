@@ -1,6 +1,8 @@
 #include <stdio.h>
 
+#include "calls.h"
 #include "contents.h"
+#include "describe-program.h"
 #include "describe.h"
 #include "lesson.h"
 #include "logs.h"
@@ -16,11 +18,22 @@ static void print_heading(const MvTrace *trace)
     g_autofree char *call = mv_describe_call(trace);
     g_autofree char *provenance = mv_describe_provenance(trace);
 
-    printf(_("%s, by the %s algorithm"), call, mv_trace_fact(trace, "algorithm"));
+    if (trace->is_program)
+        fputs(call, stdout);
+    else
+        printf(_("%s, by the %s algorithm"), call, mv_trace_fact(trace, "algorithm"));
     if (!trace->measured)
         printf(_(" on the topology %s"), mv_trace_fact(trace, "topology"));
     putchar('\n');
     mv_print_paragraph(0, provenance);
+    if (trace->is_program) {
+        g_autoptr(GString) blind_spots = g_string_new(NULL);
+        g_autofree char *opening = trace->whole != NULL ? mv_narrate_opening(trace) : NULL;
+
+        mv_append_blind_spots(blind_spots, trace);
+        if (opening != NULL || blind_spots->len > 0)
+            mv_print_paragraph(0, opening != NULL ? opening : blind_spots->str);
+    }
 }
 
 static void print_number(int width, int64_t number)
@@ -35,6 +48,9 @@ static void print_remarks(const MvTrace *trace, const MvMessage *message)
 {
     MvReach reach = mv_trace_reach(trace, message->from, message->to);
 
+    if (trace->is_program && message->via == MV_VIA_SEND &&
+        mv_message_envelope(trace, message)->tag >= 0)
+        printf(_("  [tag %d]"), mv_message_envelope(trace, message)->tag);
     if (message->role == MV_ROLE_PROBED || message->role == MV_ROLE_SIGNAL)
         printf("  [%s]",
                message->role == MV_ROLE_PROBED ? _("synchronous, found by probing") : _("barrier"));
@@ -57,14 +73,19 @@ static void print_message(const MvPlayback *playback, size_t index)
     g_autofree char *operands =
         mv_playback_use_of(playback, message, MAX_LISTED_VALUES / 4, &result);
 
-    print_number(RANK_WIDTH, message->from);
+    if (mv_message_has_no_sender(trace, message))
+        mv_print_column(RANK_WIDTH, _("any"));
+    else
+        print_number(RANK_WIDTH, message->from);
     fputs(" → ", stdout);
     print_number(-RANK_WIDTH, message->to);
     print_number(BYTES_WIDTH, (int64_t)mv_message_bytes(trace, message));
     mv_print_column(TIME_WIDTH, sent);
     mv_print_column(TIME_WIDTH, received);
-    fputs("   ", stdout);
-    mv_print_column(operands != NULL ? -6 : 0, payload);
+    if (!trace->is_program || mv_trace_envelope(trace, index)->values != 0) {
+        fputs("   ", stdout);
+        mv_print_column(operands != NULL ? -6 : 0, payload);
+    }
     if (operands != NULL)
         printf(_("  then %s = %s"), operands, result);
     print_remarks(trace, message);
@@ -83,7 +104,9 @@ static void print_steps(const MvPlayback *playback)
         mv_print_column(BYTES_WIDTH, _("bytes"));
         mv_print_column(TIME_WIDTH, _("sent"));
         mv_print_column(TIME_WIDTH, _("received"));
-        printf("   %s\n", _("values"));
+        if (!trace->is_program || mv_trace_fact(trace, "payloads") != NULL)
+            printf("   %s", _("values"));
+        putchar('\n');
     }
     for (int step = 1; step <= trace->last_step; step++) {
         g_autofree char *heading = mv_narrate_heading(trace, step);
@@ -120,10 +143,13 @@ static void print_ending(const MvPlayback *playback)
     mv_playback_states(playback, end, states);
     for (int rank = 0; rank <= trace->n_ranks; rank++) {
         char *text = NULL;
+        const MvVisit *visit = mv_program_visit_of(trace, rank);
         bool spent = false;
 
         if (rank < trace->n_ranks && !trace->complete)
             text = mv_narrate_stop(playback, rank, states[rank]);
+        else if (visit != NULL && visit->result != 0)
+            text = mv_describe_values(trace, visit->result, MAX_LISTED_VALUES);
         else if (rank < trace->n_ranks && mv_trace_rank(trace, rank)->shape.size[MV_RESULT] > 0)
             text = mv_playback_contents(playback, rank, end, 4 * MAX_LISTED_VALUES, &spent);
         else if (rank < trace->n_ranks && mv_trace_rank(trace, rank)->shape.has_result)
@@ -140,30 +166,43 @@ static void print_ending(const MvPlayback *playback)
     }
 }
 
-static void print_details(const MvPlayback *playback)
+/* A program's steps are shown call by call. */
+static bool print_details(MvTrace *trace, bool by_time, GError **error)
 {
-    g_autofree char *placement = mv_describe_placement(playback->trace);
-    g_autofree char *log = mv_trace_log_text(playback->trace);
+    bool lists_calls = trace->is_program && trace->whole == NULL;
+    bool has_steps = !lists_calls || mv_program_n_calls(trace) == 1;
+    bool needs_playback = has_steps || !trace->complete;
+    g_autoptr(MvPlayback) playback = needs_playback ? mv_playback_new(trace, NULL, error) : NULL;
+    if (needs_playback && playback == NULL)
+        return false;
 
+    g_autofree char *placement = mv_describe_placement(trace);
+    g_autofree char *log = trace->whole == NULL ? mv_trace_log_text(trace) : g_strdup("");
+    print_heading(trace);
     if (*placement != '\0')
         printf("\n%s\n%s", _("Placement"), placement);
-    print_steps(playback);
-    print_ending(playback);
+    if (lists_calls)
+        mv_report_calls(trace, by_time, false);
+    if (has_steps)
+        print_steps(playback);
+    if (needs_playback)
+        print_ending(playback);
     if (*log != '\0')
         printf("\n%s\n%s", _("Output"), log);
     putchar('\n');
+    return true;
 }
 
-bool mv_report_text(MvTrace *trace, bool summary, GError **error)
+bool mv_report_text(MvTrace *trace, bool summary, bool by_time, GError **error)
 {
-    g_autoptr(MvPlayback) playback = summary ? NULL : mv_playback_new(trace, NULL, error);
-    if (!summary && playback == NULL)
+    if (summary)
+        print_heading(trace);
+    else if (!print_details(trace, by_time, error))
         return false;
+    if (summary && trace->is_program && trace->whole == NULL)
+        mv_report_calls(trace, by_time, true);
 
     g_autofree char *outcome = mv_describe_outcome(trace);
-    print_heading(trace);
-    if (!summary)
-        print_details(playback);
     if (!trace->complete)
         puts(_("This trace is incomplete."));
     mv_print_paragraph(0, outcome);

@@ -3,10 +3,12 @@
 
 #include "trace.h"
 
-bool mv_report_text(MvTrace *trace, bool summary, GError **error);
+/* `by_time` orders the calls of a program, of which a summary lists only the costliest. */
+void mv_report_calls(const MvTrace *trace, bool by_time, bool summary);
+bool mv_report_text(MvTrace *trace, bool summary, bool by_time, GError **error);
 bool mv_report_json(const MvTrace *trace, bool summary, GError **error);
 
 static inline bool mv_report(MvTrace *trace, bool json, bool summary, GError **error)
 {
-    return json ? mv_report_json(trace, summary, error) : mv_report_text(trace, summary, error);
+    return json ? mv_report_json(trace, summary, error) : mv_report_text(trace, summary, false, error);
 }

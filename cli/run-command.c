@@ -1,7 +1,6 @@
 /* mpiviz run */
 #include <errno.h>
 #include <fcntl.h>
-#include <glib-unix.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -12,44 +11,13 @@
 #include "report.h"
 #include "run-options.h"
 #include "run.h"
+#include "terminal.h"
 
-enum { BAR_WIDTH = 40 };
-
-static void draw_progress(long calls_made, long calls_in_all, void *drawn)
+static void draw_progress(long calls_made, long calls_in_all, void *unused)
 {
-    fputs("\r[", stderr);
-    for (long i = 0; i < BAR_WIDTH; i++)
-        fputc(i * calls_in_all < calls_made * BAR_WIDTH ? '#' : '-', stderr);
-    fprintf(stderr, _("] %ld of %ld calls"), calls_made, calls_in_all);
-    *(bool *)drawn = true;
-}
+    g_autofree char *caption = g_strdup_printf(_("%ld of %ld calls"), calls_made, calls_in_all);
 
-static gboolean cancel(void *cancellable)
-{
-    if (isatty(STDERR_FILENO) && !g_cancellable_is_cancelled(cancellable))
-        fprintf(stderr, "\r\033[K%s\n", _("Stopping the job…"));
-    g_cancellable_cancel(cancellable);
-    return G_SOURCE_CONTINUE;
-}
-
-static void *dispatch_signals(void *unused)
-{
-    for (;;)
-        g_main_context_iteration(NULL, TRUE);
-    return unused;
-}
-
-/* The run blocks this thread, so another one turns signals into a cancellation. */
-static GCancellable *catch_signals(void)
-{
-    GCancellable *cancellable = g_cancellable_new();
-
-    g_unix_signal_add(SIGINT, cancel, g_object_ref(cancellable));
-    g_unix_signal_add(SIGTERM, cancel, cancellable);
-    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
-        g_unix_signal_add(SIGHUP, cancel, cancellable);
-    g_thread_unref(g_thread_new("signals", dispatch_signals, NULL));
-    return cancellable;
+    mv_draw_bar((double)calls_made / (double)calls_in_all, caption);
 }
 
 static void print_command(const MvCommand *command, bool as_json)
@@ -130,7 +98,7 @@ bool mv_command_run(char **argv, GError **error)
     if (request.dry_run || request.own_rank > 0)
         return print_or_become_rank(&request, error);
 
-    g_autoptr(GCancellable) cancellable = catch_signals();
+    g_autoptr(GCancellable) cancellable = mv_catch_signals();
     g_autoptr(MvRun) run = mv_run_new(&request.run, request.common.output, error);
     if (run == NULL)
         return false;
@@ -139,13 +107,11 @@ bool mv_command_run(char **argv, GError **error)
         fprintf(stderr, _("mpiviz: If this job is killed, its trace is the folder %s.\n"),
                 mv_run_folder(run));
 
-    bool bar_drawn = false;
     bool wants_bar = request.run.repeat > 1 && isatty(STDERR_FILENO);
     g_autoptr(GPtrArray) traces =
         mv_run_execute(run, (const MvScenario *[]){request.scenario, NULL}, cancellable,
-                       wants_bar ? draw_progress : NULL, &bar_drawn, error);
-    if (bar_drawn)
-        fputs("\r\033[K", stderr);
+                       wants_bar ? draw_progress : NULL, NULL, error);
+    mv_erase_bar();
     if (traces == NULL)
         return false;
 

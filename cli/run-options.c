@@ -56,13 +56,7 @@ static bool parse(MvRunRequest *request, Typed *typed, char **argv, GError **err
         MV_OPTIONS_SCENARIO | MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY,
         "COLLECTIVE", "mpiviz run allreduce -n 8 -o a.mpiviz -- --bind-to core", entries};
 
-    for (char **argument = argv; *argument != NULL; argument++) {
-        if (strcmp(*argument, "--") == 0) {
-            request->run.launcher_arguments = argument + 1;
-            *argument = NULL;
-            break;
-        }
-    }
+    request->run.launcher_arguments = mv_options_split_off_command(argv);
     return mv_options_parse(&request->common, &usage, argv, error);
 }
 
@@ -117,12 +111,12 @@ static bool choose_hosts(MvRunRequest *request, const Typed *typed, GError **err
     return request->machines != NULL;
 }
 
-static bool choose_switches(MvRunOptions *run, const Typed *typed, GError **error)
+bool mv_choose_switches(MvRunOptions *run, const char *path, GError **error)
 {
     bool srun_tells_ranks = g_getenv("OMPI_COMM_WORLD_RANK") == NULL && run->launched;
 
-    if (typed->switches != NULL) {
-        run->switches = mv_switches_read(typed->switches, error);
+    if (path != NULL) {
+        run->switches = mv_switches_read(path, error);
         return run->switches != NULL;
     }
     if (mv_in_slurm_allocation() && !srun_tells_ranks)
@@ -175,7 +169,7 @@ bool mv_run_request_parse(MvRunRequest *request, char **argv, GError **error)
            mv_options_number("--repeat", typed.repeat, 1, G_MAXINT, &run->repeat, error) &&
            mv_options_number("--timeout", typed.timeout, 1, G_MAXINT, &run->timeout, error) &&
            choose_hosts(request, &typed, error) && choose_scenario(request, n_launched, error) &&
-           (request->own_rank > 0 || choose_switches(run, &typed, error));
+           (request->own_rank > 0 || mv_choose_switches(run, typed.switches, error));
 }
 
 void mv_run_request_clear(MvRunRequest *request)

@@ -18,6 +18,9 @@ typedef struct {
     char *verbs[3];
 } MvRunRequest;
 
+/* From the file, unless that is NULL, or else from Slurm. */
+bool mv_choose_switches(MvRunOptions *run, const char *path, GError **error);
+
 bool mv_run_request_parse(MvRunRequest *request, char **argv, GError **error);
 void mv_run_request_clear(MvRunRequest *request);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MvRunRequest, mv_run_request_clear)

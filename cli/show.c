@@ -1,18 +1,34 @@
 /* mpiviz show */
 #include "commands.h"
+#include "names.h"
 #include "options.h"
 #include "report.h"
-#include "trace-file.h"
 
 bool mv_command_show(char **argv, GError **error)
 {
-    const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY, "FILE", "mpiviz show a.mpiviz",
-                           NULL};
+    static const char *const orders[] = {"order", "time"};
+    g_autofree char *sort = NULL;
+    const GOptionEntry entries[] = {
+        MV_TEXT_OPTION("sort", 0, &sort, N_("List a program's calls by order (default) or time"),
+                       "KEY"),
+        {0},
+    };
+    const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY | MV_OPTIONS_CALL, "FILE",
+                           "mpiviz show a.mpiviz", entries};
     g_auto(MvOptions) options = {0};
+    MvProblem problem;
 
     if (!mv_options_parse(&options, &usage, argv, error))
         return false;
 
-    g_autoptr(MvTrace) trace = mv_trace_load(options.operands[0], error);
-    return trace != NULL && mv_report(trace, options.json, options.summary, error);
+    int order = mv_name_choose(_("order"), sort != NULL ? sort : orders[0], orders,
+                               G_N_ELEMENTS(orders), &problem);
+    if (order < 0)
+        return mv_reject(error, "%s", problem.text);
+
+    g_autoptr(MvTrace) trace = mv_options_load(&options, error);
+    if (trace == NULL)
+        return false;
+    return options.json ? mv_report_json(trace, options.summary, error)
+                        : mv_report_text(trace, options.summary, order == 1, error);
 }

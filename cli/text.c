@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { PAGE_WIDTH = 100 };
 
@@ -34,4 +35,25 @@ void mv_print_column(int width, const char *text)
         putchar(' ');
     if (width >= 0)
         fputs(text, stdout);
+}
+
+void mv_print_table(const GPtrArray *cells, const char *alignments)
+{
+    size_t n_columns = strlen(alignments);
+    g_autofree int *widths = g_new0(int, n_columns);
+
+    for (guint i = 0; i < cells->len; i++)
+        widths[i % n_columns] = MAX(widths[i % n_columns], (int)g_utf8_strlen(cells->pdata[i], -1));
+    for (guint i = 0; i < cells->len; i++) {
+        size_t column = i % n_columns;
+        bool is_last = column + 1 == n_columns;
+
+        if (!is_last || *(const char *)cells->pdata[i] != '\0') {
+            fputs("  ", stdout);
+            mv_print_column(alignments[column] == 'r' ? widths[column] : is_last ? 0 : -widths[column],
+                            cells->pdata[i]);
+        }
+        if (is_last)
+            putchar('\n');
+    }
 }

@@ -6,5 +6,8 @@
 /* Prints a paragraph, wrapped at 100 columns. */
 void mv_print_paragraph(int indent, const char *text);
 
+/* Prints rows of cells, aligned as a letter for each column says: l or r. */
+void mv_print_table(const GPtrArray *cells, const char *alignments);
+
 /* Prints text in a column of this width: to the right, or to the left if `width` is negative. */
 void mv_print_column(int width, const char *text);

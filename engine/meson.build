@@ -8,6 +8,7 @@ engine_user_lib = static_library(
     'user/launch.c',
     'user/machine-file.c',
     'user/programs.c',
+    'user/record.c',
     'user/run.c',
     'user/scheduler.c',
     'user/simulation-check.c',
@@ -24,11 +25,20 @@ engine_user_dep = declare_dependency(
 )
 
 if mpi_dep.found()
+  # What every rank needs, whether it runs the catalogue or a recorded program.
+  rank_dependencies = [traces_write_dep, config_dep, mpi_dep, dependency('threads')]
+  engine_rank_dep = declare_dependency(
+    link_with: static_library(
+      'engine-rank',
+      files('rank/clock.c', 'rank/courier.c', 'rank/job.c', 'rank/watchdog.c'),
+      dependencies: rank_dependencies,
+    ),
+    include_directories: ['.', 'rank'],
+    dependencies: rank_dependencies,
+  )
+
   rank_sources = files(
-    'rank/clock.c',
-    'rank/courier.c',
     'rank/executor.c',
-    'rank/job.c',
     'rank/library-check.c',
     'rank/main.c',
     'rank/measure.c',
@@ -36,14 +46,44 @@ if mpi_dep.found()
     'rank/plan.c',
     'rank/transport-mpi.c',
     'rank/transport-rma.c',
-    'rank/watchdog.c',
   )
   if verbs_dep.found()
     rank_sources += files('rank/transport-verbs.c', 'rank/verbs-port.c')
   endif
   rank_program_dep = declare_dependency(
     sources: rank_sources,
+    dependencies: [engine_rank_dep, verbs_dep],
+  )
+
+  # Only what the recorder marks is exported, so that none of its names meets the program's.
+  hidden_dep = declare_dependency(
+    compile_args: '-fvisibility=hidden',
+    link_args: '-Wl,--exclude-libs,ALL',
     include_directories: '.',
-    dependencies: [traces_write_dep, config_dep, mpi_dep, verbs_dep, dependency('threads')],
+    dependencies: [traces_write_dep, config_dep, cc.find_library('dl')],
+  )
+  agent_program_dep = declare_dependency(sources: files('record/agent.c'), dependencies: hidden_dep)
+  preload_module_dep = declare_dependency(
+    sources: files('record/preload.c'),
+    compile_args: '-fexceptions',
+    dependencies: hidden_dep,
+  )
+  record_module_dep = declare_dependency(
+    sources: files(
+      'record/calls.c',
+      'record/collectives.c',
+      'record/communicators.c',
+      'record/handles.c',
+      'record/lifetime.c',
+      'record/management.c',
+      'record/open-mpi-layout.c',
+      'record/open-mpi.c',
+      'record/point-to-point.c',
+      'record/recorder.c',
+      'record/requests.c',
+      'record/values.c',
+      'record/windows.c',
+    ),
+    dependencies: [engine_rank_dep, hidden_dep],
   )
 endif

@@ -7,6 +7,7 @@
 
 #include "problem.h"
 
+#define MV_SAY_MARK "@mpiviz-"
 /* Rank 0 is alive, and has made so many calls of so many. */
 #define MV_SAY_PROGRESS "@mpiviz-progress "
 /* The job cannot run, for the reason in the sentence that follows. */
@@ -18,8 +19,19 @@
 /* A piece of a rank's file: the scenario's number, the rank, 1 for a log or 0, and hex digits. */
 #define MV_SAY_DATA "@mpiviz-data "
 
-/* A lone scenario has the job's folder to itself. The caller frees the name. */
+/* A recorded rank keeps its file on its own host: the number of ranks, and the host's name. */
+#define MV_SAY_AWAY "@mpiviz-away "
+/* A command started a second job, which is not recorded. */
+#define MV_SAY_OTHER_JOB "@mpiviz-other-job"
+
+/* A recorded program's arguments are its own, so the settings come in a variable, of the kind that
+ * mpirun passes on by itself. Its ranks answer on standard error. */
+#define MV_SETTINGS_VARIABLE "OMPI_MPIVIZ_SETTINGS"
+#define MV_SETTINGS_SEPARATOR "\x1f"
+#define MV_PRELOAD_LIBRARY "libmpiviz-preload.so"
+
+/* A lone scenario, or a recording, has the job's folder to itself. The caller frees the name. */
 static inline char *mv_scenario_folder(const char *job_folder, int index, int n_scenarios)
 {
-    return n_scenarios == 1 ? mv_format("%s", job_folder) : mv_format("%s/%d", job_folder, index);
+    return n_scenarios <= 1 ? mv_format("%s", job_folder) : mv_format("%s/%d", job_folder, index);
 }

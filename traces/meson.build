@@ -11,6 +11,18 @@ traces_write_dep = declare_dependency(
   dependencies: algorithms_dep,
 )
 
+read_folders = include_directories('read', 'read/otf2', 'read/program')
+otf2_sources = files('read/otf2/absent.c')
+if otf2_dep.found()
+  otf2_sources = files(
+    'read/otf2/definitions.c',
+    'read/otf2/events.c',
+    'read/otf2/export-events.c',
+    'read/otf2/export.c',
+    'read/otf2/import.c',
+    'read/otf2/library.c',
+  )
+endif
 traces_read_lib = static_library(
   'traces-read',
   files(
@@ -22,7 +34,21 @@ traces_read_lib = static_library(
     'read/logs.c',
     'read/merge.c',
     'read/narrate.c',
+    'read/otf2/anchor.c',
     'read/playback.c',
+    'read/program/assembly.c',
+    'read/program/call-table.c',
+    'read/program/calls.c',
+    'read/program/causal-order.c',
+    'read/program/describe-program.c',
+    'read/program/drawing.c',
+    'read/program/functions.c',
+    'read/program/matching.c',
+    'read/program/program.c',
+    'read/program/recording.c',
+    'read/program/steps.c',
+    'read/program/timeline.c',
+    'read/program/times.c',
     'read/rank-file.c',
     'read/replay.c',
     'read/results.c',
@@ -34,11 +60,13 @@ traces_read_lib = static_library(
     'read/trace-file.c',
     'read/trace.c',
   ),
+  otf2_sources,
   c_args: cluster_api_args,
-  dependencies: [traces_write_dep, gio_dep],
+  include_directories: read_folders,
+  dependencies: [traces_write_dep, gio_dep, config_dep, otf2_dep],
 )
 traces_read_dep = declare_dependency(
   link_with: traces_read_lib,
-  include_directories: 'read',
+  include_directories: read_folders,
   dependencies: [traces_write_dep, gio_dep],
 )

@@ -49,6 +49,7 @@ resources_lib = static_library(
 window_program_dep = declare_dependency(
   sources: files(
     'window/actions.c',
+    'window/call-list.c',
     'window/canvas-input.c',
     'window/canvas.c',
     'window/chooser.c',

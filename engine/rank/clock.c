@@ -36,7 +36,7 @@ static MvClockEvent ask_time(MPI_Comm leaders)
 }
 
 /* The ranks of a host share its monotonic clock, so only their leader measures. */
-MvClockEvent mv_clock_measure(void)
+MvClockEvent mv_clock_record(MvJournal *journal)
 {
     MvClockEvent clock = {.time = mv_now()};
     MPI_Comm host;
@@ -60,5 +60,6 @@ MvClockEvent mv_clock_measure(void)
     }
     MPI_Bcast(&clock, sizeof clock, MPI_BYTE, 0, host);
     MPI_Comm_free(&host);
+    mv_journal_append(journal, MV_EVENT_CLOCK, &clock, sizeof clock);
     return clock;
 }

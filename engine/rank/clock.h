@@ -3,5 +3,5 @@
 
 #include "journal.h"
 
-/* All ranks call it. */
-MvClockEvent mv_clock_measure(void);
+/* Measures, and writes the result into the journal. All ranks call it. */
+MvClockEvent mv_clock_record(MvJournal *journal);

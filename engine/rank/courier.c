@@ -32,23 +32,25 @@ static bool is_own_folder(const char *path)
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid();
 }
 
-static void make_folder(const MvJob *job, const char *path)
+static bool make_folder(const MvJob *job, const char *path, MvProblem *problem)
 {
-    if (mkdir(path, 0700) != 0 && !(errno == EEXIST && is_own_folder(path)))
-        mv_die(_("Cannot create %s on %s (%s); set TMPDIR to a folder that you can write to."),
-               path, job->host, strerror(errno));
+    return mkdir(path, 0700) == 0 || (errno == EEXIST && is_own_folder(path)) ||
+           mv_refuse(problem,
+                     _("Cannot create %s on %s (%s); set TMPDIR to a folder that you can write to."),
+                     path, job->host, strerror(errno));
 }
 
-char *mv_courier_make_folder(const MvJob *job, int scenario_index)
+char *mv_courier_make_folder(const MvJob *job, int scenario_index, MvProblem *problem)
 {
     char *private_folder = access(job->folder, W_OK) != 0 ? name_private_folder(job) : NULL;
     char *folder = mv_scenario_folder(private_folder != NULL ? private_folder : job->folder,
                                       scenario_index, mv_job_count_scenarios(job));
 
-    if (private_folder != NULL)
-        make_folder(job, private_folder);
-    if (strcmp(folder, job->folder) != 0)
-        make_folder(job, folder);
+    if ((private_folder != NULL && !make_folder(job, private_folder, problem)) ||
+        (strcmp(folder, job->folder) != 0 && !make_folder(job, folder, problem))) {
+        free(folder);
+        folder = NULL;
+    }
     free(private_folder);
     return folder;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "checksum.h"
@@ -151,6 +152,26 @@ void mv_job_join(MvJob *job)
     /* When the user's own srun or mpirun starts the job, only rank 0 has been told the folder. */
     snprintf(job->folder, sizeof job->folder, "%s", mv_job_setting(job, "folder", ""));
     MPI_Bcast(job->folder, sizeof job->folder, MPI_CHAR, 0, MPI_COMM_WORLD);
+}
+
+void mv_job_describe(const MvJob *job, MvJournal *journal)
+{
+    char library[MPI_MAX_LIBRARY_VERSION_STRING];
+    char date[32];
+    int length = 0;
+
+    MPI_Get_library_version(library, &length);
+    library[strcspn(library, ",\n")] = '\0';
+    strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC",
+             gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+
+    mv_journal_add_fact(journal, "job", mv_job_name(job));
+    mv_journal_add_fact(journal, "library", library);
+    mv_journal_add_fact(journal, "date", date);
+    mv_journal_add_fact(journal, "cores", job->shares_cores ? "shared" : "own");
+    mv_journal_add_rank_fact(journal, "host", job->host);
+    if (*job->switch_name != '\0')
+        mv_journal_add_rank_fact(journal, "switch", job->switch_name);
 }
 
 MvPlacement *mv_job_placement(const MvJob *job)

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <mpi.h>
 
+#include "journal.h"
 #include "scenario.h"
 
 typedef struct {
@@ -28,6 +29,9 @@ void mv_job_prepare(void);
 
 /* Finds this rank's place. All ranks call it, once MPI is up. */
 void mv_job_join(MvJob *job);
+
+/* Notes the library, the date and this rank's place. */
+void mv_job_describe(const MvJob *job, MvJournal *journal);
 
 /* Where all the ranks really are. All ranks call it. */
 MvPlacement *mv_job_placement(const MvJob *job);

@@ -29,13 +29,18 @@ static void print_to_log(const MvJob *job, const char *folder)
 
 static void run_scenario(const MvJob *job, int index)
 {
-    char *folder = mv_courier_make_folder(job, index);
+    MvProblem problem;
+    char *folder = mv_courier_make_folder(job, index, &problem);
     MvJournal journal;
 
+    if (folder == NULL)
+        mv_die("%s", problem.text);
     print_to_log(job, folder);
-    if (mv_journal_open(&journal, folder, job->rank)) {
+    if (mv_journal_open(&journal, folder, job->rank, MV_ONE_CALL_VERSION, SIZE_MAX)) {
         mv_watchdog_watch(&journal);
+        mv_watchdog_catch_signals(true);
         mv_measure(job, index, &journal);
+        mv_watchdog_catch_signals(false);
         mv_watchdog_watch(NULL);
     }
     mv_journal_close(&journal);
@@ -47,7 +52,7 @@ static int fetch_alone(MvJob *job)
 {
     job->n_ranks = (int)mv_job_number(job, "ranks", 0);
     snprintf(job->folder, sizeof job->folder, "%s", mv_job_setting(job, "folder", ""));
-    for (int i = 0; i < mv_job_count_scenarios(job); i++)
+    for (int i = 0; i == 0 || i < mv_job_count_scenarios(job); i++)
         mv_courier_deliver_alone(job, i);
     return EXIT_SUCCESS;
 }
@@ -57,7 +62,7 @@ int main(int argc, char **argv)
     MvJob job = {.arguments = argv + 1};
     int thread_support = 0;
 
-    if (mv_job_count_scenarios(&job) == 0) {
+    if (mv_job_setting(&job, "ranks", NULL) == NULL) {
         fputs("mpiviz-rank is started by “mpiviz run”.\n", stderr);
         return 2;
     }
@@ -69,6 +74,7 @@ int main(int argc, char **argv)
     if (strcmp(mv_job_setting(&job, "fetch", ""), "host") == 0)
         return fetch_alone(&job);
     mv_job_prepare();
+    mv_say_through(STDOUT_FILENO);
     mv_watchdog_start(mv_job_number(&job, "timeout", INT_MAX));
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_support);
     mv_watchdog_feed(mv_now());

@@ -42,23 +42,10 @@ static const MvTransport *find_transport(const char *name)
 static void record_circumstances(const MvJob *job, const MvExecutor *executor)
 {
     MvJournal *journal = executor->journal;
-    char library[MPI_MAX_LIBRARY_VERSION_STRING];
-    char date[32];
-    int length = 0;
-
-    MPI_Get_library_version(library, &length);
-    library[strcspn(library, ",\n")] = '\0';
-    strftime(date, sizeof date, "%Y-%m-%d %H:%M UTC", gmtime(&(time_t){time(NULL)}));
 
     mv_scenario_tell_facts(executor->plan->scenario, mv_journal_add_fact, journal);
-    mv_journal_add_fact(journal, "job", mv_job_name(job));
     mv_journal_add_fact(journal, "source", executor->transport->name);
-    mv_journal_add_fact(journal, "library", library);
-    mv_journal_add_fact(journal, "date", date);
-    mv_journal_add_fact(journal, "cores", job->shares_cores ? "shared" : "own");
-    mv_journal_add_rank_fact(journal, "host", job->host);
-    if (*job->switch_name != '\0')
-        mv_journal_add_rank_fact(journal, "switch", job->switch_name);
+    mv_job_describe(job, journal);
     mv_journal_append(journal, MV_EVENT_SHAPE, &executor->plan->shape, sizeof(MvShape));
 }
 
@@ -68,14 +55,6 @@ void mv_require_journal(const MvJob *job, const MvJournal *journal)
         mv_die(
             _("Cannot write a rank's events on %s (%s); free some space or choose another disk."),
             job->host, strerror(journal->error));
-}
-
-static MvClockEvent record_clock(MvJournal *journal)
-{
-    MvClockEvent clock = mv_clock_measure();
-
-    mv_journal_append(journal, MV_EVENT_CLOCK, &clock, sizeof clock);
-    return clock;
 }
 
 static void record_buffer(const MvExecutor *executor, MvSampleKind kind, MvBuffer buffer)
@@ -158,7 +137,7 @@ static void make_calls(const MvJob *job, MvExecutor *executor)
     long warm_ups = count_warm_ups(job, executor->plan);
     size_t n_kept = (size_t)(repeat < MAX_KEPT_CALLS ? repeat : MAX_KEPT_CALLS);
     MvCallTimes *calls = mv_allocate(n_kept, sizeof *calls);
-    MvClockEvent clocks[2] = {record_clock(executor->journal)};
+    MvClockEvent clocks[2] = {mv_clock_record(executor->journal)};
 
     reset_buffers(executor->plan);
     record_buffer(executor, MV_SAMPLE_INPUT, executor->plan->shape.start_buffer);
@@ -177,7 +156,7 @@ static void make_calls(const MvJob *job, MvExecutor *executor)
         calls[(size_t)i % n_kept] = call_again(executor, warm_ups + i, i == repeat - 1);
     }
     record_buffer(executor, MV_SAMPLE_RESULT, MV_RESULT);
-    clocks[1] = record_clock(executor->journal);
+    clocks[1] = mv_clock_record(executor->journal);
     record_statistics(executor->journal, calls, n_kept, clocks);
     free(calls);
 }

@@ -61,6 +61,8 @@ static void note_life(int stop_reason)
 
 static int check(void)
 {
+    if (watchdog.timeout_ns == 0)
+        return 0;
     if (getppid() != watchdog.parent)
         return MV_STOP_ORPHANED;
     return mv_now() - watchdog.fed_at > watchdog.timeout_ns ? MV_STOP_TIMEOUT : 0;
@@ -91,7 +93,6 @@ void mv_watchdog_start(long timeout)
     sigset_t before;
     pthread_t thread;
 
-    watchdog.launcher_fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     watchdog.parent = getppid();
     watchdog.timeout_ns = timeout * INT64_C(1000000000);
     watchdog.fed_at = mv_now();
@@ -123,15 +124,28 @@ void mv_watchdog_watch(MvJournal *journal)
     watchdog.journal = journal;
     note_life(0);
     pthread_mutex_unlock(&watchdog.lock);
+}
 
+void mv_watchdog_note_stop(int reason)
+{
+    pthread_mutex_lock(&watchdog.lock);
+    if (watchdog.journal != NULL) {
+        watchdog.journal->header->alive_at = mv_now();
+        watchdog.journal->header->stop_reason = reason;
+    }
+    pthread_mutex_unlock(&watchdog.lock);
+}
+
+void mv_watchdog_catch_signals(bool catches)
+{
     for (size_t i = 0; i < sizeof fatal_signals / sizeof *fatal_signals; i++) {
         struct sigaction *old = &watchdog.old_actions[fatal_signals[i]];
 
-        if (journal != NULL)
+        if (catches)
             sigaction(fatal_signals[i], NULL, old);
         if (old->sa_handler != SIG_IGN) /* as under nohup */
             sigaction(fatal_signals[i],
-                      journal != NULL ? &(struct sigaction){.sa_handler = on_fatal_signal} : old,
+                      catches ? &(struct sigaction){.sa_handler = on_fatal_signal} : old,
                       NULL);
     }
 }
@@ -140,6 +154,11 @@ void mv_watchdog_report(long calls_made, long calls_in_all)
 {
     watchdog.calls_made = calls_made;
     watchdog.calls_in_all = calls_in_all;
+}
+
+void mv_say_through(int fd)
+{
+    watchdog.launcher_fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 }
 
 /* One short write, so that lines from two threads or ranks do not mix. */

@@ -13,17 +13,21 @@ static inline int64_t mv_now(void)
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
 }
 
-/* Starts a thread that ends the process if it is not fed for `timeout` seconds. */
+/* Starts a thread that ends the process if it is orphaned, or not fed for `timeout` seconds. With a
+ * timeout of 0, it only notes signs of life. */
 void mv_watchdog_start(long timeout);
 void mv_watchdog_feed(int64_t now);
 
 /* From now on, signs of life and the cause of death go into this journal, if it is not NULL. */
 void mv_watchdog_watch(MvJournal *journal);
+void mv_watchdog_catch_signals(bool catches);
+void mv_watchdog_note_stop(int reason);
 
 /* Has the thread keep the launcher informed. Only rank 0 calls it. */
 void mv_watchdog_report(long calls_made, long calls_in_all);
 
-/* Sends a line to the launcher, even when standard output goes to a log. */
+/* Lines for the launcher go to where this descriptor leads now, even if it is later a log. */
+void mv_say_through(int fd);
 void mv_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Ends the job with a sentence that names the cause and the cure. */

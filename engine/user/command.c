@@ -129,8 +129,11 @@ static void add_switch(void *host, void *name, void *command)
 }
 
 /* A cluster's whole table could be too long for a command. */
-static void add_switches(MvCommand *command, const MvRunOptions *options)
+void mv_command_add_switches(MvCommand *command, const MvRunOptions *options)
 {
+    if (options->switches == NULL)
+        return;
+
     g_autoptr(GPtrArray) hosts = mv_run_hosts(options);
 
     for (guint i = 0; i < hosts->len; i++) {
@@ -142,19 +145,31 @@ static void add_switches(MvCommand *command, const MvRunOptions *options)
         g_hash_table_foreach(options->switches, add_switch, command);
 }
 
+bool mv_reject_without_mpi(GError **error)
+{
+    return mv_reject(error, _("This MPIViz was built without MPI; install Open MPI's development "
+                              "files and build it again."));
+}
+
+MvCommand *mv_command_new_empty(void)
+{
+    MvCommand *command = g_new(MvCommand, 1);
+
+    command->environment = g_ptr_array_new_with_free_func(g_free);
+    command->arguments = g_ptr_array_new_with_free_func(g_free);
+    return command;
+}
+
 MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *scenarios,
                           const char *folder, GError **error)
 {
     g_autofree char *program = mv_program_find("mpiviz-rank");
     if (program == NULL) {
-        mv_reject(error, _("This MPIViz was built without MPI; install Open MPI's development "
-                           "files and build it again."));
+        mv_reject_without_mpi(error);
         return NULL;
     }
 
-    MvCommand *command = g_new(MvCommand, 1);
-    command->environment = g_ptr_array_new_with_free_func(g_free);
-    command->arguments = g_ptr_array_new_with_free_func(g_free);
+    MvCommand *command = mv_command_new_empty();
     if (!options->launched)
         add_launcher(command, options,
                      options->n_processes > 0 ? options->n_processes : scenarios[0]->n_ranks);
@@ -167,8 +182,7 @@ MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *
     mv_command_add_setting(command, "gid-index", options->gid_index);
     add(command, "repeat=%d", MAX(options->repeat, 1));
     add(command, "timeout=%d", mv_run_timeout(options));
-    if (options->switches != NULL)
-        add_switches(command, options);
+    mv_command_add_switches(command, options);
     for (; *scenarios != NULL; scenarios++)
         mv_scenario_tell_choices(*scenarios, mv_command_add_setting, command);
     return command;

@@ -32,6 +32,7 @@ typedef struct {
 /* All the scenarios, which end with NULL, have the same number of ranks. */
 MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *scenarios,
                           const char *folder, GError **error);
+MvCommand *mv_command_new_empty(void);
 void mv_command_free(MvCommand *command);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvCommand, mv_command_free)
 
@@ -43,6 +44,10 @@ bool mv_command_suggest(MvCommand *command, const char *name, const char *value)
 
 /* An MvFactSink: gives the ranks a KEY=VALUE argument. */
 void mv_command_add_setting(void *command, const char *key, const char *value);
+
+void mv_command_add_switches(MvCommand *command, const MvRunOptions *options);
+
+bool mv_reject_without_mpi(GError **error);
 
 /* As a shell would take it. */
 char *mv_command_text(const MvCommand *command);

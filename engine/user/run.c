@@ -7,6 +7,7 @@
 #include "fetch.h"
 #include "merge.h"
 #include "protocol.h"
+#include "safe-write.h"
 #include "scheduler.h"
 #include "simulation-check.h"
 #include "simulator.h"
@@ -43,24 +44,10 @@ MvRun *mv_run_new(const MvRunOptions *options, const char *output, GError **erro
     return run;
 }
 
-static void empty_folder(const char *folder)
-{
-    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-
-    for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-
-        if (g_remove(path) != 0) {
-            empty_folder(path);
-            g_rmdir(path);
-        }
-    }
-}
-
 void mv_run_free(MvRun *run)
 {
     if (!run->keeps_folder) {
-        empty_folder(run->folder);
+        mv_empty_folder(run->folder);
         g_rmdir(run->folder);
     }
     g_free(run->folder);
@@ -81,25 +68,8 @@ static bool launch_job(MvLaunch *launch, MvCommand *command, GError **error)
 
     mv_launch_clear(launch);
     *launch = fresh;
-    empty_folder(launch->folder);
+    mv_empty_folder(launch->folder);
     return mv_launch(launch, command, error);
-}
-
-/* mpirun and srun both name the first rank that they saw die. */
-static int find_suspect(const MvLaunch *launch)
-{
-    g_autoptr(GRegex) report =
-        g_regex_new("process rank (\\d+) with PID|: task (\\d+): ", G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-
-    if (launch->options->launched)
-        return launch->killed ? 0 : -1;
-    if (launch->timed_out || g_cancellable_is_cancelled(launch->cancellable) ||
-        !g_regex_match(report, launch->log->str, 0, &match))
-        return -1;
-
-    g_autofree char *rank = g_match_info_fetch(match, g_match_info_get_match_count(match) - 1);
-    return (int)g_ascii_strtoll(rank, NULL, 10);
 }
 
 /* The first words that the launcher printed, without Open MPI's rules of dashes. */
@@ -162,22 +132,15 @@ static bool made_a_call(const MvTrace *trace)
 static MvTrace *collect_trace(const MvLaunch *launch, int index, const MvScenario *scenario)
 {
     g_autofree char *folder = mv_scenario_folder(launch->folder, index, launch->n_scenarios);
-    g_autoptr(MvTrace) trace = mv_merge_folder(folder, find_suspect(launch), NULL);
+    g_autoptr(MvTrace) trace = mv_merge_folder(folder, mv_launch_suspect(launch), NULL);
 
     if (trace == NULL || !made_a_call(trace))
         return NULL;
 
-    if (launch->log->len > 0)
-        mv_trace_set_fact(trace, "log", launch->log->str);
+    mv_launch_annotate(launch, trace);
     mv_count_flat_crossings(trace, scenario);
     if (trace->complete)
         mv_trace_set_fact(trace, "simulation-check", mv_check_against_simulation(trace, scenario));
-    else if (launch->timed_out)
-        mv_trace_set_fact(trace, "ending", "timeout");
-    else if (g_cancellable_is_cancelled(launch->cancellable) && !launch->options->launched)
-        mv_trace_set_fact(trace, "ending", "interrupted");
-    if (!trace->complete && launch->refusal != NULL)
-        mv_trace_set_fact(trace, "error", launch->refusal);
     return g_steal_pointer(&trace);
 }
 
@@ -241,6 +204,16 @@ GPtrArray *mv_run_execute(MvRun *run, const MvScenario *const *scenarios, GCance
 const char *mv_run_folder(const MvRun *run)
 {
     return run->folder;
+}
+
+const MvRunOptions *mv_run_options(const MvRun *run)
+{
+    return run->options;
+}
+
+void mv_run_keep_folder(MvRun *run)
+{
+    run->keeps_folder = true;
 }
 
 bool mv_run_save(MvRun *run, const MvTrace *trace, const char *path, GError **error)

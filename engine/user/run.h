@@ -19,4 +19,6 @@ GPtrArray *mv_run_execute(MvRun *run, const MvScenario *const *scenarios, GCance
                           MvProgress progress, void *progress_data, GError **error);
 
 const char *mv_run_folder(const MvRun *run);
+const MvRunOptions *mv_run_options(const MvRun *run);
+void mv_run_keep_folder(MvRun *run);
 bool mv_run_save(MvRun *run, const MvTrace *trace, const char *path, GError **error);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "describe-program.h"
+
 /* A rank's memory just before one of its actions, being written out as text. */
 typedef struct {
     const MvPlayback *playback;
@@ -221,9 +223,36 @@ static void list_last_handled(Listing *listing, const MvRank *record)
     list_range(listing, &input);
 }
 
+/* Of a program, only what went in, came out or passed through is known. */
+static char *recorded_contents(const MvPlayback *playback, int rank, MvMoment moment,
+                               uint32_t max_values, bool *spent)
+{
+    const MvTrace *trace = playback->trace;
+    const MvVisit *visit = mv_program_visit_of(trace, rank);
+    uint32_t next = mv_playback_next_action(playback, rank, moment);
+    bool is_through = next == playback->first_action[rank + 1] && moment.step > 0;
+    uint32_t text = visit != NULL ? visit->input : 0;
+
+    *spent = false;
+    if (visit != NULL && visit->result != 0 && is_through) {
+        text = visit->result;
+    } else if (next > playback->first_action[rank]) {
+        MvAction last = playback->actions[next - 1];
+
+        if (text == 0 && (last.kind == MV_ACTION_SEND ||
+                          mv_message_arrived(mv_trace_message(trace, last.index))))
+            text = mv_trace_envelope(trace, last.index)->values;
+        *spent = text != 0 && (is_through || (visit != NULL && text == visit->input && visit->result != 0));
+    }
+    return mv_describe_values(trace, text, max_values);
+}
+
 char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment,
                            uint32_t max_values, bool *spent)
 {
+    if (playback->trace->is_program)
+        return recorded_contents(playback, rank, moment, max_values, spent);
+
     const MvRank *record = mv_trace_rank(playback->trace, rank);
     Listing listing =
         start_listing(playback, rank, mv_playback_next_action(playback, rank, moment), max_values);
@@ -255,6 +284,13 @@ char *mv_playback_payload(const MvPlayback *playback, size_t index, uint32_t max
     int rank = arrived ? message->to : message->from;
     MvMoment moment = {(int)message->step, MV_PHASE_ARRIVED};
 
+    if (playback->trace->is_program) {
+        const MvEnvelope *envelope = mv_trace_envelope(playback->trace, index);
+
+        return envelope->values != 0 || envelope->bytes == 0
+                   ? mv_describe_values(playback->trace, envelope->values, max_values)
+                   : mv_describe_bytes(envelope->bytes);
+    }
     return range_text(playback, rank, mv_playback_next_action(playback, rank, moment),
                       arrived ? message->target : message->source, max_values);
 }

@@ -12,7 +12,7 @@ char *mv_elements_text(MvElement type, const char *elements, uint32_t count, uin
 char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment,
                            uint32_t max_values, bool *spent);
 
-/* What the message with this index carried. */
+/* What the message with this index carried, or its size if a recording kept no values. */
 char *mv_playback_payload(const MvPlayback *playback, size_t index, uint32_t max_values);
 
 /* The operands of the rank's first combine in a step that uses `operand`, or any if that is NULL,

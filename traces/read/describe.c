@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "describe-program.h"
+
 void mv_append_sentence(GString *text, const char *format, ...)
 {
     va_list arguments;
@@ -22,12 +24,15 @@ const char *mv_describe_fact(const MvTrace *trace, const char *key)
 
 char *mv_describe_call(const MvTrace *trace)
 {
-    GString *text = g_string_new(mv_describe_fact(trace, "title"));
+    g_autofree char *title = trace->is_program ? mv_describe_program_title(trace) : NULL;
+    GString *text = g_string_new(title != NULL ? title : mv_describe_fact(trace, "title"));
+    int n_ranks = 0;
 
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        n_ranks += !trace->is_program || mv_trace_rank(trace, rank)->fate != MV_FATE_ABSENT;
     if (mv_trace_fact(trace, "op") != NULL)
         g_string_append_printf(text, " (%s)", mv_op_names[trace->op]);
-    mv_append_sentence(text, ngettext("on %d rank", "on %d ranks", (gulong)trace->n_ranks),
-                       trace->n_ranks);
+    mv_append_sentence(text, ngettext("on %d rank", "on %d ranks", (gulong)n_ranks), n_ranks);
     if (trace->root >= 0)
         g_string_append_printf(text, _(", root %d"), trace->root);
     return g_string_free(text, FALSE);
@@ -37,6 +42,10 @@ const char *mv_describe_source(const MvTrace *trace)
 {
     if (!trace->measured)
         return _("Simulated");
+    if (mv_trace_fact_is(trace, "source", "otf2"))
+        return mv_trace_is_modelled(trace) ? _("Simulated, from OTF2") : _("Imported from OTF2");
+    if (trace->is_program)
+        return mv_trace_fact(trace, "calls-only") != NULL ? _("Recorded, calls only") : _("Recorded");
     if (mv_trace_fact_is(trace, "source", "rma"))
         return _("Measured over MPI RMA");
     if (mv_trace_fact_is(trace, "source", "verbs"))
@@ -48,7 +57,7 @@ char *mv_describe_time(const MvTrace *trace, double time)
 {
     if (isnan(time))
         return g_strdup("–");
-    if (!trace->measured)
+    if (mv_trace_is_modelled(trace))
         return g_strdup_printf("%.12g", time);
     if (time < 1e3)
         return g_strdup_printf("%.0f ns", time);
@@ -58,8 +67,7 @@ char *mv_describe_time(const MvTrace *trace, double time)
                       : g_strdup_printf("%.2f s", time / 1e9);
 }
 
-/* "0–3, 6", cut after about `max_length` bytes. */
-static char *list_ranks(const int *ranks, int n, size_t max_length)
+char *mv_list_ranks(const int *ranks, int n, size_t max_length)
 {
     GString *text = g_string_new(NULL);
 
@@ -85,7 +93,7 @@ char *mv_describe_placement(const MvTrace *trace)
     for (int host = 0; trace->hosts != NULL && host < placement->n_hosts; host++) {
         const int *ranks = &placement->ranks[placement->first_rank[host]];
         int n = placement->first_rank[host + 1] - placement->first_rank[host];
-        g_autofree char *list = list_ranks(ranks, n, G_MAXSIZE);
+        g_autofree char *list = mv_list_ranks(ranks, n, G_MAXSIZE);
 
         if (trace->hosts[*ranks] == NULL)
             continue;
@@ -125,8 +133,28 @@ char *mv_describe_provenance(const MvTrace *trace)
                                mv_trace_number(trace, "th"));
 
     GString *text = g_string_new(NULL);
-    mv_append_sentence(text, _("%s with %s on %s."), mv_describe_source(trace),
-                       mv_describe_fact(trace, "library"), mv_describe_fact(trace, "date"));
+    if (!mv_trace_fact_is(trace, "source", "otf2"))
+        mv_append_sentence(text, _("%s with %s on %s."),
+                           trace->is_program ? _("Recorded") : mv_describe_source(trace),
+                           mv_describe_fact(trace, "library"), mv_describe_fact(trace, "date"));
+    else if (mv_trace_is_modelled(trace))
+        mv_append_sentence(text, _("An OTF2 archive of a simulation; times are in the model's units."));
+    else if (mv_trace_fact(trace, "writer") != NULL)
+        mv_append_sentence(text, _("Imported from an OTF2 archive that %s wrote."),
+                           mv_trace_fact(trace, "writer"));
+    else
+        mv_append_sentence(text, _("Imported from an OTF2 archive."));
+    if (mv_trace_fact(trace, "paused") != NULL)
+        mv_append_sentence(text, _("Measurement was switched off at times, and whatever happened "
+                                   "then is missing."));
+    if (mv_trace_number(trace, "clock-shift") > clock_error(trace)) {
+        g_autofree char *shift = mv_describe_time(trace, mv_trace_number(trace, "clock-shift"));
+
+        mv_append_sentence(text,
+                           _("The ranks' clocks disagreed, and were moved by up to %s so that no "
+                             "message arrives before it is sent; times between ranks are rough."),
+                           shift);
+    }
     if (trace->has_role[MV_ROLE_READ] && !trace->has_via[MV_VIA_READ])
         mv_append_sentence(
             text, _("Sends stood in for the one-sided reads; --transport rma makes real ones."));
@@ -149,7 +177,7 @@ static int find_fate(const MvTrace *trace, MvFate fate, char **list)
     for (int rank = 0; rank < trace->n_ranks; rank++)
         if (mv_trace_rank(trace, rank)->fate == fate)
             ranks[n++] = rank;
-    *list = list_ranks(ranks, n, 60);
+    *list = mv_list_ranks(ranks, n, 60);
     return n;
 }
 
@@ -167,6 +195,11 @@ static void append_first_stop(GString *text, const MvTrace *trace, int rank)
                            g_strsignal((int)g_ascii_strtoll(stop + strlen("signal "), NULL, 10)));
     else if (g_strcmp0(stop, "timeout") == 0)
         mv_append_sentence(text, _("Rank %d on %s stopped first, at its time limit."), rank, host);
+    else if (g_strcmp0(stop, "exit") == 0)
+        mv_append_sentence(text, _("Rank %d on %s stopped first: it exited without MPI_Finalize."),
+                           rank, host);
+    else if (g_strcmp0(stop, "abort") == 0)
+        mv_append_sentence(text, _("Rank %d on %s stopped first: it called MPI_Abort."), rank, host);
     else if (g_strcmp0(stop, "frozen") == 0)
         mv_append_sentence(text, _("Rank %d on %s stopped first: it froze."), rank, host);
     else
@@ -196,7 +229,7 @@ char *mv_describe_failure(const MvTrace *trace)
     if (mv_trace_fact_is(trace, "ending", "interrupted"))
         mv_append_sentence(text, _("The run was interrupted."));
     else if (mv_trace_fact_is(trace, "ending", "timeout") || any_stop_is(trace, "timeout"))
-        mv_append_sentence(text, _("A wait passed the time limit, which --timeout sets."));
+        mv_append_sentence(text, trace->is_program ? _("The job passed the time limit, which --timeout sets.") : _("A wait passed the time limit, which --timeout sets."));
     if (mv_trace_fact(trace, "error") != NULL && !any_stop_is(trace, "error"))
         mv_append_sentence(text, "%s", mv_trace_fact(trace, "error"));
     if (n_failed == 1)
@@ -219,6 +252,8 @@ char *mv_describe_failure(const MvTrace *trace)
                            ngettext("The file of rank %s is missing.",
                                     "The files of ranks %s are missing.", (gulong)n_missing),
                            missing);
+    if (trace->is_program)
+        mv_append_gaps(text, trace);
     if (text->len == 0)
         mv_append_sentence(text, _("Some messages lack their send or their receive."));
     return g_string_free(text, FALSE);
@@ -254,8 +289,12 @@ static void append_times(GString *text, const MvTrace *trace)
     g_autofree char *whole = mv_describe_time(trace, trace->totals.time);
     g_autofree char *core = mv_describe_time(trace, trace->totals.time - trace->totals.last_entry);
 
-    if (!trace->measured) {
+    if (mv_trace_is_modelled(trace)) {
         mv_append_sentence(text, _("Modelled time: %s."), whole);
+        return;
+    }
+    if (trace->is_program && (trace->whole == NULL || trace->visits.length == 0)) {
+        mv_append_sentence(text, _("Measured time: %s from the first event to the last."), whole);
         return;
     }
     mv_append_sentence(

@@ -37,6 +37,8 @@ char *mv_trace_log_text(const MvTrace *trace)
         if (line->rank >= 0)
             g_string_append_printf(text, _("[%s rank %d] %s\n"),
                                    line->host != NULL ? line->host : "?", line->rank, line->text);
+        else if (trace->is_program)
+            g_string_append_printf(text, "%s\n", line->text);
         else
             g_string_append_printf(text, _("[launcher] %s\n"), line->text);
     }

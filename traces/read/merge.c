@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "checksum.h"
-#include "clock-line.h"
 #include "fates.h"
+#include "recording.h"
 #include "samples.h"
 #include "seal.h"
 
@@ -90,19 +90,13 @@ static void find_files(Merger *merger, const char *folder)
 /* Barriers keep ranks within one call of each other, so the newest call is where the job stood. */
 static bool choose_call(Merger *merger, GError **error)
 {
-    const char *job = mv_trace_fact(merger->trace, "job");
     int64_t newest = -1;
 
-    merger->files = g_new0(MvRankFile *, (gsize)merger->trace->n_ranks);
-    for (guint i = 0; i < merger->found->len; i++) {
-        MvRankFile *file = merger->found->pdata[i];
-
-        if (file->rank < 0 || file->rank >= merger->trace->n_ranks ||
-            g_strcmp0(g_hash_table_lookup(file->facts, "job"), job) != 0)
-            return mv_reject(error, _("its files come from different jobs"));
-        merger->files[file->rank] = file;
-        newest = MAX(newest, file->call);
-    }
+    merger->files = mv_rank_files_by_rank(merger->found, merger->trace, error);
+    if (merger->files == NULL)
+        return false;
+    for (guint i = 0; i < merger->found->len; i++)
+        newest = MAX(newest, ((const MvRankFile *)merger->found->pdata[i])->call);
     mv_tell_number(mv_trace_set_fact, merger->trace, "call", newest + 1);
     merger->origin = HUGE_VAL;
     for (guint i = 0; i < merger->found->len; i++) {
@@ -143,12 +137,7 @@ static void add_ranks(Merger *merger)
         *record = (MvRank){.entered = (double)NAN, .left = (double)NAN};
         if (file == NULL)
             continue;
-
-        g_autofree char *clock =
-            g_strdup_printf("%" G_GINT64_FORMAT " %.0f %" G_GINT64_FORMAT, file->clocks[0].offset,
-                            mv_clock_line_drift(file->clocks, file->n_clocks) * 1e9,
-                            MAX(file->clocks[0].error, file->clocks[1].error));
-        mv_trace_set_rank_fact(trace, "clock", rank, clock);
+        mv_rank_file_note_clock(file, trace);
         record->shape = file->shape;
         record->entered = time_if(merger, file, file->call >= 0, file->entered_at);
         record->left = time_if(merger, file, file->left, file->left_at);
@@ -329,6 +318,8 @@ static bool add_samples(Merger *merger, GError **error)
 
 static bool merge(Merger *merger, GError **error)
 {
+    if (mv_trace_fact_is(merger->trace, "source", "recorded"))
+        return mv_merge_recording(merger->trace, merger->found, merger->suspect, error);
     if (!mv_trace_read_facts(merger->trace, error) || !choose_call(merger, error))
         return false;
     add_ranks(merger);

@@ -2,6 +2,7 @@
 
 #include "contents.h"
 #include "cube.h"
+#include "describe-program.h"
 #include "describe.h"
 #include "step-traffic.h"
 
@@ -21,6 +22,9 @@ void mv_binary_label(int rank, int n_ranks, char label[static 33])
 
 char *mv_narrate_opening(const MvTrace *trace)
 {
+    if (trace->is_program)
+        return mv_describe_program_opening(trace);
+
     const char *collective = mv_trace_fact(trace, "collective");
     GString *text = g_string_new(mv_describe_fact(trace, "purpose"));
 
@@ -124,7 +128,9 @@ static void append_message(GString *text, const MvPlayback *playback, size_t ind
     g_autofree char *result = NULL;
     g_autofree char *operands = mv_playback_use_of(playback, message, MAX_TOLD_VALUES, &result);
 
-    if (!mv_message_exists(message))
+    if (mv_message_has_no_sender(playback->trace, message))
+        mv_append_sentence(text, _("Rank %d waits in vain for any rank."), message->to);
+    else if (!mv_message_exists(message))
         mv_append_sentence(text, _("Rank %d waits in vain for rank %d."), message->to,
                            message->from);
     else if (!mv_message_arrived(message))
@@ -209,6 +215,8 @@ char *mv_narrate_stop(const MvPlayback *playback, int rank, MvState state)
 
         const MvMessage *message = mv_trace_message(trace, action.index);
         bool sends = action.kind == MV_ACTION_SEND;
+        if (mv_message_has_no_sender(trace, message))
+            return g_strdup_printf(_("%s in step %u, waiting for any rank"), name, message->step);
         if (isnan(sends ? message->released : message->received))
             return g_strdup_printf(_("%s in step %u, waiting for rank %d"), name, message->step,
                                    sends ? message->to : message->from);
@@ -229,10 +237,12 @@ char *mv_narrate_rank(const MvPlayback *playback, int rank, MvMoment moment, MvS
     mv_binary_label(rank, trace->n_ranks, binary);
     mv_append_sentence(text, _("Rank %d (%s)"), rank, binary);
     if (state == MV_STATE_MISSING)
-        mv_append_sentence(text, _("left no file"));
-    else if (*contents == '\0')
+        mv_append_sentence(text, trace->is_program ? _("is not on record here") : _("left no file"));
+    else if (trace->is_program && *contents != '\0')
+        mv_append_sentence(text, _("was last seen with %s"), contents);
+    else if (!trace->is_program && *contents == '\0')
         mv_append_sentence(text, _("holds nothing"));
-    else
+    else if (!trace->is_program)
         mv_append_sentence(text, spent ? _("has passed on %s") : _("holds %s"), contents);
     g_string_append_printf(text, " · %s", doing);
     if (trace->hosts != NULL && trace->hosts[rank] != NULL)

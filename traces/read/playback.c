@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "program.h"
 #include "replay.h"
 
 static void add_action(MvPlayback *playback, uint32_t *next, int rank, MvActionKind kind,
@@ -63,10 +64,12 @@ static void index_actions(MvPlayback *playback)
     playback->milestones = g_new(MvMilestones, (gsize)trace->n_ranks);
     for (int rank = 0; rank < trace->n_ranks; rank++) {
         const MvShape *shape = &mv_trace_rank(trace, rank)->shape;
+        const MvVisit *visit = mv_program_visit_of(trace, rank);
+        bool has_input = shape->size[shape->start_buffer] > 0 || (visit != NULL && visit->sent > 0);
 
         next[rank] = playback->first_action[rank];
         playback->milestones[rank] = (MvMilestones){
-            .first_data = shape->size[shape->start_buffer] > 0 ? 0 : G_MAXINT,
+            .first_data = has_input ? 0 : G_MAXINT,
             .stuck = mv_playback_end(playback),
         };
     }
@@ -132,9 +135,9 @@ MvPlayback *mv_playback_new(MvTrace *trace, GCancellable *cancellable, GError **
     g_autoptr(MvPlayback) playback = g_new0(MvPlayback, 1);
 
     playback->trace = mv_trace_ref(trace);
-    if (trace->measured)
+    if (trace->measured && !trace->is_program)
         mv_samples_init_measured(&playback->samples, trace);
-    else if (!replay_samples(playback, cancellable, error))
+    else if (!trace->measured && !replay_samples(playback, cancellable, error))
         return NULL;
     index_actions(playback);
     playback->grain = find_grain(trace);

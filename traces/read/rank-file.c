@@ -68,8 +68,8 @@ static bool read_mark(MvRankFile *file, MvEventKind kind, const MvMarkEvent *mar
     return true;
 }
 
-/* Returns false for an event that makes no sense; the journal then ends before it. */
-static bool read_event(MvRankFile *file, uint32_t kind, void *event, size_t size)
+/* An MvEventReader. Of a recording, it takes only the facts and the clocks. */
+static bool read_event(void *data, uint32_t kind, void *event, size_t size)
 {
     static const size_t sizes[] = {
         [MV_EVENT_SHAPE] = sizeof(MvShape),     [MV_EVENT_CLOCK] = sizeof(MvClockEvent),
@@ -77,7 +77,10 @@ static bool read_event(MvRankFile *file, uint32_t kind, void *event, size_t size
         [MV_EVENT_DONE] = sizeof(MvMarkEvent),  [MV_EVENT_WORK] = sizeof(MvWorkEvent),
         [MV_EVENT_LEAVE] = sizeof(MvMarkEvent), [MV_EVENT_SAMPLE] = sizeof(MvSampleEvent),
     };
+    MvRankFile *file = data;
 
+    if (file->is_recording && kind != MV_EVENT_FACT && kind != MV_EVENT_CLOCK)
+        return true;
     if (kind < G_N_ELEMENTS(sizes) && size < sizes[kind])
         return false;
     switch (kind) {
@@ -134,17 +137,61 @@ MvRankFile *mv_rank_file_read(const char *path)
     file->alive_at = header->alive_at;
     file->stop_reason = header->stop_reason;
 
-    for (size_t at = sizeof *header; at + sizeof(MvEventHeader) <= size;) {
+    file->cut_by = header->cut_by;
+    file->is_recording = header->version == MV_PROGRAM_VERSION;
+    file->ended = header->stop_reason == MV_STOP_FINALIZED;
+    mv_rank_file_scan(file, read_event, file);
+
+    /* These are the last things that a rank records before its first call. */
+    bool started = file->is_recording ? file->n_clocks > 0 : file->samples[MV_SAMPLE_INPUT]->len > 0;
+    return started ? g_steal_pointer(&file) : NULL;
+}
+
+bool mv_rank_file_scan(const MvRankFile *file, MvEventReader read, void *data)
+{
+    char *bytes = g_mapped_file_get_contents(file->file);
+    size_t size = g_mapped_file_get_length(file->file);
+
+    for (size_t at = sizeof(MvJournalHeader); at + sizeof(MvEventHeader) <= size;) {
         const MvEventHeader *event = (void *)(bytes + at);
         uint32_t kind = event->kind;
 
         at += sizeof *event;
-        if (event->size > size - at || !read_event(file, kind, bytes + at, event->size))
-            break;
+        if (kind == MV_EVENT_NONE)
+            return true;
+        if (event->size > size - at || !read(data, kind, bytes + at, event->size))
+            return false;
         at += ((size_t)event->size + 7) / 8 * 8;
     }
-    /* The input is the last thing that a rank records before its first call. */
-    return file->samples[MV_SAMPLE_INPUT]->len > 0 ? g_steal_pointer(&file) : NULL;
+    return false;
+}
+
+MvRankFile **mv_rank_files_by_rank(const GPtrArray *found, const MvTrace *trace, GError **error)
+{
+    g_autofree MvRankFile **files = g_new0(MvRankFile *, (gsize)trace->n_ranks);
+
+    for (guint i = 0; i < found->len; i++) {
+        MvRankFile *file = found->pdata[i];
+
+        if (file->rank < 0 || file->rank >= trace->n_ranks ||
+            file->is_recording != trace->is_program ||
+            g_strcmp0(g_hash_table_lookup(file->facts, "job"), mv_trace_fact(trace, "job")) != 0) {
+            mv_reject(error, _("its files come from different jobs"));
+            return NULL;
+        }
+        files[file->rank] = file;
+    }
+    return g_steal_pointer(&files);
+}
+
+void mv_rank_file_note_clock(const MvRankFile *file, MvTrace *trace)
+{
+    g_autofree char *clock =
+        g_strdup_printf("%" G_GINT64_FORMAT " %.0f %" G_GINT64_FORMAT, file->clocks[0].offset,
+                        mv_clock_line_drift(file->clocks, file->n_clocks) * 1e9,
+                        MAX(file->clocks[0].error, file->clocks[1].error));
+
+    mv_trace_set_rank_fact(trace, "clock", file->rank, clock);
 }
 
 void mv_rank_file_free(MvRankFile *file)

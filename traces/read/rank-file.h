@@ -21,6 +21,8 @@ typedef struct {
     int rank;
     int64_t alive_at;
     int stop_reason;
+    int cut_by;
+    bool is_recording;
     bool ended;
     GHashTable *facts;
     MvShape shape;
@@ -41,6 +43,19 @@ typedef struct {
 MvRankFile *mv_rank_file_read(const char *path);
 void mv_rank_file_free(MvRankFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvRankFile, mv_rank_file_free)
+
+/* Returns false for an event that makes no sense. */
+typedef bool (*MvEventReader)(void *data, uint32_t kind, void *event, size_t size);
+
+/* Reads each whole event in turn. Returns false if the file ends in the middle, or makes no sense.
+ */
+bool mv_rank_file_scan(const MvRankFile *file, MvEventReader read, void *data);
+
+/* An entry for each rank of the trace, which is NULL if its file was not found. */
+MvRankFile **mv_rank_files_by_rank(const GPtrArray *found, const MvTrace *trace, GError **error);
+
+/* Tells the trace how the rank's clock is corrected. */
+void mv_rank_file_note_clock(const MvRankFile *file, MvTrace *trace);
 
 /* Drops the call, as if the rank had not entered it. */
 void mv_rank_file_forget_call(MvRankFile *file);

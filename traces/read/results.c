@@ -22,6 +22,8 @@ MvResults *mv_results_new(const MvTrace *trace, GError **error)
     g_autoptr(MvResults) results = g_new0(MvResults, 1);
 
     results->trace = trace;
+    if (trace->is_program)
+        return g_steal_pointer(&results);
     if (trace->measured) {
         if (mv_samples_init_measured(&results->measured, trace) && trace->complete &&
             has_long_result(trace))

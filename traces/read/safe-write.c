@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -52,4 +53,18 @@ bool mv_safe_write(const char *path, MvWriter write, const void *data, GError **
     else
         failure = replace(real_path, &old, write, data);
     return failure == 0 || mv_reject_write(error, path, failure);
+}
+
+void mv_empty_folder(const char *folder)
+{
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+
+    for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+
+        if (g_remove(path) != 0) {
+            mv_empty_folder(path);
+            g_rmdir(path);
+        }
+    }
 }

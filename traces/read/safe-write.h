@@ -10,3 +10,6 @@ typedef void (*MvWriter)(FILE *stream, const void *data);
 /* Writes a temporary file beside `path`, then renames it. A link is followed, and a device or pipe
  * is written directly. */
 bool mv_safe_write(const char *path, MvWriter write, const void *data, GError **error);
+
+/* Removes all that is in a folder of our own making. */
+void mv_empty_folder(const char *folder);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "names.h"
+#include "program.h"
 
 static bool read_whole(const MvTrace *trace, const char *key, int64_t min, int64_t max,
                        int64_t *number, GError **error)
@@ -109,12 +110,14 @@ static bool read_network(MvTrace *trace, GError **error)
 
 bool mv_trace_read_facts(MvTrace *trace, GError **error)
 {
-    static const char *const required[] = {"collective", "algorithm", "source"};
+    static const char *const required[] = {"source", "collective", "algorithm"};
     int64_t n_ranks = 0;
     int64_t root = -1;
     int64_t tree_root = 0;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(required); i++)
+    trace->is_program =
+        mv_trace_fact_is(trace, "source", "recorded") || mv_trace_fact_is(trace, "source", "otf2");
+    for (size_t i = 0; !trace->is_program && i < G_N_ELEMENTS(required); i++)
         if (mv_trace_fact(trace, required[i]) == NULL)
             return mv_reject(error, _("its “%s” is missing or unknown"), required[i]);
     if (!read_whole(trace, "ranks", 1, MV_MAX_RANKS, &n_ranks, error) ||
@@ -127,7 +130,8 @@ bool mv_trace_read_facts(MvTrace *trace, GError **error)
     trace->tree_root = (int)tree_root;
     trace->measured = strcmp(mv_trace_fact(trace, "source"), "simulated") != 0;
     trace->complete = true;
-    return read_network(trace, error) && read_values(trace, error);
+    trace->values.element = (MvElement){MV_TYPE_INT64, sizeof(int64_t)};
+    return read_network(trace, error) && (trace->is_program || read_values(trace, error));
 }
 
 static bool is_rank(const MvTrace *trace, int rank)
@@ -191,8 +195,8 @@ static bool seal_ranks(MvTrace *trace, GError **error)
 
         if (!check_rank(trace, rank))
             return mv_reject(error, _("the record of rank %d makes no sense"), i);
-        trace->complete &= rank->fate == MV_FATE_FINISHED;
-        trace->totals.time = MAX(trace->totals.time, rank->left);
+        trace->complete &= rank->fate == MV_FATE_FINISHED || rank->fate == MV_FATE_ABSENT;
+        trace->totals.time = fmax(trace->totals.time, rank->left);
         trace->totals.last_entry = fmax(trace->totals.last_entry, rank->entered);
     }
     return true;
@@ -258,6 +262,20 @@ static bool seal_work(MvTrace *trace, GError **error)
                       trace->work.length);
 }
 
+static gboolean tells_of_gap(void *key, void *value, void *unused)
+{
+    return g_str_has_prefix(key, "cut.") || g_str_has_prefix(key, "omitted.") ||
+           g_str_has_prefix(key, "unrecorded.");
+}
+
+static void seal_calls(MvTrace *trace)
+{
+    mv_program_summarize(trace);
+    trace->complete &= g_hash_table_find(trace->facts, tells_of_gap, NULL) == NULL;
+    for (size_t i = 0; i < mv_program_n_calls(trace); i++)
+        trace->complete &= !isnan(trace->summaries[i].end);
+}
+
 bool mv_trace_seal(MvTrace *trace, GError **error)
 {
     size_t n_messages = trace->messages.length;
@@ -273,8 +291,13 @@ bool mv_trace_seal(MvTrace *trace, GError **error)
     trace->first_message = g_new(uint32_t, (gsize)last_step + 2);
     trace->first_work = g_new(uint32_t, (gsize)last_step + 2);
     trace->totals = (MvTotals){0};
-    if (!seal_ranks(trace, error) || !seal_messages(trace, error) || !seal_work(trace, error))
+    if (!trace->is_program && trace->envelopes.length + trace->calls.length + trace->visits.length > 0)
+        return mv_reject(error, _("its calls make no sense"));
+    if ((trace->is_program && !mv_program_check(trace, error)) || !seal_ranks(trace, error) ||
+        !seal_messages(trace, error) || !seal_work(trace, error))
         return false;
+    if (trace->is_program)
+        seal_calls(trace);
     if (!trace->complete)
         trace->totals.time = (double)NAN;
     return true;

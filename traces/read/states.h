@@ -16,6 +16,7 @@ typedef enum {
     MV_STATE_BLOCKED,
     MV_STATE_FAILED,
     MV_STATE_MISSING,
+    MV_STATE_ABSENT,
     MV_N_STATES
 } MvState;
 

@@ -7,6 +7,7 @@
 
 #include "checksum.h"
 #include "merge.h"
+#include "archive.h"
 #include "safe-write.h"
 #include "samples.h"
 #include "seal.h"
@@ -15,7 +16,9 @@ enum { MAX_SECTIONS = 256 };
 
 #define FACTS_TAG "FACT"
 
-/* The sections after the facts. */
+enum { N_ONE_CALL_TABLES = 6 };
+
+/* The sections after the facts. A program has them all. */
 static const struct {
     char tag[5];
     uint32_t record_size;
@@ -27,6 +30,12 @@ static const struct {
     {"WORK", sizeof(MvWorkRecord), offsetof(MvTrace, work)},
     {"ELEM", 1, offsetof(MvTrace, elements)},
     {"SUMS", sizeof(uint64_t), offsetof(MvTrace, checksums)},
+    {"ENVL", sizeof(MvEnvelope), offsetof(MvTrace, envelopes)},
+    {"CALL", sizeof(MvCall), offsetof(MvTrace, calls)},
+    {"VIST", sizeof(MvVisit), offsetof(MvTrace, visits)},
+    {"COMM", sizeof(MvCommunicator), offsetof(MvTrace, communicators)},
+    {"MEMB", sizeof(int32_t), offsetof(MvTrace, members)},
+    {"TEXT", 1, offsetof(MvTrace, texts)},
 };
 
 static size_t padding(size_t size)
@@ -48,13 +57,14 @@ static GString *join_facts(const MvTrace *trace)
 
 static void write_trace(FILE *stream, const void *data)
 {
-    enum { N_SECTIONS = 1 + G_N_ELEMENTS(tables) };
+    bool is_program = ((const MvTrace *)data)->is_program;
     g_autoptr(GString) facts = join_facts(data);
-    MvFileHeader header = {.version = MV_FORMAT_VERSION, .n_sections = N_SECTIONS};
-    MvSectionEntry entries[N_SECTIONS];
-    const void *contents[N_SECTIONS];
+    MvFileHeader header = {.version = is_program ? MV_PROGRAM_VERSION : MV_ONE_CALL_VERSION,
+ .n_sections = 1 + (is_program ? G_N_ELEMENTS(tables) : N_ONE_CALL_TABLES)};
+    MvSectionEntry entries[1 + G_N_ELEMENTS(tables)];
+    const void *contents[1 + G_N_ELEMENTS(tables)];
 
-    for (size_t i = 0; i < N_SECTIONS; i++) {
+    for (size_t i = 0; i < header.n_sections; i++) {
         MvTable table = i == 0 ? (MvTable){facts->str, facts->len, 0}
                                : *(const MvTable *)((const char *)data + tables[i - 1].field);
         uint32_t record_size = i == 0 ? 1 : tables[i - 1].record_size;
@@ -66,11 +76,11 @@ static void write_trace(FILE *stream, const void *data)
         contents[i] = table.length > 0 ? table.records : "";
     }
     memcpy(header.magic, MV_TRACE_MAGIC, MV_MAGIC_SIZE);
-    header.checksum = mv_checksum_bytes(entries, sizeof entries);
+    header.checksum = mv_checksum_bytes(entries, header.n_sections * sizeof *entries);
 
     fwrite(&header, sizeof header, 1, stream);
-    fwrite(entries, sizeof entries, 1, stream);
-    for (size_t i = 0; i < N_SECTIONS; i++) {
+    fwrite(entries, sizeof *entries, header.n_sections, stream);
+    for (size_t i = 0; i < header.n_sections; i++) {
         size_t size = entries[i].n_records * entries[i].record_size;
 
         fwrite(contents[i], 1, size, stream);
@@ -81,7 +91,7 @@ static void write_trace(FILE *stream, const void *data)
 bool mv_trace_save(const MvTrace *trace, const char *path, GError **error)
 {
     g_assert(!trace->summary_only);
-    return mv_safe_write(path, write_trace, trace, error);
+    return mv_safe_write(path, write_trace, mv_trace_whole(trace), error);
 }
 
 static bool read_facts(MvTrace *trace, const char *text, size_t size, GError **error)
@@ -147,7 +157,7 @@ static bool read_sections(MvTrace *trace, char *bytes, size_t size, GError **err
 static bool check_measured_values(const MvTrace *trace, GError **error)
 {
     MvSamples samples = {0};
-    bool whole = !trace->measured || mv_samples_init_measured(&samples, trace);
+    bool whole = !trace->measured || trace->is_program || mv_samples_init_measured(&samples, trace);
 
     mv_samples_clear(&samples);
     return whole || mv_reject(error, _("its measured values do not fit its messages"));
@@ -164,8 +174,8 @@ static bool read_trace(MvTrace *trace, const char *path, GError **error)
         return mv_reject(error, _("%s is empty; copy the trace again, or make a new one."), path);
     if (memcmp(bytes, MV_TRACE_MAGIC, MIN(size, MV_MAGIC_SIZE)) != 0)
         return mv_reject(error,
-                         _("%s is not an MPIViz trace; choose a file that “mpiviz run -o” or "
-                           "“mpiviz simulate -o” wrote."),
+                         _("%s is not an MPIViz trace; choose a file that “mpiviz run”, “record” or "
+                           "“simulate” wrote, or an OTF2 archive's .otf2 file."),
                          path);
     if (size < sizeof *header || header->version == 0)
         mv_reject(&damage, _("it is cut short"));
@@ -201,7 +211,7 @@ static void explain_unreadable(const char *path, int errno_value, GError **error
               g_strerror(errno_value));
 }
 
-MvTrace *mv_trace_load(const char *path, GError **error)
+MvTrace *mv_trace_load_watched(const char *path, const MvWatch *watch, GError **error)
 {
     struct stat status;
 
@@ -209,6 +219,10 @@ MvTrace *mv_trace_load(const char *path, GError **error)
         explain_unreadable(path, errno, error);
         return NULL;
     }
+
+    g_autofree char *anchor = mv_otf2_find_anchor(path);
+    if (anchor != NULL)
+        return mv_otf2_import(anchor, watch, error);
     if (S_ISDIR(status.st_mode))
         return mv_merge_folder(path, -1, error);
     if (!S_ISREG(status.st_mode)) {

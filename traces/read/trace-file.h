@@ -1,9 +1,16 @@
 /* The NAME.mpiviz file. */
 #pragma once
 
+#include "progress.h"
 #include "trace.h"
 
-/* Opens a trace file, or the folder of rank files that a killed job left. */
-MvTrace *mv_trace_load(const char *path, GError **error);
+/* Opens a trace file, an OTF2 archive, or the folder of rank files that a killed job left. */
+MvTrace *mv_trace_load_watched(const char *path, const MvWatch *watch, GError **error);
 
+static inline MvTrace *mv_trace_load(const char *path, GError **error)
+{
+    return mv_trace_load_watched(path, NULL, error);
+}
+
+/* Of one call of a program, it saves the whole. */
 bool mv_trace_save(const MvTrace *trace, const char *path, GError **error);

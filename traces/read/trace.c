@@ -25,7 +25,7 @@ void mv_trace_unref(MvTrace *trace)
         return;
 
     MvTable *tables[] = {&trace->ranks, &trace->ranges,   &trace->messages,
-                         &trace->work,  &trace->elements, &trace->checksums};
+                         &trace->work,  &trace->elements, &trace->checksums, &trace->envelopes, &trace->calls, &trace->visits, &trace->communicators, &trace->members, &trace->texts};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         if (tables[i]->capacity > 0)
             g_free(tables[i]->records);
@@ -39,6 +39,9 @@ void mv_trace_unref(MvTrace *trace)
     mv_placement_free(trace->placement);
     g_free(trace->hosts);
     g_free(trace->switches);
+    g_free(trace->summaries);
+    g_free(trace->messages_by_call);
+    g_clear_pointer(&trace->whole, mv_trace_unref);
     g_free(trace);
 }
 
@@ -51,6 +54,16 @@ void *mv_table_extend(MvTable *table, size_t n, size_t record_size)
     }
     table->length += n;
     return (char *)table->records + (table->length - n) * record_size;
+}
+
+void mv_table_rearrange(MvTable *table, const uint32_t *places, size_t record_size)
+{
+    g_autofree char *old = table->records;
+
+    table->capacity = table->length + 1;
+    table->records = mv_resize(NULL, table->capacity, record_size);
+    for (size_t i = 0; i < table->length; i++)
+        memcpy((char *)table->records + places[i] * record_size, old + i * record_size, record_size);
 }
 
 void mv_trace_set_fact(void *trace, const char *key, const char *value)
@@ -90,7 +103,9 @@ void mv_trace_add_work(MvTrace *trace, uint32_t step, const MvWork *work)
 
 const char *mv_trace_fact(const MvTrace *trace, const char *key)
 {
-    return g_hash_table_lookup(trace->facts, key);
+    const char *value = g_hash_table_lookup(trace->facts, key);
+
+    return value == NULL && trace->whole != NULL ? mv_trace_fact(trace->whole, key) : value;
 }
 
 const char *mv_trace_numbered_fact(const MvTrace *trace, const char *key, int number)

@@ -1,5 +1,5 @@
-/* A trace: what happened in one call, whether simulated or measured. Every view reads only this.
- * Once sealed it does not change, and threads may share it. */
+/* A trace: what happened in one call or a whole program, simulated or measured. Every view reads
+ * only this. Once sealed it does not change, and threads may share it. */
 #pragma once
 
 #include <math.h>
@@ -30,7 +30,9 @@ typedef struct {
 
 enum { MV_RANGE_CACHE_SIZE = 4096 };
 
-typedef struct {
+typedef struct MvCallSummary MvCallSummary;
+
+typedef struct MvTrace {
     GHashTable *facts;
     MvTable ranks;     /* MvRank */
     MvTable ranges;    /* MvRange */
@@ -40,6 +42,16 @@ typedef struct {
     MvTable checksums; /* uint64_t */
     MvTotals totals;
 
+    /* A program has these instead of ranges, work and elements; see program/program.h. */
+    MvTable envelopes;     /* MvEnvelope, by message */
+    MvTable calls;         /* MvCall */
+    MvTable visits;        /* MvVisit, by call */
+    MvTable communicators; /* MvCommunicator */
+    MvTable members;       /* int32_t */
+    MvTable texts;         /* bytes */
+    struct MvTrace *whole; /* if this is one call of it; its facts hold here too */
+    uint32_t call;
+
     /* Sealing derives the rest. */
     int n_ranks;
     int root; /* or -1 */
@@ -48,6 +60,7 @@ typedef struct {
     MvOp op;
     MvValues values;
     bool measured;
+    bool is_program;
     bool complete;
     bool has_via[MV_N_VIAS]; /* in some message */
     bool has_role[MV_N_ROLES];
@@ -57,6 +70,8 @@ typedef struct {
     const char **switches;
     MvPlacement *placement; /* NULL if there are no hosts and the network needs none */
     MvNetwork network;
+    MvCallSummary *summaries;
+    uint32_t *messages_by_call;
 
     bool summary_only; /* Only the facts and totals were kept. */
     GMappedFile *file;
@@ -75,6 +90,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvTrace, mv_trace_unref)
 /* Returns room for `n` more records. */
 void *mv_table_extend(MvTable *table, size_t n, size_t record_size);
 
+/* Moves record i to `places[i]`. */
+void mv_table_rearrange(MvTable *table, const uint32_t *places, size_t record_size);
+
 /* An MvFactSink. */
 void mv_trace_set_fact(void *trace, const char *key, const char *value);
 void mv_trace_set_rank_fact(MvTrace *trace, const char *key, int rank, const char *value);
@@ -91,8 +109,19 @@ double mv_trace_number(const MvTrace *trace, const char *key); /* or NaN */
 
 MvChoices mv_trace_choices(const MvTrace *trace);
 
+/* Also true of a simulation that came back from another format. */
+static inline bool mv_trace_is_modelled(const MvTrace *trace)
+{
+    return !trace->measured || (trace->is_program && mv_trace_fact(trace, "modelled") != NULL);
+}
+
 /* Whether a run differed from the MPI library or from its simulation. */
 bool mv_trace_is_wrong(const MvTrace *trace);
+
+static inline MvTrace *mv_trace_whole(const MvTrace *trace)
+{
+    return trace->whole != NULL ? trace->whole : (MvTrace *)trace;
+}
 
 static inline const MvRank *mv_trace_rank(const MvTrace *trace, int rank)
 {
@@ -107,6 +136,16 @@ static inline const MvRange *mv_trace_range(const MvTrace *trace, uint32_t index
 static inline const MvMessage *mv_trace_message(const MvTrace *trace, size_t index)
 {
     return (const MvMessage *)trace->messages.records + index;
+}
+
+static inline const MvEnvelope *mv_trace_envelope(const MvTrace *trace, size_t index)
+{
+    return (const MvEnvelope *)trace->envelopes.records + index;
+}
+
+static inline const MvEnvelope *mv_message_envelope(const MvTrace *trace, const MvMessage *message)
+{
+    return mv_trace_envelope(trace, (size_t)(message - mv_trace_message(trace, 0)));
 }
 
 static inline const MvWorkRecord *mv_trace_work(const MvTrace *trace, size_t index)
@@ -131,11 +170,27 @@ static inline bool mv_message_exists(const MvMessage *message)
     return !isnan(message->sent) || mv_message_arrived(message);
 }
 
+/* A wildcard receive that nothing met has its own rank as `from`. */
+static inline bool mv_message_has_no_sender(const MvTrace *trace, const MvMessage *message)
+{
+    return trace->is_program && !mv_message_exists(message) &&
+           (mv_message_envelope(trace, message)->flags & MV_FROM_ANY) != 0;
+}
+
 static inline uint64_t mv_message_bytes(const MvTrace *trace, const MvMessage *message)
 {
     uint32_t range = isnan(message->sent) ? message->target : message->source;
 
+    if (trace->is_program)
+        return mv_message_envelope(trace, message)->bytes;
     return (uint64_t)mv_trace_range(trace, range)->count * trace->values.element.size;
+}
+
+/* Two numbers as the key of a hash table that compares pointers. The high half is mixed into the
+ * low one, which is all that GLib hashes. */
+static inline void *mv_pair_key(int64_t first, int64_t second)
+{
+    return GSIZE_TO_POINTER((uint64_t)first << 32 | (uint32_t)(first * 1000003 + second));
 }
 
 typedef enum { MV_WITHIN_HOST, MV_ACROSS_HOSTS, MV_ACROSS_SWITCHES } MvReach;

@@ -9,7 +9,8 @@
 
 #define MV_TRACE_MAGIC "\x89MPIVIZ\n"
 
-enum { MV_FORMAT_VERSION = 1, MV_MAGIC_SIZE = 8 };
+/* A file has the lowest version that can hold it. */
+enum { MV_ONE_CALL_VERSION = 1, MV_PROGRAM_VERSION = 2, MV_FORMAT_VERSION = 2, MV_MAGIC_SIZE = 8 };
 
 /* A run keeps this many elements of each range that it writes, and a checksum of them all. */
 enum { MV_MEASURED_ELEMENTS = 256 };
@@ -35,6 +36,7 @@ typedef enum {
     MV_FATE_BLOCKED, /* It was waiting for others when the job ended. */
     MV_FATE_FAILED,  /* It stopped first. */
     MV_FATE_MISSING, /* Its file was out of reach. */
+    MV_FATE_ABSENT,  /* It has no part in this call of a program. */
     MV_N_FATES
 } MvFate;
 
@@ -72,7 +74,63 @@ typedef struct {
     uint32_t right;
 } MvWorkRecord;
 
+/* The rest describes a whole program. Each thing that a rank did has a turn, which counts from 1 in
+ * the rank's own order; what it did not do has turn 0. Texts are offsets, and 0 is the empty one. */
+
+typedef enum { MV_SENT, MV_RELEASED, MV_AWAITED, MV_RECEIVED, MV_N_MESSAGE_TURNS } MvMessageTurn;
+
+enum {
+    MV_FROM_ANY = 1 << 0, /* The receive named no sender, or no tag. */
+    MV_WITH_ANY_TAG = 1 << 1,
+    MV_NOT_WAITED_FOR = 1 << 2, /* The send was complete as soon as it was posted. */
+};
+
+/* What a program's message has beside its MvMessage. */
+typedef struct {
+    uint64_t bytes;
+    int32_t tag;
+    uint32_t communicator;
+    uint32_t call;
+    uint16_t send_function;
+    uint16_t receive_function;
+    uint32_t turns[MV_N_MESSAGE_TURNS];
+    double sender_waits; /* when each side began to block on it */
+    double receiver_waits;
+    uint32_t values;
+    uint32_t flags;
+} MvEnvelope;
+
+/* A collective call, or the point-to-point code that follows one, which has no visits. */
+typedef struct {
+    uint32_t communicator;
+    uint32_t n_visits;
+} MvCall;
+
+/* One rank's part in a collective call. */
+typedef struct {
+    int32_t rank;
+    uint16_t function;
+    uint16_t is_open; /* The messages inside it were recorded. */
+    int32_t root;     /* or -1 */
+    uint32_t element_size;
+    uint64_t sent; /* the bytes in its own buffers */
+    uint64_t received;
+    double entered;
+    double left;
+    uint32_t turns[2];
+    uint32_t input; /* texts */
+    uint32_t result;
+} MvVisit;
+
+/* An intercommunicator's second group follows its first. */
+typedef struct {
+    uint32_t first_member;
+    uint32_t n_members;
+    uint32_t n_in_first_group;
+    uint32_t name;
+} MvCommunicator;
+
 _Static_assert(sizeof(MvFileHeader) == 24 && sizeof(MvSectionEntry) == 24 &&
                    sizeof(MvRange) == 32 && sizeof(MvRank) == 48 && sizeof(MvMessage) == 56 &&
-                   sizeof(MvWorkRecord) == 24,
+                   sizeof(MvWorkRecord) == 24 && sizeof(MvEnvelope) == 64 && sizeof(MvVisit) == 64,
                "These layouts are the file format.");

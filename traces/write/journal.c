@@ -5,21 +5,23 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "checksum.h"
 #include "problem.h"
 
-enum { FIRST_CAPACITY = 16384 };
+enum { FIRST_CAPACITY = 16384, WINDOW_SIZE = 1 << 21 };
 
 char *mv_rank_file_path(const char *folder, int rank, bool is_log)
 {
     return mv_format("%s/rank-%d.%s", folder, rank, is_log ? "log" : "events");
 }
 
-static void *map(MvJournal *journal, size_t size)
+static void *map(MvJournal *journal, size_t start, size_t end)
 {
-    void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, journal->fd, 0);
+    void *mapping =
+        mmap(NULL, end - start, PROT_READ | PROT_WRITE, MAP_SHARED, journal->fd, (off_t)start);
 
     if (mapping != MAP_FAILED)
         return mapping;
@@ -27,18 +29,35 @@ static void *map(MvJournal *journal, size_t size)
     return NULL;
 }
 
-/* The space is taken before it is mapped: a store into a hole of a full disk raises SIGBUS. */
-static bool grow(MvJournal *journal, size_t capacity)
+static char *at(const MvJournal *journal, size_t offset)
 {
-    if (journal->error == 0)
-        journal->error = posix_fallocate(journal->fd, 0, (off_t)capacity);
+    return journal->window + (offset - journal->start);
+}
 
-    char *base = journal->error == 0 ? map(journal, capacity) : NULL;
-    if (base == NULL)
+/* Only the end of the file is mapped, so that a long run takes no more memory than a short one.
+ * The space is taken before it is mapped: a store into a hole of a full disk raises SIGBUS. */
+static bool move_window(MvJournal *journal, size_t needed)
+{
+    size_t kept = journal->mark > 0 ? journal->mark : journal->used;
+    size_t start = kept - kept % (size_t)sysconf(_SC_PAGESIZE);
+    size_t capacity = needed + (needed < WINDOW_SIZE ? needed : WINDOW_SIZE);
+
+    capacity = capacity < journal->limit ? capacity : journal->limit;
+    if (journal->error == 0)
+        journal->error = needed > capacity
+                             ? EFBIG
+                             : posix_fallocate(journal->fd, (off_t)start, (off_t)(capacity - start));
+
+    char *window = journal->error == 0 ? map(journal, start, capacity) : NULL;
+    if (window == NULL) {
+        if (journal->header != NULL)
+            journal->header->cut_by = journal->error;
         return false;
-    if (journal->base != NULL)
-        munmap(journal->base, journal->capacity);
-    journal->base = base;
+    }
+    if (journal->window != NULL)
+        munmap(journal->window, journal->capacity - journal->start);
+    journal->window = window;
+    journal->start = start;
     journal->capacity = capacity;
     return true;
 }
@@ -47,25 +66,29 @@ static bool make_room(MvJournal *journal, size_t size)
 {
     if (journal->used + size <= journal->capacity)
         return journal->error == 0;
-    return grow(journal, 2 * journal->used + size);
+    return move_window(journal, journal->used + size);
 }
 
-bool mv_journal_open(MvJournal *journal, const char *folder, int rank)
+bool mv_journal_open(MvJournal *journal, const char *folder, int rank, uint32_t version,
+                     size_t limit)
 {
     char *path = mv_rank_file_path(folder, rank, false);
+    struct rlimit quota = {RLIM_INFINITY, RLIM_INFINITY};
 
-    unlink(path); /* A launch that is tried again finds the first one's. */
+    getrlimit(RLIMIT_FSIZE, &quota); /* Passing it would raise a signal. */
+    unlink(path);                    /* A launch that is tried again finds the first one's. */
     *journal = (MvJournal){.fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600),
-                           .used = sizeof(MvJournalHeader)};
+                           .used = sizeof(MvJournalHeader),
+                           .limit = quota.rlim_cur < limit ? quota.rlim_cur : limit};
     if (journal->fd < 0)
         journal->error = errno;
     free(path);
-    if (!grow(journal, FIRST_CAPACITY))
+    if (!move_window(journal, FIRST_CAPACITY / 2))
         return false;
-    journal->header = map(journal, sizeof *journal->header);
+    journal->header = map(journal, 0, sizeof *journal->header);
     if (journal->header == NULL)
         return false;
-    journal->header->version = MV_FORMAT_VERSION;
+    journal->header->version = version;
     journal->header->rank = rank;
     memcpy(journal->header->magic, MV_JOURNAL_MAGIC, MV_MAGIC_SIZE);
     return true;
@@ -81,12 +104,12 @@ static char *begin_event(MvJournal *journal, size_t size)
 {
     if (!make_room(journal, padded(size) + sizeof(MvEventHeader)))
         return NULL;
-    return journal->base + journal->used + sizeof(MvEventHeader);
+    return at(journal, journal->used) + sizeof(MvEventHeader);
 }
 
 static void commit_event(MvJournal *journal, MvEventKind kind, size_t size)
 {
-    MvEventHeader *header = (void *)(journal->base + journal->used);
+    MvEventHeader *header = (void *)at(journal, journal->used);
     MvEventHeader *next = (void *)((char *)header + padded(size));
 
     /* An earlier call's events may lie there. */
@@ -144,7 +167,7 @@ void mv_journal_mark(MvJournal *journal)
 {
     journal->mark = journal->used;
     if (make_room(journal, journal->used))
-        memset(journal->base + journal->mark, 0, journal->used);
+        memset(at(journal, journal->mark), 0, journal->used);
 }
 
 void mv_journal_rewind(MvJournal *journal)
@@ -156,8 +179,8 @@ void mv_journal_close(MvJournal *journal)
 {
     if (journal->header != NULL)
         munmap(journal->header, sizeof *journal->header);
-    if (journal->base != NULL)
-        munmap(journal->base, journal->capacity);
+    if (journal->window != NULL)
+        munmap(journal->window, journal->capacity - journal->start);
     if (journal->fd >= 0 && close(journal->fd) != 0 && journal->error == 0)
         journal->error = errno;
     *journal = (MvJournal){.fd = -1, .error = journal->error};

@@ -12,7 +12,15 @@
 char *mv_rank_file_path(const char *folder, int rank, bool is_log);
 
 /* Why a rank stopped early, where it had the chance to say. Positive reasons are signals. */
-enum { MV_STOP_ERROR = -1, MV_STOP_TIMEOUT = -2, MV_STOP_ORPHANED = -3, MV_STOP_FROZEN = -4 };
+enum {
+    MV_STOP_ERROR = -1,
+    MV_STOP_TIMEOUT = -2,
+    MV_STOP_ORPHANED = -3,
+    MV_STOP_FROZEN = -4,
+    MV_STOP_EXITED = -5, /* without MPI_Finalize */
+    MV_STOP_ABORTED = -6,
+    MV_STOP_FINALIZED = -7, /* A recorded rank has reached its end. */
+};
 
 /* All times in a journal are nanoseconds of its host's monotonic clock. */
 typedef struct {
@@ -21,7 +29,7 @@ typedef struct {
     int32_t rank;
     _Atomic int64_t alive_at;
     _Atomic int32_t stop_reason;
-    uint32_t reserved;
+    int32_t cut_by; /* the errno that stopped recording while the rank went on, or 0 */
 } MvJournalHeader;
 
 typedef enum {
@@ -36,6 +44,17 @@ typedef enum {
     MV_EVENT_LEAVE,
     MV_EVENT_SAMPLE,
     MV_EVENT_END, /* The rank did all that it was asked to. */
+
+    /* These are the recorder's; see program-events.h. It also uses DONE and LEAVE. */
+    MV_EVENT_COMMUNICATOR,
+    MV_EVENT_TRANSFER,
+    MV_EVENT_WAIT,      /* The rank starts to block on a transfer. */
+    MV_EVENT_RELEASED,  /* A send is complete, though nothing waited for it. */
+    MV_EVENT_WITHDRAWN, /* A transfer failed or was cancelled. */
+    MV_EVENT_RECEIVED,
+    MV_EVENT_CALL,
+    MV_EVENT_FLUSH,
+    MV_EVENT_VALUES,
 } MvEventKind;
 
 /* `size` bytes follow, then padding to a multiple of 8. */
@@ -94,16 +113,18 @@ typedef struct {
 
 typedef struct {
     MvJournalHeader *header; /* a mapping of its own, which never moves */
-    char *base;
+    char *window;            /* the part of the file from `start` up to `capacity` */
+    size_t start;
     size_t used;
     size_t capacity;
+    size_t limit;
     size_t mark;
     int fd;
     int error; /* the errno that stopped recording, or 0 */
 } MvJournal;
 
 /* These set journal->error when they fail; from then on, events are dropped. */
-bool mv_journal_open(MvJournal *journal, const char *folder, int rank);
+bool mv_journal_open(MvJournal *journal, const char *folder, int rank, uint32_t version, size_t limit);
 void mv_journal_append(MvJournal *journal, MvEventKind kind, const void *event, size_t size);
 void mv_journal_add_fact(void *journal, const char *key, const char *value);
 void mv_journal_add_rank_fact(MvJournal *journal, const char *key, const char *value);

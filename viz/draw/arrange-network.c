@@ -147,6 +147,22 @@ static void sort_into_patches(MvLayout *layout)
         layout->places[i] = patches[i].place;
 }
 
+/* A program's real network is not known, so the links are the pairs that its messages join. */
+static void link_partners(MvLayout *layout, const MvTrace *trace)
+{
+    g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
+
+    for (size_t i = 0; i < trace->messages.length; i++) {
+        const MvMessage *message = mv_trace_message(trace, i);
+        MvEdge edge = {MIN(message->from, message->to), MAX(message->from, message->to)};
+
+        if (edge.from != edge.to && g_hash_table_add(pairs, mv_pair_key(edge.from, edge.to)))
+            g_array_append_val(layout->edges, edge);
+    }
+    if (layout->edges->len > MAX_LINKED_CLIQUE * MAX_LINKED_CLIQUE / 2)
+        g_array_set_size(layout->edges, 0);
+}
+
 void mv_arrange_network(MvLayout *layout, const MvTrace *trace)
 {
     const MvNetwork *network = layout->network = &trace->network;
@@ -163,6 +179,10 @@ void mv_arrange_network(MvLayout *layout, const MvTrace *trace)
     if (topology == MV_MESH || topology == MV_TORUS || topology == MV_TORUS_3D)
         sort_into_patches(layout);
 
+    if (trace->is_program && topology == MV_FULLY_CONNECTED) {
+        link_partners(layout, trace);
+        return;
+    }
     if ((topology == MV_HYPERCUBE && trace->n_ranks > MAX_LINKED_CUBE) ||
         (topology == MV_FULLY_CONNECTED && trace->n_ranks > MAX_LINKED_CLIQUE))
         return;

@@ -9,6 +9,7 @@ typedef struct {
     int next_sibling;
     int depth;
     int first_column;
+    bool is_stray; /* No message joins it to its parent. */
 } Node;
 
 /* A message that joins a rank of the tree to one outside it adopts that one. */
@@ -23,15 +24,43 @@ static void adopt(Node *nodes, int top, const MvMessage *message, bool downwards
     nodes[child].depth = nodes[parent].depth + 1;
 }
 
+/* A program's messages form a tree whichever way they run, so it is searched from the top. */
+static void spread(Node *nodes, const MvTrace *trace, int top)
+{
+    g_autofree uint32_t *last_end = g_new0(uint32_t, (gsize)trace->n_ranks);
+    g_autofree uint32_t *earlier_end = g_new(uint32_t, 2 * trace->messages.length + 2);
+    g_autofree int *queue = g_new(int, (gsize)trace->n_ranks);
+
+    /* Message i has the ends 2i + 2 and 2i + 3. */
+    for (uint32_t end = 2; end < 2 * trace->messages.length + 2; end++) {
+        const MvMessage *message = mv_trace_message(trace, end / 2 - 1);
+        int rank = end % 2 == 0 ? message->from : message->to;
+
+        earlier_end[end] = last_end[rank];
+        last_end[rank] = end;
+    }
+    queue[0] = top;
+    for (int next = 0, length = 1; next < length; next++) {
+        for (uint32_t end = last_end[queue[next]]; end != 0; end = earlier_end[end]) {
+            const MvMessage *message = mv_trace_message(trace, end / 2 - 1);
+            int other = end % 2 == 0 ? message->to : message->from;
+
+            if (other != top && nodes[other].parent < 0)
+                queue[length++] = other;
+            adopt(nodes, top, message, end % 2 == 0);
+        }
+    }
+}
+
 /* Data flows down from the top if that sends before it receives; otherwise up, seen backwards. */
 static Node *grow_tree(const MvTrace *trace, int top, bool first_element_only)
 {
     Node *nodes = g_new0(Node, (gsize)trace->n_ranks);
-    size_t n = trace->messages.length;
+    size_t n = trace->is_program ? 0 : trace->messages.length;
     size_t first = 0;
 
     for (int rank = 0; rank < trace->n_ranks; rank++)
-        nodes[rank] = (Node){-1, -1, -1, 0, 0};
+        nodes[rank] = (Node){-1, -1, -1, 0, 0, false};
     while (first < n && mv_trace_message(trace, first)->from != top &&
            mv_trace_message(trace, first)->to != top)
         first++;
@@ -45,18 +74,25 @@ static Node *grow_tree(const MvTrace *trace, int top, bool first_element_only)
             adopt(nodes, top, message, downwards);
     }
 
-    /* Ranks that an incomplete trace never reached hang from the top. */
-    for (int rank = 0; rank < trace->n_ranks; rank++)
+    if (trace->is_program)
+        spread(nodes, trace, top);
+
+    /* Ranks that were never reached, or took no part, lie below the top. */
+    for (int rank = 0; rank < trace->n_ranks; rank++) {
+        nodes[rank].is_stray = trace->is_program && nodes[rank].parent < 0;
         adopt(nodes, top, &(MvMessage){.from = top, .to = rank}, true);
+    }
     return nodes;
 }
 
-/* Children come in rank order, counted from the top. */
+/* Children come in rank order, counted from the top, and strays after them. */
 static void link_children(Node *nodes, int n_ranks, int top)
 {
-    for (int label = n_ranks - 1; label > 0; label--) {
+    for (int label = 2 * n_ranks - 1; label > 0; label--) {
         int rank = (top + label) % n_ranks;
 
+        if (rank == top || nodes[rank].is_stray != (label > n_ranks))
+            continue;
         nodes[rank].next_sibling = nodes[nodes[rank].parent].first_child;
         nodes[nodes[rank].parent].first_child = rank;
     }
@@ -75,7 +111,7 @@ void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace, bool first_elem
         place_of[rank] = place;
         nodes[rank].first_column = n_columns;
         depth = MAX(depth, nodes[rank].depth);
-        if (nodes[rank].parent >= 0)
+        if (nodes[rank].parent >= 0 && !nodes[rank].is_stray)
             g_array_append_vals(layout->edges, &(MvEdge){nodes[rank].parent, rank}, 1);
         if (nodes[rank].first_child >= 0) {
             rank = nodes[rank].first_child;

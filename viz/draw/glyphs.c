@@ -60,6 +60,9 @@ static bool trace_glyph(cairo_t *cr, MvState state)
     case MV_STATE_MISSING:
         line(cr, -0.7, 0, 0.7, 0);
         return false;
+    case MV_STATE_ABSENT:
+        line(cr, -0.6, 0.7, 0.6, -0.7);
+        return false;
     default:
         cairo_arc(cr, 0, 0, 0.7, 0, 2 * G_PI);
         return false;

@@ -11,7 +11,7 @@ const MvPalette *mv_palette(bool dark)
         .shared_link = 0xffdf9e,
         .reach = {0x2b3440, 0x0b6aa8, 0xb04a00},
         .state = {0x929ba6, 0x2278b8, 0xd0700a, 0x0a9070, 0xa2559a, 0xa88a00, 0x0e8aa0, 0x5b5fc7,
-                  0x56687c, 0x7a5c4a, 0xc42b2b, 0x929ba6},
+                  0x56687c, 0x7a5c4a, 0xc42b2b, 0x929ba6, 0xc3c9d1},
         .tint = 0.15,
     };
     static const MvPalette dark_palette = {
@@ -23,7 +23,7 @@ const MvPalette *mv_palette(bool dark)
         .shared_link = 0x6e5216,
         .reach = {0xdde2e8, 0x74bff0, 0xf5a35c},
         .state = {0x7c8591, 0x62b2ea, 0xf0a040, 0x3cc6a0, 0xd694cc, 0xe6d44e, 0x4fd0e0, 0xa6a9f7,
-                  0x9fb2c6, 0xbfa596, 0xf57070, 0x7c8591},
+                  0x9fb2c6, 0xbfa596, 0xf57070, 0x7c8591, 0x4d535c},
         .tint = 0.2,
     };
 

@@ -94,6 +94,11 @@ ACTION(cancel_run)
     mv_session_cancel_run(PARTS->session);
 }
 
+ACTION(cancel_loading)
+{
+    mv_session_cancel_loading(PARTS->session);
+}
+
 ACTION(dismiss)
 {
     mv_session_set_problem(PARTS->session, NULL);
@@ -126,7 +131,7 @@ static void update(GActionMap *window, MvSession *session)
 }
 
 /* A key without Ctrl belongs first to a text box or an open list. Space also belongs to a button
- * that the user reached with Tab, and the arrows to the History list. */
+ * that the user reached with Tab, and the arrows to a list. */
 static bool focus_wants(GtkWindow *window, bool is_space)
 {
     GtkWidget *focus = gtk_window_get_focus(window);
@@ -141,7 +146,7 @@ static bool focus_wants(GtkWindow *window, bool is_space)
         return false; /* It keeps the focus after a pick, when stepping comes next. Enter opens it.
                        */
     return gtk_window_get_focus_visible(window) &&
-           (is_space ? GTK_IS_BUTTON(focus) : GTK_IS_LIST_BOX_ROW(focus));
+           (is_space ? GTK_IS_BUTTON(focus) : GTK_IS_LIST_BOX_ROW(focus) || gtk_widget_get_ancestor(focus, GTK_TYPE_COLUMN_VIEW) != NULL);
 }
 
 typedef struct {
@@ -217,6 +222,7 @@ void mv_install_actions(GtkApplicationWindow *window, MvSession *session, MvCanv
         {.name = "save", .activate = save},
         {.name = "run", .activate = run},
         {.name = "cancel-run", .activate = cancel_run},
+        {.name = "cancel-loading", .activate = cancel_loading},
         {.name = "dismiss", .activate = dismiss},
         {.name = "details", .activate = details},
         {.name = "about", .activate = about},

@@ -25,12 +25,13 @@ static void on_response(GtkFileChooser *chooser, int response, MvSession *sessio
     g_object_unref(chooser);
 }
 
-static void add_filter(GtkFileChooser *chooser, const char *name, const char *pattern)
+static void add_filter(GtkFileChooser *chooser, const char *name, const char **patterns)
 {
     g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
 
     gtk_file_filter_set_name(filter, name);
-    gtk_file_filter_add_pattern(filter, pattern);
+    for (; *patterns != NULL; patterns++)
+        gtk_file_filter_add_pattern(filter, *patterns);
     gtk_file_chooser_add_filter(chooser, filter);
 }
 
@@ -40,8 +41,8 @@ static void ask(GtkWindow *parent, MvSession *session, const char *title, const 
         title, parent,
         new_name != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
 
-    add_filter(GTK_FILE_CHOOSER(dialog), _("MPIViz traces"), "*.mpiviz");
-    add_filter(GTK_FILE_CHOOSER(dialog), _("All files"), "*");
+    add_filter(GTK_FILE_CHOOSER(dialog), _("Traces"), (const char *[]){"*.mpiviz", "*.otf2", NULL});
+    add_filter(GTK_FILE_CHOOSER(dialog), _("All files"), (const char *[]){"*", NULL});
     if (new_name != NULL)
         gtk_file_chooser_set_current_name(GTK_FILE_CHOOSER(dialog), new_name);
     g_signal_connect_object(dialog, "response", G_CALLBACK(on_response), session, 0);
@@ -58,7 +59,7 @@ void mv_ask_to_save(GtkWindow *parent, MvSession *session)
 {
     const MvTrace *trace = mv_session_playback(session)->trace;
     g_autofree char *name =
-        g_strdup_printf("%.40s-%d.mpiviz", mv_trace_fact(trace, "collective"), trace->n_ranks);
+        g_strdup_printf("%.40s-%d.mpiviz", trace->is_program ? "program" : mv_trace_fact(trace, "collective"), trace->n_ranks);
 
     ask(parent, session, _("Save the Trace"),
         g_strcanon(name, G_CSET_a_2_z G_CSET_DIGITS "-.", '-'));

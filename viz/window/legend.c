@@ -68,6 +68,10 @@ static bool can_occur(MvState state, const MvTrace *trace)
         return trace->has_role[MV_ROLE_PROBED];
     case MV_STATE_IN_BARRIER:
         return trace->has_role[MV_ROLE_SIGNAL];
+    case MV_STATE_COMBINING:
+        return !trace->is_program;
+    case MV_STATE_ABSENT:
+        return trace->whole != NULL;
     case MV_STATE_BLOCKED:
     case MV_STATE_FAILED:
         return trace->measured;

@@ -3,6 +3,7 @@
 #include "catalogue.h"
 #include "chooser.h"
 #include "contents.h"
+#include "program.h"
 #include "simulator.h"
 
 enum { MAX_SUGGESTED_ROOTS = 64, PLACEHOLDER_VALUES = 8 };
@@ -12,6 +13,7 @@ struct _MvScenarioPanel {
     MvChooser *choosers[MV_N_CHOICES]; /* Their IDs in the template are the choices' keys. */
     GtkMenuButton *format_button;
     GtkWidget *tuning_row;
+    GtkWidget *simulate_button;
     MvSession *session;
     bool lent_machine;
     char usual_count[16];
@@ -274,14 +276,41 @@ static void show_choices(MvScenarioPanel *self, const MvChoices *choices)
     show_what_applies(self);
 }
 
+/* The controls are hidden for a program, but stand ready to simulate its call. */
+static void show_call(MvScenarioPanel *self, const MvTrace *trace)
+{
+    const MvCollective *collective =
+        trace->whole != NULL ? mv_function_collective(trace->summaries->function) : NULL;
+    g_autofree char *ranks = g_strdup_printf("%d", trace->n_ranks);
+    g_autofree char *root = g_strdup_printf("%d", MAX(trace->root, 0));
+    MvChoices choices = {0};
+
+    choices.text[MV_CHOICE_COLLECTIVE] = collective != NULL ? collective->name : NULL;
+    choices.text[MV_CHOICE_RANKS] = ranks;
+    choices.text[MV_CHOICE_ROOT] = root;
+    show_choices(self, &choices);
+}
+
+static void on_simulate(MvScenarioPanel *self)
+{
+    on_chosen(self, self->choosers[MV_CHOICE_COLLECTIVE]);
+}
+
 /* A simulation came from these controls, which the user may have gone on typing in. */
 static void on_loaded(MvScenarioPanel *self)
 {
     const MvTrace *trace = mv_session_playback(self->session)->trace;
     MvChoices choices = mv_trace_choices(trace);
 
-    if (mv_session_path(self->session) != NULL)
+    if (trace->is_program)
+        show_call(self, trace);
+    for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self)); child != NULL;
+         child = gtk_widget_get_next_sibling(child))
+        gtk_widget_set_visible(child, (child == self->simulate_button) == trace->is_program);
+    if (!trace->is_program && mv_session_path(self->session) != NULL)
         show_choices(self, &choices);
+    else if (!trace->is_program)
+        show_what_applies(self);
     show_default_values(self, trace);
 }
 
@@ -300,6 +329,8 @@ static void mv_scenario_panel_class_init(MvScenarioPanelClass *klass)
                                                 "/org/mpiviz/MPIViz/scenario-panel.ui");
     gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, format_button);
     gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, tuning_row);
+    gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, simulate_button);
+    gtk_widget_class_bind_template_callback(widget_class, on_simulate);
     for (size_t i = 0; i < MV_N_CHOICES; i++)
         gtk_widget_class_bind_template_child_full(
             widget_class, mv_choices[i].key, FALSE,

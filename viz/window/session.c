@@ -15,6 +15,7 @@ struct _MvSession {
     char *problem;
     GCancellable *loading;
     GCancellable *running;
+    int permille;
     bool chose_during_run;
     bool choices_refused; /* The controls do not say what is on screen. */
 };
@@ -76,6 +77,8 @@ void mv_session_set_problem(MvSession *self, const char *problem)
 static void show(MvSession *self, MvLoaded *loaded)
 {
     MvLoaded *old = self->shown;
+    bool is_same_program =
+        old != NULL && old->call_groups != NULL && old->call_groups == loaded->call_groups;
 
     self->shown = loaded;
     self->choices_refused = false;
@@ -84,7 +87,7 @@ static void show(MvSession *self, MvLoaded *loaded)
     g_signal_emit(self, signals[LOADED], 0);
     g_clear_pointer(&old, mv_loaded_free);
     g_signal_emit(self, signals[MOVED], 0);
-    if (loaded->path != NULL)
+    if (loaded->path != NULL && !is_same_program)
         g_signal_emit(self, signals[FILED], 0, loaded->path);
 }
 
@@ -121,6 +124,7 @@ static GTask *new_task(MvSession *self, GCancellable **pending)
     g_cancellable_cancel(*pending);
     g_clear_object(pending);
     *pending = g_cancellable_new();
+    g_atomic_int_set(&self->permille, -1);
     mv_session_set_problem(self, NULL);
     return g_task_new(self, *pending, on_loaded, pending);
 }
@@ -157,7 +161,34 @@ void mv_session_simulate(MvSession *self, const MvChoices *choices)
 void mv_session_open(MvSession *self, const char *path)
 {
     self->chose_during_run = true;
-    mv_task_open(new_task(self, &self->loading), path);
+    mv_task_open(new_task(self, &self->loading), path, &self->permille);
+}
+
+void mv_session_choose_call(MvSession *self, int64_t call)
+{
+    g_return_if_fail(mv_session_call_groups(self) != NULL);
+
+    self->chose_during_run = true;
+    mv_task_choose_call(new_task(self, &self->loading), self->shown, call);
+}
+
+void mv_session_cancel_loading(MvSession *self)
+{
+    g_cancellable_cancel(self->loading);
+    if (self->shown == NULL)
+        mv_session_simulate(self, &(MvChoices){0});
+}
+
+double mv_session_progress(MvSession *self)
+{
+    return self->loading != NULL && !g_cancellable_is_cancelled(self->loading)
+               ? g_atomic_int_get(&self->permille) / 1000.0
+               : -1;
+}
+
+GArray *mv_session_call_groups(MvSession *self)
+{
+    return self->shown != NULL ? self->shown->call_groups : NULL;
 }
 
 void mv_session_run(MvSession *self)
@@ -203,7 +234,7 @@ void mv_session_save(MvSession *self, const char *path)
 bool mv_session_can_run(MvSession *self)
 {
     return self->shown != NULL && self->running == NULL && self->loading == NULL &&
-           !self->choices_refused;
+           !self->choices_refused && !self->shown->playback->trace->is_program;
 }
 
 bool mv_session_is_loading(MvSession *self)

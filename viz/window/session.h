@@ -24,10 +24,18 @@ void mv_session_open(MvSession *self, const char *path);
 void mv_session_save(MvSession *self, const char *path);
 void mv_session_run(MvSession *self);
 void mv_session_cancel_run(MvSession *self);
+void mv_session_cancel_loading(MvSession *self);
+
+/* Shows another call of the program on screen, counted from 0. */
+enum { MV_ALL_CALLS = -1 };
+void mv_session_choose_call(MvSession *self, int64_t call);
 
 bool mv_session_can_run(MvSession *self);
 bool mv_session_is_loading(MvSession *self);
 bool mv_session_is_running(MvSession *self);
+
+/* How far an import has got, from 0 to 1, or less than 0 if none is under way. */
+double mv_session_progress(MvSession *self);
 
 /* The sentence that the window shows for what went wrong, or NULL. */
 const char *mv_session_problem(MvSession *self);
@@ -36,6 +44,7 @@ void mv_session_set_problem(MvSession *self, const char *problem);
 /* NULL until the first trace is ready. */
 const MvPlayback *mv_session_playback(MvSession *self);
 const char *mv_session_path(MvSession *self);
+GArray *mv_session_call_groups(MvSession *self); /* NULL unless it is a program */
 
 int mv_session_step(MvSession *self);
 int mv_session_end(MvSession *self);

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 
+#include "archive.h"
+#include "calls.h"
 #include "run.h"
 #include "schedule.h"
 #include "trace-file.h"
@@ -11,11 +13,15 @@ typedef struct {
     MvCostModel model;
     MvTrace *trace;
     char *path;
+    int *permille;
+    GArray *call_groups;
+    int64_t call;
 } Request;
 
 void mv_loaded_free(MvLoaded *loaded)
 {
     g_clear_pointer(&loaded->playback, mv_playback_free);
+    g_clear_pointer(&loaded->call_groups, g_array_unref);
     g_free(loaded->path);
     g_free(loaded);
 }
@@ -26,6 +32,7 @@ static void free_request(void *data)
 
     g_clear_pointer(&request->scenario, mv_scenario_free);
     g_clear_pointer(&request->trace, mv_trace_unref);
+    g_clear_pointer(&request->call_groups, g_array_unref);
     g_free(request->path);
     g_free(request);
 }
@@ -49,7 +56,8 @@ static void start(GTask *task, Request request, GTaskThreadFunc work)
 /* Takes over the error, which is set if there is no trace. */
 static void return_trace(GTask *task, MvTrace *trace, const char *path, GError *error)
 {
-    MvLoaded loaded = {NULL, NULL};
+    GArray *call_groups = ((const Request *)g_task_get_task_data(task))->call_groups;
+    MvLoaded loaded = {0};
 
     if (trace != NULL)
         loaded.playback = mv_playback_new(trace, g_task_get_cancellable(task), &error);
@@ -57,6 +65,7 @@ static void return_trace(GTask *task, MvTrace *trace, const char *path, GError *
         g_task_return_error(task, error);
         return;
     }
+    loaded.call_groups = call_groups != NULL ? g_array_ref(call_groups) : NULL;
     loaded.path = g_strdup(path);
     g_task_return_pointer(task, g_memdup2(&loaded, sizeof loaded), (GDestroyNotify)mv_loaded_free);
 }
@@ -70,13 +79,37 @@ static void simulate(GTask *task, void *source, void *data, GCancellable *cancel
     return_trace(task, trace, NULL, error);
 }
 
-static void open_file(GTask *task, void *source, void *data, GCancellable *cancellable)
+static void extract_call(GTask *task, void *source, void *data, GCancellable *cancellable)
 {
     const Request *request = data;
     GError *error = NULL;
-    g_autoptr(MvTrace) trace = mv_trace_load(request->path, &error);
+    g_autoptr(MvTrace) trace =
+        request->call >= 0 && (size_t)request->call < mv_program_n_calls(request->trace)
+            ? mv_program_extract(request->trace, (uint32_t)request->call, &error)
+            : mv_trace_ref(request->trace);
 
     return_trace(task, trace, request->path, error);
+}
+
+static void note_progress(double fraction, void *permille)
+{
+    g_atomic_int_set((int *)permille, (int)(fraction * 1000));
+}
+
+static void open_file(GTask *task, void *source, void *data, GCancellable *cancellable)
+{
+    Request *request = data;
+    GError *error = NULL;
+
+    request->trace = mv_trace_load_watched(
+        request->path, &(MvWatch){cancellable, note_progress, request->permille}, &error);
+    if (request->trace == NULL || !request->trace->is_program) {
+        return_trace(task, request->trace, request->path, error);
+        return;
+    }
+    request->call_groups = mv_program_fold(request->trace);
+    request->call = mv_program_opening_call(request->trace);
+    extract_call(task, source, request, cancellable);
 }
 
 static char *name_run(const MvScenario *scenario, GError **error)
@@ -126,7 +159,8 @@ static void save_file(GTask *task, void *source, void *data, GCancellable *cance
     const Request *request = data;
     GError *error = NULL;
 
-    if (mv_trace_save(request->trace, request->path, &error))
+    if ((g_str_has_suffix(request->path, ".otf2") ? mv_otf2_export : mv_trace_save)(
+            mv_trace_whole(request->trace), request->path, &error))
         g_task_return_pointer(task, g_strdup(request->path), g_free);
     else
         g_task_return_error(task, error);
@@ -142,9 +176,20 @@ void mv_task_run(GTask *task, MvScenario *scenario)
     start(task, (Request){.scenario = scenario}, run_on_mpi);
 }
 
-void mv_task_open(GTask *task, const char *path)
+void mv_task_open(GTask *task, const char *path, int *permille)
 {
-    start(task, (Request){.path = g_canonicalize_filename(path, NULL)}, open_file);
+    start(task, (Request){.path = g_canonicalize_filename(path, NULL), .permille = permille},
+          open_file);
+}
+
+void mv_task_choose_call(GTask *task, const MvLoaded *program, int64_t call)
+{
+    start(task,
+          (Request){.trace = mv_trace_ref(mv_trace_whole(program->playback->trace)),
+                    .path = g_strdup(program->path),
+                    .call_groups = g_array_ref(program->call_groups),
+                    .call = call},
+          extract_call);
 }
 
 void mv_task_save(GTask *task, MvTrace *trace, const char *path)

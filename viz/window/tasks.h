@@ -6,6 +6,7 @@
 
 typedef struct {
     MvPlayback *playback;
+    GArray *call_groups; /* of a program, or NULL */
     char *path; /* NULL for a simulation that has not been saved */
 } MvLoaded;
 
@@ -15,7 +16,10 @@ void mv_loaded_free(MvLoaded *loaded);
 void mv_task_simulate(GTask *task, MvScenario *scenario, MvCostModel model);
 /* The trace goes into the user's data folder, so that it outlives the window. */
 void mv_task_run(GTask *task, MvScenario *scenario);
-void mv_task_open(GTask *task, const char *path);
+
+/* `permille` is set atomically as an import goes on, and must outlive the task. */
+void mv_task_open(GTask *task, const char *path, int *permille);
+void mv_task_choose_call(GTask *task, const MvLoaded *program, int64_t call);
 
 /* Returns the path. */
 void mv_task_save(GTask *task, MvTrace *trace, const char *path);

@@ -1,6 +1,7 @@
 #include "window.h"
 
 #include "actions.h"
+#include "call-list.h"
 #include "code-pane.h"
 #include "describe.h"
 #include "dialogs.h"
@@ -10,6 +11,8 @@
 #include "scenario-panel.h"
 #include "step-bar.h"
 #include "trace-menus.h"
+
+enum { PROGRESS_INTERVAL_MS = 200 };
 
 struct _MvWindow {
     AdwApplicationWindow parent_instance;
@@ -30,6 +33,11 @@ struct _MvWindow {
     GtkWidget *arrangements; /* a button for each, in order */
     AdwToastOverlay *toasts;
     MvCodePane *code_pane;
+    GtkToggleButton *code_button;
+    MvCallList *call_list;
+    GtkWidget *import_bar;
+    GtkProgressBar *import_progress;
+    guint progress_timer;
     MvCanvas *canvas;
     MvScenarioPanel *scenario_panel;
     MvStepBar *step_bar;
@@ -66,6 +74,16 @@ static void update_status(MvWindow *self)
                                    _("Status"), -1);
 }
 
+static gboolean show_progress(void *data)
+{
+    MvWindow *self = data;
+    double progress = mv_session_progress(self->session);
+
+    gtk_widget_set_visible(self->import_bar, progress >= 0);
+    gtk_progress_bar_set_fraction(self->import_progress, MAX(progress, 0));
+    return G_SOURCE_CONTINUE;
+}
+
 static void on_activity(MvWindow *self)
 {
     const char *problem = mv_session_problem(self->session);
@@ -76,6 +94,10 @@ static void on_activity(MvWindow *self)
     gtk_widget_set_visible(self->run_button, !running);
     gtk_widget_set_visible(self->cancel_button, running);
     gtk_spinner_set_spinning(self->spinner, running || mv_session_is_loading(self->session));
+    g_clear_handle_id(&self->progress_timer, g_source_remove);
+    gtk_widget_set_visible(self->import_bar, FALSE);
+    if (mv_session_is_loading(self->session))
+        self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
     update_status(self);
 }
 
@@ -124,7 +146,7 @@ static void on_loaded(MvWindow *self)
                                                   : NULL;
     g_autofree char *source = g_strjoin(", ", mv_describe_source(trace), flaw, NULL);
     GtkWidget *button = gtk_widget_get_first_child(self->arrangements);
-    const char *kind = flaw != NULL ? "flawed" : trace->measured ? "measured" : "simulated";
+    const char *kind = flaw != NULL ? "flawed" : mv_trace_is_modelled(trace) ? "simulated" : "measured";
 
     gtk_label_set_text(self->call_label, call);
     gtk_button_set_label(self->source_badge, source);
@@ -138,6 +160,9 @@ static void on_loaded(MvWindow *self)
     g_action_group_change_action_state(
         G_ACTION_GROUP(self), "arrange",
         g_variant_new_int32((int)mv_canvas_arrangement(self->canvas)));
+    gtk_widget_set_visible(GTK_WIDGET(self->code_button), !trace->is_program);
+    if (trace->is_program)
+        gtk_toggle_button_set_active(self->code_button, FALSE);
     self->code_moment.step = -1;
     update_title(self);
 }
@@ -164,6 +189,7 @@ static void mv_window_dispose(GObject *object)
 {
     MvWindow *self = MV_WINDOW(object);
 
+    g_clear_handle_id(&self->progress_timer, g_source_remove);
     g_signal_handlers_disconnect_by_data(self->session, self);
     G_OBJECT_CLASS(mv_window_parent_class)->dispose(object);
 }
@@ -181,6 +207,7 @@ static void mv_window_class_init(MvWindowClass *klass)
     G_OBJECT_CLASS(klass)->dispose = mv_window_dispose;
     G_OBJECT_CLASS(klass)->finalize = mv_window_finalize;
     GTK_WINDOW_CLASS(klass)->close_request = mv_window_close_request;
+    g_type_ensure(MV_TYPE_CALL_LIST);
     g_type_ensure(MV_TYPE_CANVAS);
     g_type_ensure(MV_TYPE_CODE_PANE);
     g_type_ensure(MV_TYPE_SCENARIO_PANEL);
@@ -203,6 +230,10 @@ static void mv_window_class_init(MvWindowClass *klass)
     BIND(arrangements);
     BIND(toasts);
     BIND(code_pane);
+    BIND(code_button);
+    BIND(call_list);
+    BIND(import_bar);
+    BIND(import_progress);
     BIND(canvas);
     BIND(scenario_panel);
     BIND(step_bar);
@@ -218,6 +249,7 @@ static void mv_window_init(MvWindow *self)
     gtk_widget_init_template(GTK_WIDGET(self));
     mv_canvas_watch(self->canvas, session);
     mv_scenario_panel_watch(self->scenario_panel, session);
+    mv_call_list_watch(self->call_list, session);
     mv_step_bar_watch(self->step_bar, session);
     mv_history_watch(self->history, session);
     mv_legend_watch(self->legend, session);

@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/mpiviz/MPIViz">
+    <file>call-list.ui</file>
     <file>chooser-button.ui</file>
     <file>chooser-row.ui</file>
     <file>chooser.ui</file>

@@ -1,0 +1,27 @@
+/* A table from MPI's handles to what the recorder knows of them. An entry is the first member of
+ * its owner's struct. A key may repeat, as MPI gives sends that are already complete one handle. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* A handle is a pointer in Open MPI and an int in MPICH. */
+#define MV_KEY(handle) ((uint64_t)(uintptr_t)(handle))
+
+typedef struct MvEntry {
+    uint64_t key;
+    struct MvEntry *next;
+} MvEntry;
+
+/* Start from all zeros. Each operation takes the recorder's lock. */
+typedef struct {
+    MvEntry **buckets;
+    size_t n_buckets;
+    size_t n_entries;
+} MvHandles;
+
+void mv_handles_add(MvHandles *handles, uint64_t key, void *entry);
+void *mv_handles_find(MvHandles *handles, uint64_t key);
+
+/* Removes an entry and returns it, or NULL. */
+void *mv_handles_take(MvHandles *handles, uint64_t key);

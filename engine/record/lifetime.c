@@ -1,0 +1,178 @@
+/* Starts and ends a rank's recording. Every rank makes the same collective calls here, whatever
+ * has gone wrong for it alone. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "clock.h"
+#include "communicators.h"
+#include "courier.h"
+#include "open-mpi.h"
+#include "protocol.h"
+#include "watchdog.h"
+
+static MvJob job;
+static bool has_joined;
+static pid_t own_process;
+
+static char **split_settings(void)
+{
+    char *text = mv_format("%s", getenv(MV_SETTINGS_VARIABLE));
+    char **settings = mv_allocate(strlen(text) + 2, sizeof *settings);
+
+    for (char **next = settings; text != NULL; next++)
+        *next = strsep(&text, MV_SETTINGS_SEPARATOR);
+    return settings;
+}
+
+/* Under another MPI's launcher, each process takes itself for a whole job. */
+static bool check_launcher(void)
+{
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"};
+
+    for (size_t i = 0; job.n_ranks == 1 && i < sizeof sizes / sizeof *sizes; i++) {
+        const char *size = getenv(sizes[i]);
+
+        if (size != NULL && strtol(size, NULL, 10) > 1) {
+            mv_say(MV_SAY_REFUSAL "Each of the %s processes found itself rank 0 of 1, so the "
+                                  "launcher does not belong to the program's MPI; use that MPI's "
+                                  "mpirun, or srun with --mpi=pmix.",
+                   size);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The folder belongs to the first job that the command starts. */
+static bool is_first_job(const char *folder)
+{
+    MPI_Comm parent;
+    int is_first = 1;
+
+    MPI_Comm_get_parent(&parent);
+    if (job.rank == 0 && folder != NULL) {
+        char *path = mv_rank_file_path(folder, 0, false);
+        int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+        is_first = fd >= 0 ? close(fd) == 0 : errno != EEXIST;
+        free(path);
+    }
+    MPI_Bcast(&is_first, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    if (job.rank == 0 && !is_first)
+        mv_say(MV_SAY_OTHER_JOB);
+    return is_first && parent == MPI_COMM_NULL;
+}
+
+static void open_journal(const char *folder, const MvProblem *problem)
+{
+    MvJournal *journal = &mv_recorder.journal;
+    long share = mv_job_number(&job, "max-size", LONG_MAX) / job.n_ranks;
+
+    if (folder == NULL) {
+        mv_say(MV_SAY_REFUSAL "%s", problem->text);
+    } else if (!mv_journal_open(journal, folder, job.rank, MV_PROGRAM_VERSION,
+                                (size_t)(share > 16384 ? share : 16384))) {
+        mv_say(MV_SAY_REFUSAL "Cannot write a rank's events on %s (%s); free some space or choose "
+                              "another disk.",
+               job.host, strerror(journal->error));
+    } else {
+        if (strcmp(folder, job.folder) != 0)
+            mv_say(MV_SAY_AWAY "%d %s", job.n_ranks, job.host);
+        mv_job_describe(&job, journal);
+        mv_journal_add_fact(journal, "source", "recorded");
+        mv_journal_add_rank_fact(journal, "program", program_invocation_short_name);
+        mv_tell_number(mv_journal_add_fact, journal, "ranks", job.n_ranks);
+        if (mv_recorder.keeps_values)
+            mv_journal_add_fact(journal, "payloads", "kept");
+        mv_watchdog_start(0);
+        mv_watchdog_watch(journal);
+        return;
+    }
+    journal->error = EIO;
+}
+
+/* Either all ranks look inside collectives or none does. */
+static void open_collectives(void)
+{
+    const char *obstacle =
+        mv_job_number(&job, "calls-only", 0) != 0 ? "asked" : mv_open_mpi_attach();
+    int all_see = obstacle == NULL;
+
+    MPI_Allreduce(MPI_IN_PLACE, &all_see, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    mv_recorder.sees_inside = all_see != 0;
+    if (obstacle != NULL)
+        mv_journal_add_fact(&mv_recorder.journal, "calls-only", obstacle);
+}
+
+static void note_early_exit(void)
+{
+    if (getpid() == own_process) /* A child that the program forked shares the journal. */
+        mv_watchdog_note_stop(MV_STOP_EXITED);
+}
+
+static int start(int result)
+{
+    MvProblem problem;
+    int level = MPI_THREAD_SINGLE;
+
+    if (result != MPI_SUCCESS)
+        return result;
+    job.arguments = split_settings();
+    mv_say_through(STDERR_FILENO);
+    mv_job_join(&job);
+
+    char *folder = mv_courier_make_folder(&job, 0, &problem);
+    has_joined = check_launcher() && is_first_job(folder);
+    if (has_joined) {
+        MPI_Query_thread(&level);
+        mv_recorder.has_threads = level == MPI_THREAD_MULTIPLE;
+        mv_recorder.keeps_values = mv_job_number(&job, "values", 0) != 0;
+        MPI_Comm_dup(MPI_COMM_SELF, &mv_recorder.own);
+        MPI_Comm_set_errhandler(mv_recorder.own, MPI_ERRORS_RETURN);
+        open_journal(folder, &problem);
+        open_collectives();
+        mv_clock_record(&mv_recorder.journal);
+        mv_recorder.is_on = mv_recorder.journal.error == 0;
+        mv_communicator(MPI_COMM_WORLD);
+        own_process = getpid();
+        atexit(note_early_exit);
+    }
+    free(folder);
+    return result;
+}
+
+MV_RECORD(Init, int *argc, char ***argv)
+{
+    return start(MPI_Init(argc, argv));
+}
+
+MV_RECORD(Init_thread, int *argc, char ***argv, int required, int *provided)
+{
+    return start(MPI_Init_thread(argc, argv, required, provided));
+}
+
+/* A rank counts as finished from here on, even if others keep it waiting. */
+MV_RECORD(Finalize, void)
+{
+    if (has_joined) {
+        mv_watchdog_note_stop(MV_STOP_FINALIZED);
+        mv_recorder.is_on = has_joined = false;
+        mv_clock_record(&mv_recorder.journal);
+        mv_open_mpi_detach();
+        MPI_Comm_free(&mv_recorder.own);
+        mv_watchdog_watch(NULL);
+        if (mv_recorder.journal.header != NULL)
+            mv_journal_close(&mv_recorder.journal);
+    }
+    return MPI_Finalize();
+}
+
+MV_RECORD(Abort, MPI_Comm comm, int code)
+{
+    mv_watchdog_note_stop(MV_STOP_ABORTED);
+    own_process = 0;
+    return MPI_Abort(comm, code);
+}

@@ -1,0 +1,89 @@
+#include "recorder.h"
+
+#include <stdlib.h>
+
+#include "handles.h"
+#include "watchdog.h"
+
+MvRecorder mv_recorder = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* The time is read under the lock, so that it never runs backwards in the journal. */
+uint32_t mv_note_event(MvEventKind kind, const void *event, size_t size, int64_t *time, uint32_t *counter)
+{
+    if (!mv_recorder.is_on)
+        return 0;
+
+    mv_recorder_lock();
+    if (time != NULL)
+        *time = mv_now();
+    mv_journal_append(&mv_recorder.journal, kind, event, size);
+    if (mv_recorder.journal.error != 0)
+        mv_recorder.is_on = false;
+
+    uint32_t number = counter != NULL ? ++*counter : 0;
+    mv_recorder_unlock();
+    return number;
+}
+
+uint32_t mv_note_transfer(MvTransferEvent transfer)
+{
+    if (transfer.communicator == 0 || transfer.peer == MPI_PROC_NULL)
+        return 0;
+    transfer.peer = transfer.peer == MPI_ANY_SOURCE ? MV_ANY : transfer.peer;
+    transfer.tag = transfer.tag == MPI_ANY_TAG ? MV_ANY : transfer.tag;
+    return mv_note_event(MV_EVENT_TRANSFER, &transfer,
+                   transfer.call != 0 ? sizeof transfer : offsetof(MvTransferEvent, call),
+                   &transfer.time, &mv_recorder.n_transfers);
+}
+
+void mv_note_mark(MvEventKind kind, uint32_t number)
+{
+    MvMarkEvent mark = {.number = number};
+
+    if (number != 0)
+        mv_note_event(kind, &mark, sizeof mark, &mark.time, NULL);
+}
+
+/* A receive that is too small for its message still takes it. */
+static bool took_place(int result)
+{
+    if (result != MPI_SUCCESS)
+        MPI_Error_class(result, &result);
+    return result == MPI_SUCCESS || result == MPI_ERR_TRUNCATE;
+}
+
+void mv_note_end(uint32_t number, int result, const MPI_Status *status)
+{
+    if (number == 0 || status == NULL || !took_place(result)) {
+        mv_note_mark(took_place(result) ? MV_EVENT_DONE : MV_EVENT_WITHDRAWN, number);
+        return;
+    }
+
+    MPI_Count bytes = 0;
+    MPI_Get_elements_x(status, MPI_BYTE, &bytes);
+
+    MvReceivedEvent event = {0, (uint64_t)bytes, status->MPI_SOURCE, status->MPI_TAG, number};
+    mv_note_event(MV_EVENT_RECEIVED, &event, sizeof event, &event.time, NULL);
+}
+
+void mv_note_unrecorded(const char *function)
+{
+    char *key = mv_format("unrecorded.MPI_%s", function);
+
+    mv_recorder_lock();
+    if (mv_recorder.is_on)
+        mv_journal_add_fact(&mv_recorder.journal, key, "");
+    mv_recorder_unlock();
+    free(key);
+}
+
+/* A bad type is for the program's own call to report. */
+uint64_t mv_data_bytes(MvData data)
+{
+    MPI_Count size = 0;
+
+    if (data.count <= 0 || data.type == MPI_DATATYPE_NULL || MV_KEY(data.type) == 0)
+        return 0;
+    MPI_Type_size_x(data.type, &size);
+    return (uint64_t)data.count * (uint64_t)size;
+}

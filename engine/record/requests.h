@@ -1,0 +1,20 @@
+/* The requests that a rank has in flight, or keeps to start again. */
+#pragma once
+
+#include "handles.h"
+#include "recorder.h"
+
+typedef struct {
+    MvEntry entry;
+    MvTransferEvent transfer; /* what a persistent request posts each time */
+    MvData data;              /* what it sends, or a collective's result */
+    uint32_t number;          /* of the transfer or call under way, or 0 */
+    uint32_t second;          /* of the read that follows an accumulate, or 0 */
+    bool is_call;
+    bool is_persistent;
+    bool is_waited_for;
+    uint64_t label; /* by which open-mpi.c knows a collective's messages, or 0 */
+} MvRequest;
+
+/* Follows a request that a call has just returned, or withdraws it if the call failed. */
+int mv_follow_request(int result, const MPI_Request *handle, MvRequest request);

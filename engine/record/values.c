@@ -1,0 +1,105 @@
+#include "values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* MPI packs whole items only, so one that is larger than this shows no values. */
+enum { MAX_PACKED_BYTES = 1 << 22 };
+
+typedef struct {
+    MvNumberKind kind;
+    int size;
+} Number;
+
+static Number number_of_basic(MPI_Datatype type)
+{
+    const struct {
+        MvNumberKind kind;
+        int n_parts;
+        MPI_Datatype types[14];
+    } families[] = {
+        {MV_AS_REAL, 1, {MPI_DOUBLE, MPI_FLOAT, MPI_DOUBLE_PRECISION, MPI_REAL, MPI_REAL8}},
+        {MV_AS_SIGNED,
+         1,
+         {MPI_INT, MPI_LONG, MPI_LONG_LONG, MPI_SHORT, MPI_CHAR, MPI_SIGNED_CHAR, MPI_INT8_T,
+          MPI_INT16_T, MPI_INT32_T, MPI_INT64_T, MPI_INTEGER, MPI_INTEGER4, MPI_INTEGER8}},
+        {MV_AS_UNSIGNED,
+         1,
+         {MPI_UNSIGNED, MPI_UNSIGNED_LONG, MPI_UNSIGNED_LONG_LONG, MPI_UNSIGNED_SHORT,
+          MPI_UNSIGNED_CHAR, MPI_UINT8_T, MPI_UINT16_T, MPI_UINT32_T, MPI_UINT64_T, MPI_C_BOOL}},
+        {MV_AS_REAL,
+         2,
+         {MPI_C_DOUBLE_COMPLEX, MPI_C_FLOAT_COMPLEX, MPI_DOUBLE_COMPLEX, MPI_COMPLEX}},
+    };
+
+    for (size_t i = 0; i < sizeof families / sizeof *families; i++)
+        for (size_t k = 0; k < sizeof families->types / sizeof type; k++)
+            if (families[i].types[k] == type)
+                return (Number){families[i].kind,
+                                (int)mv_data_bytes((MvData){NULL, 1, type}) / families[i].n_parts};
+    return (Number){MV_AS_BYTES, 1};
+}
+
+static bool is_basic(MPI_Datatype type, int counts[3])
+{
+    int combiner = 0;
+
+    MPI_Type_get_envelope(type, &counts[0], &counts[1], &counts[2], &combiner);
+    return combiner == MPI_COMBINER_NAMED;
+}
+
+/* A derived type shows as the one type that it is made of, or else as bytes. */
+static Number number_of(MPI_Datatype type)
+{
+    int counts[3];
+
+    if (is_basic(type, counts))
+        return number_of_basic(type);
+    if (counts[2] != 1)
+        return (Number){MV_AS_BYTES, 1};
+
+    int *integers = mv_allocate((size_t)counts[0], sizeof *integers);
+    MPI_Aint *addresses = mv_allocate((size_t)counts[1], sizeof *addresses);
+    MPI_Datatype part;
+    MPI_Type_get_contents(type, counts[0], counts[1], 1, integers, addresses, &part);
+    free(integers);
+    free(addresses);
+
+    Number number = number_of(part);
+    if (!is_basic(part, counts))
+        MPI_Type_free(&part);
+    return number;
+}
+
+void mv_note_values(MvSampleKind of, uint32_t number, MvData data)
+{
+    if (!mv_recorder.keeps_values || number == 0 || data.start == MPI_IN_PLACE)
+        return;
+
+    uint64_t bytes = mv_data_bytes(data);
+    if (bytes == 0 || bytes / (uint64_t)data.count > MAX_PACKED_BYTES)
+        return;
+
+    Number element = number_of(data.type);
+    int item_size = (int)(bytes / (uint64_t)data.count);
+    uint64_t most = MV_RECORDED_ELEMENTS * (uint64_t)element.size;
+    int kept = (int)(bytes < most ? bytes : most);
+    int n_items = (kept + item_size - 1) / item_size;
+    MvValuesEvent *event = mv_allocate(1, sizeof *event + (size_t)n_items * (size_t)item_size);
+
+    *event =
+        (MvValuesEvent){of, number, (uint16_t)element.kind, (uint16_t)element.size, bytes > most};
+    if (MPI_Pack(data.start, n_items, data.type, event + 1, n_items * item_size, &(int){0},
+                 mv_recorder.own) == MPI_SUCCESS)
+        mv_note_event(MV_EVENT_VALUES, event, sizeof *event + (size_t)kept, NULL, NULL);
+    free(event);
+}
+
+MvData mv_data_for_later(MvData data)
+{
+    int counts[3];
+
+    if (!mv_recorder.keeps_values || mv_data_bytes(data) == 0 || !is_basic(data.type, counts))
+        data.count = 0;
+    return data;
+}

@@ -1,0 +1,51 @@
+/* Everything that the ranks did, in each one's own order, or in an order of cause and effect. */
+#pragma once
+
+#include "program.h"
+
+/* These continue MvMessageTurn. */
+enum { MV_ENTERED = MV_N_MESSAGE_TURNS, MV_LEFT };
+
+typedef struct {
+    uint32_t turn;
+    int32_t rank;
+    uint32_t kind;
+    uint32_t index; /* of the message, or of the visit */
+} MvHappening;
+
+typedef struct {
+    const MvTrace *trace;
+    MvHappening *happenings;
+    size_t length;
+    size_t *first;      /* by rank; one more gives the total */
+    uint32_t *call_of;  /* by visit */
+} MvTimeline;
+
+/* Rank by rank. The trace need not be sealed. A catalogue's ranks post and wait step by step. */
+MvTimeline *mv_timeline_new(const MvTrace *trace);
+void mv_timeline_free(MvTimeline *timeline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvTimeline, mv_timeline_free)
+
+/* The same happenings, each after those that it had to wait for. Clocks play no part in this. */
+MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline);
+
+/* Whether a rank cannot leave this call before all have entered it. */
+bool mv_visit_waits_for_all(const MvVisit *visit);
+
+static inline bool mv_happening_is_post(const MvHappening *happening)
+{
+    return happening->kind == MV_SENT || happening->kind == MV_AWAITED;
+}
+
+static inline double *mv_happening_time(const MvTrace *trace, const MvHappening *happening)
+{
+    if (happening->kind >= MV_ENTERED) {
+        MvVisit *visit = (MvVisit *)trace->visits.records + happening->index;
+
+        return happening->kind == MV_ENTERED ? &visit->entered : &visit->left;
+    }
+
+    MvMessage *message = (MvMessage *)trace->messages.records + happening->index;
+    double *times[] = {&message->sent, &message->released, &message->awaited, &message->received};
+    return times[happening->kind];
+}
