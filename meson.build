@@ -48,6 +48,10 @@ if get_option('mpi-package') == ''
 else
   mpi_dep = dependency(get_option('mpi-package'), include_type: 'system')
 endif
+if mpi_dep.found() and cc.get_define('MPICH', prefix: '#include <mpi.h>', dependencies: mpi_dep) != ''
+  # gcc takes its MPI_STATUSES_IGNORE for an array with no room.
+  add_project_arguments(cc.get_supported_arguments('-Wno-stringop-overflow'), language: 'c')
+endif
 otf2_dep = dependency('otf2', version: '>= 3.0', required: get_option('otf2'), include_type: 'system')
 verbs_dep = dependency(
   'libibverbs',

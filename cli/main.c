@@ -20,8 +20,7 @@ static const struct {
     {"run", mv_command_run, "COLLECTIVE", N_("run it on real MPI processes")},
     {"record", mv_command_record, "-o FILE -- JOB", N_("record any MPI program")},
     {"show", mv_command_show, "FILE", N_("print the steps of a trace")},
-    {"export", mv_command_export, "FILE -o OUT",
-     N_("write a trace as .mpiviz or .otf2")},
+    {"export", mv_command_export, "FILE -o OUT", N_("write a trace as .mpiviz or .otf2")},
 };
 
 static void print_help(void)
@@ -34,7 +33,7 @@ static void print_help(void)
     printf("\n%s\n", _("Examples:"));
     puts("  mpiviz simulate reduce -n 4 --op concat --values a,b,c,d\n"
          "  mpiviz run allreduce -n 8 -o a.mpiviz && mpiviz a.mpiviz\n"
- "  mpiviz record -o app.mpiviz -- mpirun -n 8 ./app\n");
+         "  mpiviz record -o app.mpiviz -- mpirun -n 8 ./app\n");
     puts(_("“mpiviz COMMAND --help” lists a command's options."));
 }
 

@@ -48,8 +48,8 @@ static bool parse_size(const char *text, int64_t *size, GError **error)
     }
     unit += g_ascii_toupper(*unit) == 'B';
     if (*unit != '\0' || !(number >= 16384 && number <= (double)MV_MAX_RECORDING_SIZE))
-        return mv_reject(error, _("--max-size takes a size from 16K to 2G, such as 500M, not “%s”."),
-                         text);
+        return mv_reject(
+            error, _("--max-size takes a size from 16K to 2G, such as 500M, not “%s”."), text);
     *size = (int64_t)number;
     return true;
 }

@@ -28,7 +28,8 @@ void mv_report_calls(const MvTrace *trace, bool by_time, bool summary)
         g_ptr_array_add(cells, g_strdup(mv_call_heading(column)));
     for (guint i = 0; i < n_shown; i++)
         for (MvCallColumn column = 0; column < MV_N_CALL_COLUMNS; column++)
-            g_ptr_array_add(cells, mv_call_cell(trace, &g_array_index(groups, MvCallGroup, i), column));
+            g_ptr_array_add(cells,
+                            mv_call_cell(trace, &g_array_index(groups, MvCallGroup, i), column));
     putchar('\n');
     mv_print_table(cells, "rllrrrrr");
     if (n_shown < groups->len)

@@ -98,7 +98,8 @@ static void write_scenario(MvJson *json, const MvTrace *trace)
     write_fact(json, "algorithm", trace, "algorithm");
     write_fact(json, "topology", trace, "topology");
     mv_json_integer(json, "ranks", trace->n_ranks);
-    mv_json_rank(json, "root", mv_program_n_calls(trace) == 1 ? trace->summaries->root : trace->root);
+    mv_json_rank(json, "root",
+                 mv_program_n_calls(trace) == 1 ? trace->summaries->root : trace->root);
     mv_json_double(json, "count", mv_trace_number(trace, "count"));
     write_fact(json, "type", trace, "type");
     write_fact(json, "op", trace, "op");
@@ -254,7 +255,8 @@ static void write_names(MvJson *json, const char *key, const char **names, int n
 
 static void write_fates_and_log(MvJson *json, const MvTrace *trace)
 {
-    static const char *const fates[MV_N_FATES] = {"finished", "blocked", "failed", "missing", "absent"};
+    static const char *const fates[MV_N_FATES] = {"finished", "blocked", "failed", "missing",
+                                                  "absent"};
     g_autoptr(GArray) lines = mv_trace_log_lines(trace);
 
     mv_json_open(json, "states", '[');

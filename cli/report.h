@@ -10,5 +10,6 @@ bool mv_report_json(const MvTrace *trace, bool summary, GError **error);
 
 static inline bool mv_report(MvTrace *trace, bool json, bool summary, GError **error)
 {
-    return json ? mv_report_json(trace, summary, error) : mv_report_text(trace, summary, false, error);
+    return json ? mv_report_json(trace, summary, error)
+                : mv_report_text(trace, summary, false, error);
 }

@@ -50,7 +50,9 @@ void mv_print_table(const GPtrArray *cells, const char *alignments)
 
         if (!is_last || *(const char *)cells->pdata[i] != '\0') {
             fputs("  ", stdout);
-            mv_print_column(alignments[column] == 'r' ? widths[column] : is_last ? 0 : -widths[column],
+            mv_print_column(alignments[column] == 'r' ? widths[column]
+                            : is_last                 ? 0
+                                                      : -widths[column],
                             cells->pdata[i]);
         }
         if (is_last)

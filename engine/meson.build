@@ -79,11 +79,15 @@ if mpi_dep.found()
       'record/open-mpi-layout.c',
       'record/open-mpi.c',
       'record/point-to-point.c',
+      'record/quick-clock.c',
       'record/recorder.c',
       'record/requests.c',
       'record/values.c',
       'record/windows.c',
     ),
+    # A message waits for these small functions, so they are inlined across files.
+    compile_args: cc.get_supported_arguments('-flto', '-fno-plt'),
+    link_args: cc.get_supported_link_arguments('-flto', '-flto-partition=one'),
     dependencies: [engine_rank_dep, hidden_dep],
   )
 endif

@@ -13,7 +13,7 @@ support_dep = declare_dependency(
 )
 
 unit_tests = {}
-foreach name : ['hosts', 'merge', 'network', 'playback', 'ranges', 'scenario', 'textbook', 'trace-file', 'verifier']
+foreach name : ['hosts', 'merge', 'network', 'playback', 'program', 'ranges', 'scenario', 'textbook', 'trace-file', 'verifier']
   unit_tests += {name: []}
 endforeach
 if adwaita_dep.found()
@@ -32,7 +32,13 @@ if mpi_dep.found()
   helpers += shared_module('faults', 'system/faults.c', dependencies: mpi_dep)
   catalogue_runs = executable('test-catalogue-runs', 'system/test-catalogue-runs.c', dependencies: support_dep)
   helpers += catalogue_runs
-  executable('wire', 'open-mpi/wire.c', dependencies: mpi_dep, build_by_default: false)
+  recorded = [
+    executable('wire', 'open-mpi/wire.c', dependencies: mpi_dep),
+    executable('exercise', 'programs/exercise.c', dependencies: [mpi_dep, dependency('threads')]),
+  ]
+  helpers += recorded
+  alias_target('recorded', recorded)
+  executable('pingpong', 'bench/pingpong.c', dependencies: mpi_dep, build_by_default: false)
   foreach name, arguments : {
     'mpi': ['mpi', 'send', '1', '2', '3', '6', '8', '16'],
     'rma-put': ['rma', 'write', '1', '2', '3', '6', '8'],
@@ -53,7 +59,7 @@ endif
 
 # The system's Python comes first, since only it has the distribution's pyatspi.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['catalogue', 'cli', 'cluster', 'install', 'run', 'window']
+foreach name : ['catalogue', 'cli', 'cluster', 'install', 'otf2', 'record', 'run', 'window']
   test(
     name,
     python,

@@ -1,7 +1,5 @@
 #include "clock.h"
 
-#include <mpi.h>
-
 #include "watchdog.h"
 
 enum { ROUND_TRIPS = 16 };
@@ -36,16 +34,16 @@ static MvClockEvent ask_time(MPI_Comm leaders)
 }
 
 /* The ranks of a host share its monotonic clock, so only their leader measures. */
-MvClockEvent mv_clock_record(MvJournal *journal)
+MvClockEvent mv_clock_record(MPI_Comm world, MvJournal *journal)
 {
     MvClockEvent clock = {.time = mv_now()};
     MPI_Comm host;
     MPI_Comm leaders;
     int local_rank = 0;
 
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    MPI_Comm_split_type(world, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
     MPI_Comm_rank(host, &local_rank);
-    MPI_Comm_split(MPI_COMM_WORLD, local_rank == 0 ? 0 : MPI_UNDEFINED, 0, &leaders);
+    MPI_Comm_split(world, local_rank == 0 ? 0 : MPI_UNDEFINED, 0, &leaders);
     if (leaders != MPI_COMM_NULL) {
         int leader = 0;
         int n_leaders = 0;

@@ -35,9 +35,10 @@ static bool is_own_folder(const char *path)
 static bool make_folder(const MvJob *job, const char *path, MvProblem *problem)
 {
     return mkdir(path, 0700) == 0 || (errno == EEXIST && is_own_folder(path)) ||
-           mv_refuse(problem,
-                     _("Cannot create %s on %s (%s); set TMPDIR to a folder that you can write to."),
-                     path, job->host, strerror(errno));
+           mv_refuse(
+               problem,
+               _("Cannot create %s on %s (%s); set TMPDIR to a folder that you can write to."),
+               path, job->host, strerror(errno));
 }
 
 char *mv_courier_make_folder(const MvJob *job, int scenario_index, MvProblem *problem)

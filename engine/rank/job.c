@@ -108,7 +108,7 @@ static int identify_machine(const MvJob *job)
     return (int)(mv_checksum_bytes(id, strlen(id)) & INT_MAX);
 }
 
-static bool any_machine_is_crowded(const MvJob *job)
+static bool any_machine_is_crowded(const MvJob *job, MPI_Comm world)
 {
     MPI_Comm machine;
     cpu_set_t usable;
@@ -116,13 +116,13 @@ static bool any_machine_is_crowded(const MvJob *job)
 
     CPU_ZERO(&usable);
     sched_getaffinity(0, sizeof usable, &usable);
-    MPI_Comm_split(MPI_COMM_WORLD, identify_machine(job), 0, &machine);
+    MPI_Comm_split(world, identify_machine(job), 0, &machine);
     MPI_Comm_size(machine, &n_local);
     MPI_Allreduce(MPI_IN_PLACE, &usable, sizeof usable, MPI_BYTE, MPI_BOR, machine);
     MPI_Comm_free(&machine);
 
     int crowded = n_local > CPU_COUNT(&usable);
-    MPI_Allreduce(MPI_IN_PLACE, &crowded, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, &crowded, 1, MPI_INT, MPI_LOR, world);
     return crowded != 0;
 }
 
@@ -138,20 +138,20 @@ void mv_job_prepare(void)
         setenv("OMPI_MCA_mpi_yield_when_idle", "1", false);
 }
 
-void mv_job_join(MvJob *job)
+void mv_job_join(MvJob *job, MPI_Comm world)
 {
     int length = 0;
 
-    MPI_Comm_rank(MPI_COMM_WORLD, &job->rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &job->n_ranks);
+    MPI_Comm_rank(world, &job->rank);
+    MPI_Comm_size(world, &job->n_ranks);
     MPI_Get_processor_name(job->host, &length);
     if (!find_listed_switch(job))
         find_slurm_switch(job);
-    job->shares_cores = any_machine_is_crowded(job);
+    job->shares_cores = any_machine_is_crowded(job, world);
 
     /* When the user's own srun or mpirun starts the job, only rank 0 has been told the folder. */
     snprintf(job->folder, sizeof job->folder, "%s", mv_job_setting(job, "folder", ""));
-    MPI_Bcast(job->folder, sizeof job->folder, MPI_CHAR, 0, MPI_COMM_WORLD);
+    MPI_Bcast(job->folder, sizeof job->folder, MPI_CHAR, 0, world);
 }
 
 void mv_job_describe(const MvJob *job, MvJournal *journal)

@@ -28,7 +28,7 @@ MvChoices mv_job_choices(const MvJob *job, int index);
 void mv_job_prepare(void);
 
 /* Finds this rank's place. All ranks call it, once MPI is up. */
-void mv_job_join(MvJob *job);
+void mv_job_join(MvJob *job, MPI_Comm world);
 
 /* Notes the library, the date and this rank's place. */
 void mv_job_describe(const MvJob *job, MvJournal *journal);

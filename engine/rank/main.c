@@ -36,7 +36,7 @@ static void run_scenario(const MvJob *job, int index)
     if (folder == NULL)
         mv_die("%s", problem.text);
     print_to_log(job, folder);
-    if (mv_journal_open(&journal, folder, job->rank, MV_ONE_CALL_VERSION, SIZE_MAX)) {
+    if (mv_journal_open(&journal, folder, job->rank)) {
         mv_watchdog_watch(&journal);
         mv_watchdog_catch_signals(true);
         mv_measure(job, index, &journal);
@@ -78,7 +78,7 @@ int main(int argc, char **argv)
     mv_watchdog_start(mv_job_number(&job, "timeout", INT_MAX));
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_support);
     mv_watchdog_feed(mv_now());
-    mv_job_join(&job);
+    mv_job_join(&job, MPI_COMM_WORLD);
     if (job.n_ranks != mv_job_number(&job, "ranks", 0))
         mv_die(_("A process found itself rank %d of %d instead of one of %ld, so the launcher does "
                  "not belong to the MPI that MPIViz was built with; use that MPI's mpirun, or "

@@ -137,7 +137,7 @@ static void make_calls(const MvJob *job, MvExecutor *executor)
     long warm_ups = count_warm_ups(job, executor->plan);
     size_t n_kept = (size_t)(repeat < MAX_KEPT_CALLS ? repeat : MAX_KEPT_CALLS);
     MvCallTimes *calls = mv_allocate(n_kept, sizeof *calls);
-    MvClockEvent clocks[2] = {mv_clock_record(executor->journal)};
+    MvClockEvent clocks[2] = {mv_clock_record(MPI_COMM_WORLD, executor->journal)};
 
     reset_buffers(executor->plan);
     record_buffer(executor, MV_SAMPLE_INPUT, executor->plan->shape.start_buffer);
@@ -156,7 +156,7 @@ static void make_calls(const MvJob *job, MvExecutor *executor)
         calls[(size_t)i % n_kept] = call_again(executor, warm_ups + i, i == repeat - 1);
     }
     record_buffer(executor, MV_SAMPLE_RESULT, MV_RESULT);
-    clocks[1] = mv_clock_record(executor->journal);
+    clocks[1] = mv_clock_record(MPI_COMM_WORLD, executor->journal);
     record_statistics(executor->journal, calls, n_kept, clocks);
     free(calls);
 }

@@ -145,8 +145,7 @@ void mv_watchdog_catch_signals(bool catches)
             sigaction(fatal_signals[i], NULL, old);
         if (old->sa_handler != SIG_IGN) /* as under nohup */
             sigaction(fatal_signals[i],
-                      catches ? &(struct sigaction){.sa_handler = on_fatal_signal} : old,
-                      NULL);
+                      catches ? &(struct sigaction){.sa_handler = on_fatal_signal} : old, NULL);
     }
 }
 

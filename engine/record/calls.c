@@ -16,6 +16,7 @@ MvEntered mv_enter_call(MvFunction function, MvKnown *known, const MvArguments *
         MvData element = arguments->input.count > 0 ? arguments->input : arguments->result;
 
         element.count = element.count > 0;
+        known->element = mv_number_of(element);
         event.sent = mv_data_bytes(arguments->input);
         event.received = mv_data_bytes(arguments->result);
         event.element_size = (uint32_t)mv_data_bytes(element);
@@ -23,8 +24,8 @@ MvEntered mv_enter_call(MvFunction function, MvKnown *known, const MvArguments *
         /* Between two groups, a non-blocking one also uses communicators that show no owner. */
         event.is_open = call.is_open = mv_recorder.sees_inside && (blocks || !known->is_inter);
     }
-    call.request.number = mv_note_event(MV_EVENT_CALL, &event, sizeof event, &event.time,
-                                  &mv_recorder.n_calls);
+    call.request.number =
+        mv_note_event(MV_EVENT_CALL, &event, sizeof event, &event.time, &mv_recorder.n_calls);
     if (arguments != NULL && !arguments->scattered) {
         mv_note_values(MV_SAMPLE_INPUT, call.request.number, arguments->input);
         call.request.data = blocks ? arguments->result : mv_data_for_later(arguments->result);

@@ -130,24 +130,24 @@ static int count_neighbours(MPI_Comm comm, bool incoming)
 
 /* `described` may use `known`. */
 #define RECORD_COLLECTIVE(blocking, immediate, parameters, names, described)                       \
-    static MvEntered enter_##blocking(MvFunction function, MV_SPREAD parameters)                      \
+    static MvEntered enter_##blocking(MvFunction function, MV_SPREAD parameters)                   \
     {                                                                                              \
         MvKnown *known = mv_communicator(comm);                                                    \
         MvArguments arguments = known->number != 0 ? (described) : (MvArguments){0};               \
                                                                                                    \
         return mv_enter_call(function, known, &arguments, function == MV_MPI_##blocking);          \
     }                                                                                              \
-    MV_RECORD(blocking, MV_SPREAD parameters)                                                         \
+    MV_RECORD(blocking, MV_SPREAD parameters)                                                      \
     {                                                                                              \
-        MvEntered call = enter_##blocking(MV_MPI_##blocking, MV_SPREAD names);                        \
+        MvEntered call = enter_##blocking(MV_MPI_##blocking, MV_SPREAD names);                     \
                                                                                                    \
-        return mv_leave_call(&call, MPI_##blocking(MV_SPREAD names));                                 \
+        return mv_leave_call(&call, MPI_##blocking(MV_SPREAD names));                              \
     }                                                                                              \
-    MV_RECORD(immediate, MV_SPREAD parameters, MPI_Request *handle)                                   \
+    MV_RECORD(immediate, MV_SPREAD parameters, MPI_Request *handle)                                \
     {                                                                                              \
-        MvEntered call = enter_##blocking(MV_MPI_##immediate, MV_SPREAD names);                       \
+        MvEntered call = enter_##blocking(MV_MPI_##immediate, MV_SPREAD names);                    \
                                                                                                    \
-        return mv_follow_call(&call, MPI_##immediate(MV_SPREAD names, handle), handle);               \
+        return mv_follow_call(&call, MPI_##immediate(MV_SPREAD names, handle), handle);            \
     }
 
 /* The ways in which MPI passes a buffer to send from (out) and one to receive into (in). */
@@ -155,8 +155,10 @@ static int count_neighbours(MPI_Comm comm, bool incoming)
 #define EVEN_IN void *in, int n_in, MPI_Datatype in_type
 #define UNEVEN_OUT const void *out, const int n_out[], const int out_at[], MPI_Datatype out_type
 #define UNEVEN_IN void *in, const int n_in[], const int in_at[], MPI_Datatype in_type
-#define TYPED_OUT(place) const void *out, const int n_out[], const place out_at[], const MPI_Datatype out_type[]
-#define TYPED_IN(place) void *in, const int n_in[], const place in_at[], const MPI_Datatype in_type[]
+#define TYPED_OUT(place)                                                                           \
+    const void *out, const int n_out[], const place out_at[], const MPI_Datatype out_type[]
+#define TYPED_IN(place)                                                                            \
+    void *in, const int n_in[], const place in_at[], const MPI_Datatype in_type[]
 #define OPERANDS const void *out, void *in, int n_in, MPI_Datatype in_type, MPI_Op op
 #define OUT out, n_out, out_type
 #define IN in, n_in, in_type

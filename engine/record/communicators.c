@@ -40,8 +40,9 @@ static uint32_t note_members(MvCommunicatorEvent head, const int *members, int n
             run->count++;
     }
 
-    uint32_t number = mv_note_event(MV_EVENT_COMMUNICATOR, event, (size_t)((char *)run - (char *)event),
-                              NULL, &mv_recorder.n_communicators);
+    uint32_t number =
+        mv_note_event(MV_EVENT_COMMUNICATOR, event, (size_t)((char *)run - (char *)event), NULL,
+                      &mv_recorder.n_communicators);
     free(event);
     return number;
 }

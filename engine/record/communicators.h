@@ -2,7 +2,7 @@
 #pragma once
 
 #include "handles.h"
-#include "recorder.h"
+#include "values.h"
 
 typedef struct {
     MvEntry entry;
@@ -15,6 +15,7 @@ typedef struct {
     /* These tell whose messages the library is sending. */
     uint64_t owner;           /* the key of the program's communicator that this one serves */
     _Atomic uint32_t call;    /* the open, blocking collective that is under way */
+    MvNumber element;         /* of the latest collective */
     void *_Atomic unlabelled; /* the non-blocking one that has not shown its tag yet */
     _Atomic uint64_t label;   /* what it has shown */
 } MvKnown;

@@ -14,8 +14,22 @@
 #include "watchdog.h"
 
 static MvJob job;
+static MPI_Comm world_at_end;
 static bool has_joined;
 static pid_t own_process;
+
+/* The recorder keeps off the program's communicators. It does not even duplicate them: that would
+ * wake Open MPI's non-blocking collectives, which then slow down every wait. */
+static MPI_Comm copy_of(MPI_Comm comm)
+{
+    MPI_Group group;
+    MPI_Comm copy;
+
+    MPI_Comm_group(comm, &group);
+    MPI_Comm_create_group(comm, group, 0, &copy);
+    MPI_Group_free(&group);
+    return copy;
+}
 
 static char **split_settings(void)
 {
@@ -47,7 +61,7 @@ static bool check_launcher(void)
 }
 
 /* The folder belongs to the first job that the command starts. */
-static bool is_first_job(const char *folder)
+static bool is_first_job(MPI_Comm world, const char *folder)
 {
     MPI_Comm parent;
     int is_first = 1;
@@ -60,7 +74,7 @@ static bool is_first_job(const char *folder)
         is_first = fd >= 0 ? close(fd) == 0 : errno != EEXIST;
         free(path);
     }
-    MPI_Bcast(&is_first, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    MPI_Bcast(&is_first, 1, MPI_INT, 0, world);
     if (job.rank == 0 && !is_first)
         mv_say(MV_SAY_OTHER_JOB);
     return is_first && parent == MPI_COMM_NULL;
@@ -69,12 +83,12 @@ static bool is_first_job(const char *folder)
 static void open_journal(const char *folder, const MvProblem *problem)
 {
     MvJournal *journal = &mv_recorder.journal;
-    long share = mv_job_number(&job, "max-size", LONG_MAX) / job.n_ranks;
+    size_t share = (size_t)(mv_job_number(&job, "max-size", LONG_MAX) / job.n_ranks);
+    size_t largest_event = sizeof(MvRankRun) * (size_t)job.n_ranks;
 
     if (folder == NULL) {
         mv_say(MV_SAY_REFUSAL "%s", problem->text);
-    } else if (!mv_journal_open(journal, folder, job.rank, MV_PROGRAM_VERSION,
-                                (size_t)(share > 16384 ? share : 16384))) {
+    } else if (!mv_journal_open_spilling(journal, folder, job.rank, share, largest_event)) {
         mv_say(MV_SAY_REFUSAL "Cannot write a rank's events on %s (%s); free some space or choose "
                               "another disk.",
                job.host, strerror(journal->error));
@@ -95,13 +109,13 @@ static void open_journal(const char *folder, const MvProblem *problem)
 }
 
 /* Either all ranks look inside collectives or none does. */
-static void open_collectives(void)
+static void open_collectives(MPI_Comm world)
 {
     const char *obstacle =
         mv_job_number(&job, "calls-only", 0) != 0 ? "asked" : mv_open_mpi_attach();
     int all_see = obstacle == NULL;
 
-    MPI_Allreduce(MPI_IN_PLACE, &all_see, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, &all_see, 1, MPI_INT, MPI_LAND, world);
     mv_recorder.sees_inside = all_see != 0;
     if (obstacle != NULL)
         mv_journal_add_fact(&mv_recorder.journal, "calls-only", obstacle);
@@ -120,26 +134,31 @@ static int start(int result)
 
     if (result != MPI_SUCCESS)
         return result;
+
+    MPI_Comm world = copy_of(MPI_COMM_WORLD);
     job.arguments = split_settings();
     mv_say_through(STDERR_FILENO);
-    mv_job_join(&job);
+    mv_job_join(&job, world);
 
     char *folder = mv_courier_make_folder(&job, 0, &problem);
-    has_joined = check_launcher() && is_first_job(folder);
+    has_joined = check_launcher() && is_first_job(world, folder);
     if (has_joined) {
         MPI_Query_thread(&level);
         mv_recorder.has_threads = level == MPI_THREAD_MULTIPLE;
         mv_recorder.keeps_values = mv_job_number(&job, "values", 0) != 0;
-        MPI_Comm_dup(MPI_COMM_SELF, &mv_recorder.own);
+        world_at_end = copy_of(world);
+        mv_recorder.own = copy_of(MPI_COMM_SELF);
         MPI_Comm_set_errhandler(mv_recorder.own, MPI_ERRORS_RETURN);
+        mv_quick_clock_start(&mv_recorder.clock);
         open_journal(folder, &problem);
-        open_collectives();
-        mv_clock_record(&mv_recorder.journal);
+        open_collectives(world);
+        mv_clock_record(world, &mv_recorder.journal);
         mv_recorder.is_on = mv_recorder.journal.error == 0;
         mv_communicator(MPI_COMM_WORLD);
         own_process = getpid();
         atexit(note_early_exit);
     }
+    MPI_Comm_free(&world);
     free(folder);
     return result;
 }
@@ -160,8 +179,9 @@ MV_RECORD(Finalize, void)
     if (has_joined) {
         mv_watchdog_note_stop(MV_STOP_FINALIZED);
         mv_recorder.is_on = has_joined = false;
-        mv_clock_record(&mv_recorder.journal);
+        mv_clock_record(world_at_end, &mv_recorder.journal);
         mv_open_mpi_detach();
+        MPI_Comm_free(&world_at_end);
         MPI_Comm_free(&mv_recorder.own);
         mv_watchdog_watch(NULL);
         if (mv_recorder.journal.header != NULL)

@@ -11,11 +11,11 @@ static int adopt(int result, const MPI_Comm *made, uint32_t parent, int tag)
 }
 
 #define RECORD_MAKER(name, parameters, names)                                                      \
-    MV_RECORD(name, MV_SPREAD parameters, MPI_Comm *made)                                             \
+    MV_RECORD(name, MV_SPREAD parameters, MPI_Comm *made)                                          \
     {                                                                                              \
         MvEntered call = mv_enter_call(MV_MPI_##name, mv_communicator(comm), NULL, true);          \
                                                                                                    \
-        return adopt(mv_leave_call(&call, MPI_##name(MV_SPREAD names, made)), made,                   \
+        return adopt(mv_leave_call(&call, MPI_##name(MV_SPREAD names, made)), made,                \
                      call.known->number, 0);                                                       \
     }
 

@@ -13,6 +13,7 @@ typedef struct {
     MvEntry entry;
     uint32_t communicator;
     uint32_t call;
+    MvNumber element;
 } Label;
 
 /* A collective frees each request once it has waited for it, so that is where its end is noted.
@@ -42,7 +43,7 @@ void mv_open_mpi_expect(MvKnown *known, uint32_t call)
 {
     Label *label = mv_allocate(1, sizeof *label);
 
-    *label = (Label){.communicator = known->number, .call = call};
+    *label = (Label){.communicator = known->number, .call = call, .element = known->element};
     known->unlabelled = label;
     known->label = 0;
 }
@@ -77,18 +78,20 @@ static const Label *find_label(MvKnown *known, MPI_Comm comm, int tag)
 }
 
 /* A component may split the program's communicator, and work on the parts. */
-static uint32_t find_blocking_call(MvKnown **known, MPI_Comm comm)
+static Label find_blocking_call(MvKnown *known, MPI_Comm comm)
 {
-    if (*known == NULL && entered != NULL) {
-        *known = mv_describe_communicator(comm, 0, 0, MV_MADE_BY_LIBRARY);
-        (*known)->owner = entered->entry.key;
-        mv_handles_add(&mv_communicators, MV_KEY(comm), *known);
+    if (known == NULL && entered != NULL) {
+        known = mv_describe_communicator(comm, 0, 0, MV_MADE_BY_LIBRARY);
+        known->owner = entered->entry.key;
+        mv_handles_add(&mv_communicators, MV_KEY(comm), known);
     }
 
-    const MvKnown *owner = *known != NULL && (*known)->owner != 0
-                               ? mv_handles_find(&mv_communicators, (*known)->owner)
-                               : *known;
-    return owner != NULL ? owner->call : 0;
+    const MvKnown *owner = known != NULL && known->owner != 0
+                               ? mv_handles_find(&mv_communicators, known->owner)
+                               : known;
+    if (owner == NULL)
+        return (Label){0};
+    return (Label){.communicator = known->number, .call = owner->call, .element = owner->element};
 }
 
 /* Only collectives have negative tags. The program's own messages are noted where it makes them. */
@@ -98,19 +101,18 @@ static uint32_t post(MvSideKind kind, MvData data, int peer, int tag, MPI_Comm c
         return 0;
 
     MvKnown *known = mv_handles_find(&mv_communicators, MV_KEY(comm));
-    const Label *label = find_label(known, comm, tag);
-    uint32_t call = label != NULL ? label->call : find_blocking_call(&known, comm);
-    if (call == 0)
+    const Label *tagged = find_label(known, comm, tag);
+    Label label = tagged != NULL ? *tagged : find_blocking_call(known, comm);
+    if (label.call == 0)
         return 0;
 
-    uint32_t number = mv_note_transfer(
-        (MvTransferEvent){.bytes = mv_data_bytes(data),
-                          .peer = peer,
-                          .tag = tag,
-                          .communicator = label != NULL ? label->communicator : known->number,
-                          .kind = (uint16_t)kind,
-                          .call = call});
-    mv_note_values(MV_SAMPLE_MESSAGE, number, data);
+    uint32_t number = mv_note_transfer((MvTransferEvent){.bytes = mv_data_bytes(data),
+                                                         .peer = peer,
+                                                         .tag = tag,
+                                                         .communicator = label.communicator,
+                                                         .kind = (uint16_t)kind,
+                                                         .call = label.call});
+    mv_note_values_as(MV_SAMPLE_MESSAGE, number, data, label.element);
     return number;
 }
 

@@ -110,9 +110,9 @@ MV_RECORD(Recv_init, void *start, ENVELOPE, MPI_Request *handle)
                              request);
 }
 
-MV_RECORD(Sendrecv, const void *start, int count, MPI_Datatype type, int peer, int tag, void *target,
-          int target_count, MPI_Datatype target_type, int source, int source_tag, MPI_Comm comm,
-          MPI_Status *status)
+MV_RECORD(Sendrecv, const void *start, int count, MPI_Datatype type, int peer, int tag,
+          void *target, int target_count, MPI_Datatype target_type, int source, int source_tag,
+          MPI_Comm comm, MPI_Status *status)
 {
     uint32_t in = mv_note_transfer(receiving(MV_MPI_Sendrecv, source, source_tag, comm));
     uint32_t out = post_send(MV_MPI_Sendrecv, DATA, peer, tag, comm);
@@ -125,8 +125,8 @@ MV_RECORD(Sendrecv, const void *start, int count, MPI_Datatype type, int peer, i
     return end(in, end(out, result, NULL), status);
 }
 
-MV_RECORD(Sendrecv_replace, void *start, int count, MPI_Datatype type, int peer, int tag, int source,
-          int source_tag, MPI_Comm comm, MPI_Status *status)
+MV_RECORD(Sendrecv_replace, void *start, int count, MPI_Datatype type, int peer, int tag,
+          int source, int source_tag, MPI_Comm comm, MPI_Status *status)
 {
     uint32_t in = mv_note_transfer(receiving(MV_MPI_Sendrecv_replace, source, source_tag, comm));
     uint32_t out = post_send(MV_MPI_Sendrecv_replace, DATA, peer, tag, comm);

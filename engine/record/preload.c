@@ -84,8 +84,7 @@ static void load_recorder(void)
 /* The first call is MPI_Init, which one thread makes. */
 static Function resolve(Entry *entry)
 {
-    if (library == NULL && find_library() &&
-        getenv(MV_SETTINGS_VARIABLE) != NULL)
+    if (library == NULL && find_library() && getenv(MV_SETTINGS_VARIABLE) != NULL)
         load_recorder();
 
     /* A serial program may bring stubs that have no second name. */

@@ -3,19 +3,19 @@
 #include <stdlib.h>
 
 #include "handles.h"
-#include "watchdog.h"
 
 MvRecorder mv_recorder = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* The time is read under the lock, so that it never runs backwards in the journal. */
-uint32_t mv_note_event(MvEventKind kind, const void *event, size_t size, int64_t *time, uint32_t *counter)
+__attribute__((always_inline)) inline uint32_t
+mv_note_event(MvEventKind kind, const void *event, size_t size, int64_t *time, uint32_t *counter)
 {
     if (!mv_recorder.is_on)
         return 0;
 
     mv_recorder_lock();
     if (time != NULL)
-        *time = mv_now();
+        *time = mv_quick_clock_now(&mv_recorder.clock);
     mv_journal_append(&mv_recorder.journal, kind, event, size);
     if (mv_recorder.journal.error != 0)
         mv_recorder.is_on = false;
@@ -31,9 +31,11 @@ uint32_t mv_note_transfer(MvTransferEvent transfer)
         return 0;
     transfer.peer = transfer.peer == MPI_ANY_SOURCE ? MV_ANY : transfer.peer;
     transfer.tag = transfer.tag == MPI_ANY_TAG ? MV_ANY : transfer.tag;
-    return mv_note_event(MV_EVENT_TRANSFER, &transfer,
-                   transfer.call != 0 ? sizeof transfer : offsetof(MvTransferEvent, call),
-                   &transfer.time, &mv_recorder.n_transfers);
+    if (transfer.call != 0)
+        return mv_note_event(MV_EVENT_TRANSFER, &transfer, sizeof transfer, &transfer.time,
+                             &mv_recorder.n_transfers);
+    return mv_note_event(MV_EVENT_TRANSFER, &transfer, offsetof(MvTransferEvent, call),
+                         &transfer.time, &mv_recorder.n_transfers);
 }
 
 void mv_note_mark(MvEventKind kind, uint32_t number)
@@ -52,6 +54,18 @@ static bool took_place(int result)
     return result == MPI_SUCCESS || result == MPI_ERR_TRUNCATE;
 }
 
+static uint64_t bytes_in(const MPI_Status *status)
+{
+#ifdef OPEN_MPI
+    return status->_ucount;
+#else
+    MPI_Count bytes = 0;
+
+    MPI_Get_elements_x(status, MPI_BYTE, &bytes);
+    return (uint64_t)bytes;
+#endif
+}
+
 void mv_note_end(uint32_t number, int result, const MPI_Status *status)
 {
     if (number == 0 || status == NULL || !took_place(result)) {
@@ -59,10 +73,7 @@ void mv_note_end(uint32_t number, int result, const MPI_Status *status)
         return;
     }
 
-    MPI_Count bytes = 0;
-    MPI_Get_elements_x(status, MPI_BYTE, &bytes);
-
-    MvReceivedEvent event = {0, (uint64_t)bytes, status->MPI_SOURCE, status->MPI_TAG, number};
+    MvReceivedEvent event = {0, bytes_in(status), status->MPI_SOURCE, status->MPI_TAG, number};
     mv_note_event(MV_EVENT_RECEIVED, &event, sizeof event, &event.time, NULL);
 }
 

@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "program-events.h"
+#include "quick-clock.h"
 
 #define MV_EXPORT __attribute__((visibility("default")))
 
@@ -18,6 +19,7 @@
 
 typedef struct {
     MvJournal journal;
+    MvQuickClock clock;
     _Atomic bool is_on;
     bool has_threads;
     bool keeps_values;
@@ -47,7 +49,7 @@ static inline void mv_recorder_unlock(void)
 /* Appends an event, after setting `time` unless that is NULL. Counts it in `counter` unless that is
  * NULL, and then returns its number. */
 uint32_t mv_note_event(MvEventKind kind, const void *event, size_t size, int64_t *time,
-                 uint32_t *counter);
+                       uint32_t *counter);
 
 uint32_t mv_note_transfer(MvTransferEvent transfer);
 void mv_note_mark(MvEventKind kind, uint32_t number);

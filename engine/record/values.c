@@ -6,12 +6,7 @@
 /* MPI packs whole items only, so one that is larger than this shows no values. */
 enum { MAX_PACKED_BYTES = 1 << 22 };
 
-typedef struct {
-    MvNumberKind kind;
-    int size;
-} Number;
-
-static Number number_of_basic(MPI_Datatype type)
+static MvNumber number_of_basic(MPI_Datatype type)
 {
     const struct {
         MvNumberKind kind;
@@ -35,9 +30,9 @@ static Number number_of_basic(MPI_Datatype type)
     for (size_t i = 0; i < sizeof families / sizeof *families; i++)
         for (size_t k = 0; k < sizeof families->types / sizeof type; k++)
             if (families[i].types[k] == type)
-                return (Number){families[i].kind,
-                                (int)mv_data_bytes((MvData){NULL, 1, type}) / families[i].n_parts};
-    return (Number){MV_AS_BYTES, 1};
+                return (MvNumber){families[i].kind, (int)mv_data_bytes((MvData){NULL, 1, type}) /
+                                                        families[i].n_parts};
+    return (MvNumber){MV_AS_BYTES, 1};
 }
 
 static bool is_basic(MPI_Datatype type, int counts[3])
@@ -49,14 +44,14 @@ static bool is_basic(MPI_Datatype type, int counts[3])
 }
 
 /* A derived type shows as the one type that it is made of, or else as bytes. */
-static Number number_of(MPI_Datatype type)
+static MvNumber number_of_any(MPI_Datatype type)
 {
     int counts[3];
 
     if (is_basic(type, counts))
         return number_of_basic(type);
     if (counts[2] != 1)
-        return (Number){MV_AS_BYTES, 1};
+        return (MvNumber){MV_AS_BYTES, 1};
 
     int *integers = mv_allocate((size_t)counts[0], sizeof *integers);
     MPI_Aint *addresses = mv_allocate((size_t)counts[1], sizeof *addresses);
@@ -65,13 +60,19 @@ static Number number_of(MPI_Datatype type)
     free(integers);
     free(addresses);
 
-    Number number = number_of(part);
+    MvNumber number = number_of_any(part);
     if (!is_basic(part, counts))
         MPI_Type_free(&part);
     return number;
 }
 
-void mv_note_values(MvSampleKind of, uint32_t number, MvData data)
+MvNumber mv_number_of(MvData data)
+{
+    return mv_recorder.keeps_values && mv_data_bytes(data) > 0 ? number_of_any(data.type)
+                                                               : (MvNumber){MV_AS_BYTES, 1};
+}
+
+void mv_note_values_as(MvSampleKind of, uint32_t number, MvData data, MvNumber element)
 {
     if (!mv_recorder.keeps_values || number == 0 || data.start == MPI_IN_PLACE)
         return;
@@ -80,7 +81,6 @@ void mv_note_values(MvSampleKind of, uint32_t number, MvData data)
     if (bytes == 0 || bytes / (uint64_t)data.count > MAX_PACKED_BYTES)
         return;
 
-    Number element = number_of(data.type);
     int item_size = (int)(bytes / (uint64_t)data.count);
     uint64_t most = MV_RECORDED_ELEMENTS * (uint64_t)element.size;
     int kept = (int)(bytes < most ? bytes : most);

@@ -13,11 +13,11 @@ static int adopt(MvEntered *call, int result, MPI_Comm comm, const MPI_Win *made
 }
 
 #define RECORD_MAKER(name, parameters, names)                                                      \
-    MV_RECORD(name, MV_SPREAD parameters, MPI_Win *made)                                              \
+    MV_RECORD(name, MV_SPREAD parameters, MPI_Win *made)                                           \
     {                                                                                              \
         MvEntered call = mv_enter_call(MV_MPI_##name, mv_communicator(comm), NULL, true);          \
                                                                                                    \
-        return adopt(&call, MPI_##name(MV_SPREAD names, made), comm, made);                           \
+        return adopt(&call, MPI_##name(MV_SPREAD names, made), comm, made);                        \
     }
 
 #define ALLOCATION MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm
@@ -95,21 +95,21 @@ static MvRequest post(MvFunction function, const MvData *written, const MvData *
 }
 
 #define RECORD_ACCESS(name, parameters, names, written, read)                                      \
-    MV_RECORD(name, MV_SPREAD parameters, MPI_Win window)                                             \
+    MV_RECORD(name, MV_SPREAD parameters, MPI_Win window)                                          \
     {                                                                                              \
         MvRequest request = post(MV_MPI_##name, written, read, peer, window);                      \
-        int result = MPI_##name(MV_SPREAD names, window);                                             \
+        int result = MPI_##name(MV_SPREAD names, window);                                          \
                                                                                                    \
         return result == MPI_SUCCESS ? result : mv_follow_request(result, NULL, request);          \
     }
 
 #define RECORD_ACCESSES(name, with_request, parameters, names, written, read)                      \
     RECORD_ACCESS(name, parameters, names, written, read)                                          \
-    MV_RECORD(with_request, MV_SPREAD parameters, MPI_Win window, MPI_Request *handle)                \
+    MV_RECORD(with_request, MV_SPREAD parameters, MPI_Win window, MPI_Request *handle)             \
     {                                                                                              \
         MvRequest request = post(MV_MPI_##with_request, written, read, peer, window);              \
                                                                                                    \
-        return mv_follow_request(MPI_##with_request(MV_SPREAD names, window, handle), handle,         \
+        return mv_follow_request(MPI_##with_request(MV_SPREAD names, window, handle), handle,      \
                                  request);                                                         \
     }
 

@@ -69,7 +69,8 @@ static void add_to_log(MvLaunch *launch, const char *text, size_t size)
 {
     g_string_append_len(launch->log, text, (gssize)size);
     if (launch->log->len > 2 * MAX_LOG_BYTES)
-        g_string_prepend(g_string_erase(launch->log, 0, (gssize)launch->log->len - MAX_LOG_BYTES), "…");
+        g_string_prepend(g_string_erase(launch->log, 0, (gssize)launch->log->len - MAX_LOG_BYTES),
+                         "…");
 }
 
 static void note_away(MvLaunch *launch, char *line)
@@ -292,11 +293,13 @@ static bool spawn(Child *child, const MvCommand *command, GError **error)
         environment = g_environ_setenv(environment, pair[0], pair[1], TRUE);
     }
     /* A rank may talk to its process manager through an inherited descriptor. */
-    if (g_spawn_async_with_pipes(NULL, argv, environment,
-                                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
-                                     (launched || is_users_own ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0) | (is_users_own ? G_SPAWN_CHILD_INHERITS_STDIN : 0),
-                                 set_up_child, launched || child->shares_terminal ? NULL : child, &child->pid, NULL,
-                                 &child->pipes[0].fd, &child->pipes[1].fd, &failure))
+    if (g_spawn_async_with_pipes(
+            NULL, argv, environment,
+            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                (launched || is_users_own ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0) |
+                (is_users_own ? G_SPAWN_CHILD_INHERITS_STDIN : 0),
+            set_up_child, launched || child->shares_terminal ? NULL : child, &child->pid, NULL,
+            &child->pipes[0].fd, &child->pipes[1].fd, &failure))
         return true;
     if (is_users_own)
         return mv_reject(error, _("%s; check the command after --."), failure->message);

@@ -19,7 +19,7 @@ typedef struct {
     /* What happened. */
     bool started; /* MPI came up. */
     bool succeeded;
-    int status; /* as a shell would report it */
+    int status;  /* as a shell would report it */
     bool killed; /* by SIGKILL, and not ours */
     bool timed_out;
     bool no_window;

@@ -69,7 +69,8 @@ static void add_settings(MvCommand *command, const MvRun *run, const MvRecordOpt
     mv_command_add_switches(settings, mv_run_options(run));
     g_ptr_array_add(settings->arguments, NULL);
 
-    g_autofree char *joined = g_strjoinv(MV_SETTINGS_SEPARATOR, (char **)settings->arguments->pdata);
+    g_autofree char *joined =
+        g_strjoinv(MV_SETTINGS_SEPARATOR, (char **)settings->arguments->pdata);
     g_ptr_array_add(command->environment, g_strconcat(MV_SETTINGS_VARIABLE "=", joined, NULL));
 }
 
@@ -92,8 +93,9 @@ static MvCommand *new_command(const MvRun *run, const MvRecordOptions *options, 
 /* The recorder leaves signals to the program, so only the launcher knows which one it was. */
 static void note_signal(MvTrace *trace, const MvLaunch *launch)
 {
-    g_autoptr(GRegex) report = g_regex_new("process rank (\\d+) with PID.*?\\son\\s+signal\\s+(\\d+)",
-                                           G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GRegex) report =
+        g_regex_new("process rank (\\d+) with PID.*?\\son\\s+signal\\s+(\\d+)",
+                    G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
 
     if (trace->complete || launch->timed_out || !g_regex_match(report, launch->log->str, 0, &match))

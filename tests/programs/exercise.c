@@ -54,8 +54,8 @@ static void check(const MPI_Status *status, int length)
 
 static void send_in_every_mode(void)
 {
-    int (*const blocking[])(const void *, int, MPI_Datatype, int, int, MPI_Comm) = {
-        MPI_Send, MPI_Bsend, MPI_Ssend, MPI_Rsend};
+    int (*const blocking[])(const void *, int, MPI_Datatype, int, int,
+                            MPI_Comm) = {MPI_Send, MPI_Bsend, MPI_Ssend, MPI_Rsend};
     int (*const others[])(const void *, int, MPI_Datatype, int, int, MPI_Comm, MPI_Request *) = {
         MPI_Isend,     MPI_Ibsend,     MPI_Issend,     MPI_Irsend,
         MPI_Send_init, MPI_Bsend_init, MPI_Ssend_init, MPI_Rsend_init};

@@ -21,7 +21,7 @@ EVERYTHING = os.environ.get("MPIVIZ_TEST_ALL") == "1"
 def needs(*programs, heavy=False):
     """Skips tests whose tools are missing, except under `./dev test --all`, where they fail."""
     path = f"{os.environ['PATH']}:/usr/sbin:{BUILD}"
-    missing = [name for name in programs if not shutil.which(name, path=path)]
+    missing = [name for name in programs if not shutil.which(name, os.F_OK, path)]
     if heavy and not EVERYTHING:
         return unittest.skip("needs root and heavy packages: run ./dev test --all")
     return unittest.skipIf(missing and not EVERYTHING, f"needs {', '.join(missing)}")

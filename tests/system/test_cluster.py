@@ -5,14 +5,17 @@ import re
 import shlex
 
 import harness
-from harness import BUILD, MPIVIZ, TOOLS, Case, fault, needs
+from harness import BUILD, MPIVIZ, TOOLS, fault, needs
+from recording import EXERCISE, RecordingCase, own_messages, told, triples
 
 CATALOGUE = f"{BUILD}/tests/test-catalogue-runs {MPIVIZ}"
+RUN = "run allreduce --hosts 'node[1-4]:2'"
+MPIRUN = "mpirun --host node1:2,node2:2,node3:2,node4:2"
 BLOCKS = [f"node{1 + rank // 2}" for rank in range(8)]
 LEAVES = ["leaf1"] * 4 + ["leaf2"] * 4
 
 
-class ClusterCase(Case):
+class ClusterCase(RecordingCase):
     def script(self, text, **options):
         """Runs shell commands in the test environment, with mpiviz on the path."""
         text = f"PATH={shlex.quote(str(BUILD))}:$PATH\n{text}"
@@ -24,6 +27,13 @@ class ClusterCase(Case):
         self.assertEqual((trace["hosts"], trace["switches"]), (hosts, switches))
         self.assertLess(trace["time"], 100e9)  # The hosts' clocks are 1000 s apart.
         return trace
+
+    def assert_recorded(self, result, name="a.mpiviz"):
+        trace = self.whole_trace(name)
+        self.assertEqual(triples(own_messages(trace)), told(result))
+        self.assertEqual((trace["hosts"], trace["switches"]), (BLOCKS, LEAVES))
+        self.assertGreater(trace["message_count"], len(told(result)))
+        self.assertLess(trace["time"], 100e9)
 
 
 @needs("ip", heavy=True)
@@ -48,7 +58,7 @@ class Hosts(ClusterCase):
             self.script(f"mpiviz run allreduce --hosts 'node[1-4]:2' --transport rma {pull} -o a")
             self.assertEqual({m["kind"] for m in self.assert_placed("a")["messages"]}, {kind})
 
-    def run_on_own_disks(self, *arguments, lose="", **options):
+    def run_on_own_disks(self, *arguments, lose="", command=RUN, **options):
         """Each host gets an empty disk in place of the folder, and keeps its own TMPDIR.
         The host to lose can be reached only once."""
         (self.folder / "home").mkdir()
@@ -61,8 +71,8 @@ class Hosts(ClusterCase):
             """)
         (self.folder / "enter").chmod(0o755)
         result = self.script(
-            f"OMPI_MCA_plm_rsh_agent={self.folder}/enter mpiviz run allreduce "
-            f"--hosts 'node[1-4]:2' -o home/a.mpiviz {shlex.join(arguments)}", **options)
+            f"OMPI_MCA_plm_rsh_agent={self.folder}/enter mpiviz {command} -o home/a.mpiviz "
+            f"{shlex.join(arguments)}", **options)
         self.assertEqual([path.name for path in (self.folder / "home").iterdir()], ["a.mpiviz"])
         left = [path.parent.name for path in self.folder.glob("node*/mpiviz-*")]
         self.assertEqual(left, [lose] if lose else [])
@@ -72,6 +82,21 @@ class Hosts(ClusterCase):
         self.run_on_own_disks(*fault("talk 6 1"))
         self.assertIn({"rank": 6, "host": "node4", "text": "to <b>stdout</b>"},
                       self.assert_placed("home/a.mpiviz")["log"])
+
+    def test_recording_through_a_script(self):
+        (self.folder / "job").write_text(f"{MPIRUN} {EXERCISE} communicators")
+        self.assert_recorded(self.script("mpiviz record -o a.mpiviz -- sh job"))
+
+    def test_recording_with_no_shared_file_system(self):
+        result = self.run_on_own_disks("--", *MPIRUN.split(), EXERCISE, "point-to-point",
+                                       command="record")
+        self.assert_recorded(result, "home/a.mpiviz")
+        self.assertNotIn("@mpiviz", result.stdout + result.stderr)
+
+    def test_recording_a_crash_with_no_shared_file_system(self):
+        result = self.run_on_own_disks("--", *MPIRUN.split(), EXERCISE, "fail", "9",
+                                       command="record", status=137)
+        self.assertIn("Rank 1 on node1 stopped first", result.stderr)
 
     def test_rma_with_no_shared_file_system(self):
         self.run_on_own_disks("--transport", "rma")
@@ -106,6 +131,10 @@ class Slurm(ClusterCase):
     def test_srun_starts_mpiviz(self):
         result = self.script(f"srun {self.allocation} mpiviz run allreduce --json -o a.mpiviz")
         self.assertEqual(json.loads(result.stdout), self.assert_placed("a.mpiviz"))
+
+    def test_recording(self):
+        self.assert_recorded(self.script(
+            f"mpiviz record -o a.mpiviz -- srun {self.allocation} {EXERCISE} point-to-point"))
 
     def test_mpiviz_starts_srun(self):
         self.script(f"""

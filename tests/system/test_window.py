@@ -9,6 +9,7 @@ import unittest
 
 import harness
 from harness import MPIVIZ, TOOLS, Case, needs, processes_naming
+from recording import EXERCISE, RecordingCase
 
 try:
     sys.path.append(str(TOOLS))
@@ -30,7 +31,7 @@ HOLDING = (0x22, 0x78, 0xB8)
 @needs("mpiviz-window", *PROGRAMS)
 @unittest.skipUnless(ui or harness.EVERYTHING, "needs the Python module pyatspi")
 class WindowCase(Case):
-    def start(self, *arguments, animations=False, **env):
+    def start(self, *arguments, animations=False, first="Start", **env):
         settings = self.folder / "gtk-4.0" / "settings.ini"
         settings.parent.mkdir()
         settings.write_text(
@@ -41,7 +42,7 @@ class WindowCase(Case):
             "XDG_CONFIG_HOME": str(self.folder), **env})
         self.addCleanup(self.stop)
         self.app = ui.wait_for_app(self.process)
-        ui.find(self.app, "Start", "label")
+        ui.find(self.app, first, "label")
         self.status = ui.find(self.app, "Status", "label")
 
     def stop(self):
@@ -432,6 +433,49 @@ class RealRuns(WindowCase):
     def test_missing_mpirun(self):
         self.start(PATH=str(self.folder))
         self.press("Run on MPI", "Cannot find mpirun; install Open MPI")
+
+
+class Programs(WindowCase, RecordingCase):
+    def cell(self, text):
+        return ui.find(ui.find(self.app, "Calls"), text, "label")
+
+    def test_choosing_and_sorting_calls(self):
+        self.start(harness.TESTS / "data" / "v2-recorded.mpiviz")
+        self.see("^Call 1: MPI_Allreduce on 2 ranks$")
+        self.press("Step", "Rank 0 sends 1 to rank 1")
+        self.click(self.cell("MPI_Gather"))
+        self.see("^Call 2: MPI_Gather on 2 ranks, root 1$")
+        self.press("Step", "Rank 0 sends 0:1 to rank 1")
+
+        calls = self.json("show", harness.TESTS / "data" / "v2-recorded.mpiviz")["calls"]
+        slowest = max(calls, key=lambda call: call["duration"])["function"]
+        self.click(self.cell("Total time"))
+        top = self.extents(self.cell("Total time"))[1]
+        ui.wait_until(lambda: 0 < self.extents(self.cell(slowest))[1] - top < 40, "the slowest on top")
+        self.press("All Calls", "^exercise on 2 ranks$")
+        self.press("Back to Simulating", "^Simulated$")
+
+    @needs("mpirun", "otf2-print")
+    def test_repeats_of_an_archive_of_calls_only(self):
+        self.record(2, EXERCISE, "point-to-point", options="--calls-only")
+        self.mpiviz("export a.mpiviz -o out.otf2")
+        self.start("out.otf2")
+        self.click(self.cell("MPI_Barrier"))
+        self.see("^of 24, repeat 1 of 12$")
+        self.see("recorded as calls only")
+        self.press("Next Repeat", "^Call 3: MPI_Barrier")
+
+    @needs("otf2-print")
+    def test_cancelling_an_import(self):
+        self.mpiviz("simulate allreduce -o a.mpiviz")
+        self.mpiviz("export a.mpiviz -o out.otf2")
+        slow = self.folder / "out" / "5.evt"  # The import waits here until the pipe is opened.
+        slow.unlink()
+        os.mkfifo(slow)
+        self.start("out.otf2", first="Cancel Import")
+        self.press("Cancel Import", "^Broadcast on 8")
+        slow.write_bytes(b"")
+        self.press("Step", "^Step 1 of 3$")
 
 
 harness.main()

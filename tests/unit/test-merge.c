@@ -76,7 +76,7 @@ static size_t write_journal(const char *folder, int rank, const Host *host)
     MvRange input = mv_shape_buffer(&shape, shape.start_buffer);
     MvJournal journal;
 
-    g_assert_true(mv_journal_open(&journal, folder, rank, MV_ONE_CALL_VERSION, SIZE_MAX));
+    g_assert_true(mv_journal_open(&journal, folder, rank));
     mv_scenario_tell_facts(scenario, mv_journal_add_fact, &journal);
     mv_journal_add_fact(&journal, "source", "mpi");
     mv_journal_append(&journal, MV_EVENT_SHAPE, &shape, sizeof shape);

@@ -242,7 +242,8 @@ static char *recorded_contents(const MvPlayback *playback, int rank, MvMoment mo
         if (text == 0 && (last.kind == MV_ACTION_SEND ||
                           mv_message_arrived(mv_trace_message(trace, last.index))))
             text = mv_trace_envelope(trace, last.index)->values;
-        *spent = text != 0 && (is_through || (visit != NULL && text == visit->input && visit->result != 0));
+        *spent = text != 0 &&
+                 (is_through || (visit != NULL && text == visit->input && visit->result != 0));
     }
     return mv_describe_values(trace, text, max_values);
 }

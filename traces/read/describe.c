@@ -45,7 +45,8 @@ const char *mv_describe_source(const MvTrace *trace)
     if (mv_trace_fact_is(trace, "source", "otf2"))
         return mv_trace_is_modelled(trace) ? _("Simulated, from OTF2") : _("Imported from OTF2");
     if (trace->is_program)
-        return mv_trace_fact(trace, "calls-only") != NULL ? _("Recorded, calls only") : _("Recorded");
+        return mv_trace_fact(trace, "calls-only") != NULL ? _("Recorded, calls only")
+                                                          : _("Recorded");
     if (mv_trace_fact_is(trace, "source", "rma"))
         return _("Measured over MPI RMA");
     if (mv_trace_fact_is(trace, "source", "verbs"))
@@ -138,7 +139,8 @@ char *mv_describe_provenance(const MvTrace *trace)
                            trace->is_program ? _("Recorded") : mv_describe_source(trace),
                            mv_describe_fact(trace, "library"), mv_describe_fact(trace, "date"));
     else if (mv_trace_is_modelled(trace))
-        mv_append_sentence(text, _("An OTF2 archive of a simulation; times are in the model's units."));
+        mv_append_sentence(text,
+                           _("An OTF2 archive of a simulation; times are in the model's units."));
     else if (mv_trace_fact(trace, "writer") != NULL)
         mv_append_sentence(text, _("Imported from an OTF2 archive that %s wrote."),
                            mv_trace_fact(trace, "writer"));
@@ -147,7 +149,7 @@ char *mv_describe_provenance(const MvTrace *trace)
     if (mv_trace_fact(trace, "paused") != NULL)
         mv_append_sentence(text, _("Measurement was switched off at times, and whatever happened "
                                    "then is missing."));
-    if (mv_trace_number(trace, "clock-shift") > clock_error(trace)) {
+    if (mv_trace_number(trace, "clock-shift") > fmax(2 * clock_error(trace), 1e3)) {
         g_autofree char *shift = mv_describe_time(trace, mv_trace_number(trace, "clock-shift"));
 
         mv_append_sentence(text,
@@ -199,7 +201,8 @@ static void append_first_stop(GString *text, const MvTrace *trace, int rank)
         mv_append_sentence(text, _("Rank %d on %s stopped first: it exited without MPI_Finalize."),
                            rank, host);
     else if (g_strcmp0(stop, "abort") == 0)
-        mv_append_sentence(text, _("Rank %d on %s stopped first: it called MPI_Abort."), rank, host);
+        mv_append_sentence(text, _("Rank %d on %s stopped first: it called MPI_Abort."), rank,
+                           host);
     else if (g_strcmp0(stop, "frozen") == 0)
         mv_append_sentence(text, _("Rank %d on %s stopped first: it froze."), rank, host);
     else
@@ -229,7 +232,9 @@ char *mv_describe_failure(const MvTrace *trace)
     if (mv_trace_fact_is(trace, "ending", "interrupted"))
         mv_append_sentence(text, _("The run was interrupted."));
     else if (mv_trace_fact_is(trace, "ending", "timeout") || any_stop_is(trace, "timeout"))
-        mv_append_sentence(text, trace->is_program ? _("The job passed the time limit, which --timeout sets.") : _("A wait passed the time limit, which --timeout sets."));
+        mv_append_sentence(text, trace->is_program
+                                     ? _("The job passed the time limit, which --timeout sets.")
+                                     : _("A wait passed the time limit, which --timeout sets."));
     if (mv_trace_fact(trace, "error") != NULL && !any_stop_is(trace, "error"))
         mv_append_sentence(text, "%s", mv_trace_fact(trace, "error"));
     if (n_failed == 1)

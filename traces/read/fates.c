@@ -39,10 +39,12 @@ static int suspicion(const MvRankFile *file, double first_stop, bool stopped_tog
 
 static void note_stop_reason(MvTrace *trace, const MvRankFile *file)
 {
-    static const char *const names[] = {"silent", "error", "timeout", "orphaned", "frozen", "exit", "abort"};
+    static const char *const names[] = {"silent", "error", "timeout", "orphaned",
+                                        "frozen", "exit",  "abort"};
     int code = file->stop_reason;
-    g_autofree char *reason = code > 0 || code < MV_STOP_ABORTED ? g_strdup_printf("signal %d", code)
-                                                                : g_strdup(names[-code]);
+    g_autofree char *reason = code > 0 || code < MV_STOP_ABORTED
+                                  ? g_strdup_printf("signal %d", code)
+                                  : g_strdup(names[-code]);
 
     mv_trace_set_rank_fact(trace, "stop", file->rank, reason);
 }

@@ -237,7 +237,8 @@ char *mv_narrate_rank(const MvPlayback *playback, int rank, MvMoment moment, MvS
     mv_binary_label(rank, trace->n_ranks, binary);
     mv_append_sentence(text, _("Rank %d (%s)"), rank, binary);
     if (state == MV_STATE_MISSING)
-        mv_append_sentence(text, trace->is_program ? _("is not on record here") : _("left no file"));
+        mv_append_sentence(text,
+                           trace->is_program ? _("is not on record here") : _("left no file"));
     else if (trace->is_program && *contents != '\0')
         mv_append_sentence(text, _("was last seen with %s"), contents);
     else if (!trace->is_program && *contents == '\0')

@@ -143,27 +143,42 @@ MvRankFile *mv_rank_file_read(const char *path)
     mv_rank_file_scan(file, read_event, file);
 
     /* These are the last things that a rank records before its first call. */
-    bool started = file->is_recording ? file->n_clocks > 0 : file->samples[MV_SAMPLE_INPUT]->len > 0;
+    bool started =
+        file->is_recording ? file->n_clocks > 0 : file->samples[MV_SAMPLE_INPUT]->len > 0;
     return started ? g_steal_pointer(&file) : NULL;
+}
+
+/* Returns false unless the events end with kind 0, or exactly at `end`. */
+static bool scan(const MvRankFile *file, uint64_t at, uint64_t end, MvEventReader read, void *data)
+{
+    char *bytes = g_mapped_file_get_contents(file->file);
+    uint64_t size = MIN(end, g_mapped_file_get_length(file->file));
+
+    while (at % 8 == 0 && at < size && size - at >= sizeof(MvEventHeader)) {
+        const MvEventHeader *event = (void *)(bytes + at);
+        uint32_t kind = event->kind;
+        uint64_t start = at + sizeof *event;
+
+        if (kind == MV_EVENT_NONE)
+            return true;
+        if (event->size > size - start || !read(data, kind, bytes + start, event->size))
+            return false;
+        at += mv_event_span(event->size);
+    }
+    return at == end;
 }
 
 bool mv_rank_file_scan(const MvRankFile *file, MvEventReader read, void *data)
 {
-    char *bytes = g_mapped_file_get_contents(file->file);
-    size_t size = g_mapped_file_get_length(file->file);
+    size_t at = sizeof(MvJournalHeader);
+    const MvDesk *desk = (void *)(g_mapped_file_get_contents(file->file) + at);
 
-    for (size_t at = sizeof(MvJournalHeader); at + sizeof(MvEventHeader) <= size;) {
-        const MvEventHeader *event = (void *)(bytes + at);
-        uint32_t kind = event->kind;
-
-        at += sizeof *event;
-        if (kind == MV_EVENT_NONE)
-            return true;
-        if (event->size > size - at || !read(data, kind, bytes + at, event->size))
-            return false;
-        at += ((size_t)event->size + 7) / 8 * 8;
-    }
-    return false;
+    if (!file->is_recording)
+        return scan(file, at, UINT64_MAX, read, data);
+    return g_mapped_file_get_length(file->file) >= at + sizeof *desk &&
+           scan(file, desk->end, desk->end + desk->n_spilled, read, data) &&
+           (desk->cleared_at != desk->n_spilled ||
+            scan(file, at + sizeof *desk, desk->end, read, data));
 }
 
 MvRankFile **mv_rank_files_by_rank(const GPtrArray *found, const MvTrace *trace, GError **error)

@@ -291,7 +291,8 @@ bool mv_trace_seal(MvTrace *trace, GError **error)
     trace->first_message = g_new(uint32_t, (gsize)last_step + 2);
     trace->first_work = g_new(uint32_t, (gsize)last_step + 2);
     trace->totals = (MvTotals){0};
-    if (!trace->is_program && trace->envelopes.length + trace->calls.length + trace->visits.length > 0)
+    if (!trace->is_program &&
+        trace->envelopes.length + trace->calls.length + trace->visits.length > 0)
         return mv_reject(error, _("its calls make no sense"));
     if ((trace->is_program && !mv_program_check(trace, error)) || !seal_ranks(trace, error) ||
         !seal_messages(trace, error) || !seal_work(trace, error))

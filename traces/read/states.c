@@ -3,9 +3,9 @@
 const char *mv_state_name(MvState state)
 {
     static const char *const names[MV_N_STATES] = {
-        N_("Waiting"),    N_("Holding data"), N_("Sending"), N_("Receiving"),
-        N_("Exchanging"), N_("Combining"),    N_("Probing"), N_("In barrier"),
-        N_("Finished"),   N_("Blocked"),      N_("Failed"),  N_("Missing"), N_("Not in call"),
+        N_("Waiting"),   N_("Holding data"), N_("Sending"),     N_("Receiving"), N_("Exchanging"),
+        N_("Combining"), N_("Probing"),      N_("In barrier"),  N_("Finished"),  N_("Blocked"),
+        N_("Failed"),    N_("Missing"),      N_("Not in call"),
     };
 
     return _(names[state]);
@@ -18,9 +18,11 @@ static MvState resting_state(const MvPlayback *playback, int rank, int step)
 
     if (record->fate == MV_FATE_ABSENT)
         return MV_STATE_ABSENT;
-    if (record->fate == MV_FATE_MISSING && step > milestones->last_action - (milestones->last_action == 0))
+    if (record->fate == MV_FATE_MISSING &&
+        step > milestones->last_action - (milestones->last_action == 0))
         return MV_STATE_MISSING;
-    if (record->fate != MV_FATE_FINISHED && record->fate != MV_FATE_MISSING && step >= milestones->stuck)
+    if (record->fate != MV_FATE_FINISHED && record->fate != MV_FATE_MISSING &&
+        step >= milestones->stuck)
         return record->fate == MV_FATE_FAILED ? MV_STATE_FAILED : MV_STATE_BLOCKED;
     if (step > milestones->last_action)
         return MV_STATE_FINISHED;

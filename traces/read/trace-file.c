@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "archive.h"
 #include "checksum.h"
 #include "merge.h"
-#include "archive.h"
 #include "safe-write.h"
 #include "samples.h"
 #include "seal.h"
@@ -60,7 +60,8 @@ static void write_trace(FILE *stream, const void *data)
     bool is_program = ((const MvTrace *)data)->is_program;
     g_autoptr(GString) facts = join_facts(data);
     MvFileHeader header = {.version = is_program ? MV_PROGRAM_VERSION : MV_ONE_CALL_VERSION,
- .n_sections = 1 + (is_program ? G_N_ELEMENTS(tables) : N_ONE_CALL_TABLES)};
+                           .n_sections =
+                               1 + (is_program ? G_N_ELEMENTS(tables) : N_ONE_CALL_TABLES)};
     MvSectionEntry entries[1 + G_N_ELEMENTS(tables)];
     const void *contents[1 + G_N_ELEMENTS(tables)];
 
@@ -173,10 +174,11 @@ static bool read_trace(MvTrace *trace, const char *path, GError **error)
     if (size == 0)
         return mv_reject(error, _("%s is empty; copy the trace again, or make a new one."), path);
     if (memcmp(bytes, MV_TRACE_MAGIC, MIN(size, MV_MAGIC_SIZE)) != 0)
-        return mv_reject(error,
-                         _("%s is not an MPIViz trace; choose a file that “mpiviz run”, “record” or "
-                           "“simulate” wrote, or an OTF2 archive's .otf2 file."),
-                         path);
+        return mv_reject(
+            error,
+            _("%s is not an MPIViz trace; choose a file that “mpiviz run”, “record” or "
+              "“simulate” wrote, or an OTF2 archive's .otf2 file."),
+            path);
     if (size < sizeof *header || header->version == 0)
         mv_reject(&damage, _("it is cut short"));
     else if (header->version > MV_FORMAT_VERSION)

@@ -24,8 +24,9 @@ void mv_trace_unref(MvTrace *trace)
     if (!g_atomic_int_dec_and_test(&trace->n_references))
         return;
 
-    MvTable *tables[] = {&trace->ranks, &trace->ranges,   &trace->messages,
-                         &trace->work,  &trace->elements, &trace->checksums, &trace->envelopes, &trace->calls, &trace->visits, &trace->communicators, &trace->members, &trace->texts};
+    MvTable *tables[] = {&trace->ranks,    &trace->ranges,        &trace->messages,  &trace->work,
+                         &trace->elements, &trace->checksums,     &trace->envelopes, &trace->calls,
+                         &trace->visits,   &trace->communicators, &trace->members,   &trace->texts};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         if (tables[i]->capacity > 0)
             g_free(tables[i]->records);
@@ -63,7 +64,8 @@ void mv_table_rearrange(MvTable *table, const uint32_t *places, size_t record_si
     table->capacity = table->length + 1;
     table->records = mv_resize(NULL, table->capacity, record_size);
     for (size_t i = 0; i < table->length; i++)
-        memcpy((char *)table->records + places[i] * record_size, old + i * record_size, record_size);
+        memcpy((char *)table->records + places[i] * record_size, old + i * record_size,
+               record_size);
 }
 
 void mv_trace_set_fact(void *trace, const char *key, const char *value)

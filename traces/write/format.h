@@ -75,7 +75,8 @@ typedef struct {
 } MvWorkRecord;
 
 /* The rest describes a whole program. Each thing that a rank did has a turn, which counts from 1 in
- * the rank's own order; what it did not do has turn 0. Texts are offsets, and 0 is the empty one. */
+ * the rank's own order; what it did not do has turn 0. Texts are offsets, and 0 is the empty one.
+ */
 
 typedef enum { MV_SENT, MV_RELEASED, MV_AWAITED, MV_RECEIVED, MV_N_MESSAGE_TURNS } MvMessageTurn;
 

@@ -11,17 +11,16 @@
 #include "checksum.h"
 #include "problem.h"
 
-enum { FIRST_CAPACITY = 16384, WINDOW_SIZE = 1 << 21 };
+enum { FIRST_CAPACITY = 16384, DESK_SIZE = 1 << 17 };
 
 char *mv_rank_file_path(const char *folder, int rank, bool is_log)
 {
     return mv_format("%s/rank-%d.%s", folder, rank, is_log ? "log" : "events");
 }
 
-static void *map(MvJournal *journal, size_t start, size_t end)
+static void *map(MvJournal *journal, size_t size)
 {
-    void *mapping =
-        mmap(NULL, end - start, PROT_READ | PROT_WRITE, MAP_SHARED, journal->fd, (off_t)start);
+    void *mapping = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, journal->fd, 0);
 
     if (mapping != MAP_FAILED)
         return mapping;
@@ -29,48 +28,55 @@ static void *map(MvJournal *journal, size_t start, size_t end)
     return NULL;
 }
 
-static char *at(const MvJournal *journal, size_t offset)
+/* The space is taken before it is mapped: a store into a hole of a full disk raises SIGBUS. */
+static bool grow(MvJournal *journal, size_t capacity)
 {
-    return journal->window + (offset - journal->start);
-}
-
-/* Only the end of the file is mapped, so that a long run takes no more memory than a short one.
- * The space is taken before it is mapped: a store into a hole of a full disk raises SIGBUS. */
-static bool move_window(MvJournal *journal, size_t needed)
-{
-    size_t kept = journal->mark > 0 ? journal->mark : journal->used;
-    size_t start = kept - kept % (size_t)sysconf(_SC_PAGESIZE);
-    size_t capacity = needed + (needed < WINDOW_SIZE ? needed : WINDOW_SIZE);
-
-    capacity = capacity < journal->limit ? capacity : journal->limit;
     if (journal->error == 0)
-        journal->error = needed > capacity
-                             ? EFBIG
-                             : posix_fallocate(journal->fd, (off_t)start, (off_t)(capacity - start));
+        journal->error =
+            capacity > journal->limit ? EFBIG : posix_fallocate(journal->fd, 0, (off_t)capacity);
 
-    char *window = journal->error == 0 ? map(journal, start, capacity) : NULL;
-    if (window == NULL) {
-        if (journal->header != NULL)
-            journal->header->cut_by = journal->error;
+    char *base = journal->error == 0 ? map(journal, capacity) : NULL;
+    if (base == NULL)
         return false;
-    }
-    if (journal->window != NULL)
-        munmap(journal->window, journal->capacity - journal->start);
-    journal->window = window;
-    journal->start = start;
+    if (journal->base != NULL)
+        munmap(journal->base, journal->capacity);
+    journal->base = base;
     journal->capacity = capacity;
     return true;
 }
 
-static bool make_room(MvJournal *journal, size_t size)
+/* The order of the stores lets a reader see each event once, wherever the process dies. */
+static bool spill(MvJournal *journal, size_t size)
 {
-    if (journal->used + size <= journal->capacity)
-        return journal->error == 0;
-    return move_window(journal, journal->used + size);
+    MvDesk *desk = (void *)(journal->base + sizeof(MvJournalHeader));
+    char *events = (char *)(desk + 1);
+    size_t n = (size_t)(journal->base + journal->used - events);
+    size_t end = journal->capacity + desk->n_spilled;
+
+    errno = ENOSPC; /* what a short write means */
+    if (end + n > journal->limit || journal->used - n + size > journal->capacity)
+        journal->error = EFBIG;
+    else if (pwrite(journal->fd, events, n, (off_t)end) != (ssize_t)n)
+        journal->error = errno;
+    journal->header->cut_by = journal->error;
+    if (journal->error != 0)
+        return false;
+    desk->n_spilled += n;
+    ((MvEventHeader *)events)->kind = MV_EVENT_NONE;
+    desk->cleared_at = desk->n_spilled;
+    journal->used -= n;
+    return true;
 }
 
-bool mv_journal_open(MvJournal *journal, const char *folder, int rank, uint32_t version,
-                     size_t limit)
+bool mv_journal_make_room(MvJournal *journal, size_t size)
+{
+    if (journal->error != 0 || journal->used + size <= journal->capacity)
+        return journal->error == 0;
+    return journal->header->version == MV_PROGRAM_VERSION ? spill(journal, size)
+                                                          : grow(journal, 2 * journal->used + size);
+}
+
+static bool create(MvJournal *journal, const char *folder, int rank, uint32_t version, size_t size)
 {
     char *path = mv_rank_file_path(folder, rank, false);
     struct rlimit quota = {RLIM_INFINITY, RLIM_INFINITY};
@@ -79,13 +85,13 @@ bool mv_journal_open(MvJournal *journal, const char *folder, int rank, uint32_t 
     unlink(path);                    /* A launch that is tried again finds the first one's. */
     *journal = (MvJournal){.fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600),
                            .used = sizeof(MvJournalHeader),
-                           .limit = quota.rlim_cur < limit ? quota.rlim_cur : limit};
+                           .limit = quota.rlim_cur};
     if (journal->fd < 0)
         journal->error = errno;
     free(path);
-    if (!move_window(journal, FIRST_CAPACITY / 2))
+    if (!grow(journal, size))
         return false;
-    journal->header = map(journal, 0, sizeof *journal->header);
+    journal->header = map(journal, sizeof *journal->header);
     if (journal->header == NULL)
         return false;
     journal->header->version = version;
@@ -94,49 +100,34 @@ bool mv_journal_open(MvJournal *journal, const char *folder, int rank, uint32_t 
     return true;
 }
 
-static size_t padded(size_t size)
+bool mv_journal_open(MvJournal *journal, const char *folder, int rank)
 {
-    return sizeof(MvEventHeader) + (size + 7) / 8 * 8;
+    return create(journal, folder, rank, MV_ONE_CALL_VERSION, FIRST_CAPACITY);
 }
 
-/* Returns the place for an event's bytes, or NULL. */
-static char *begin_event(MvJournal *journal, size_t size)
+bool mv_journal_open_spilling(MvJournal *journal, const char *folder, int rank, size_t limit,
+                              size_t largest_event)
 {
-    if (!make_room(journal, padded(size) + sizeof(MvEventHeader)))
-        return NULL;
-    return at(journal, journal->used) + sizeof(MvEventHeader);
-}
+    size_t usual = limit < DESK_SIZE ? limit : DESK_SIZE;
+    size_t least = FIRST_CAPACITY + largest_event;
+    size_t size = (usual > least ? usual : least) / 8 * 8;
 
-static void commit_event(MvJournal *journal, MvEventKind kind, size_t size)
-{
-    MvEventHeader *header = (void *)at(journal, journal->used);
-    MvEventHeader *next = (void *)((char *)header + padded(size));
-
-    /* An earlier call's events may lie there. */
-    atomic_store_explicit(&next->kind, MV_EVENT_NONE, memory_order_relaxed);
-    header->size = (uint32_t)size;
-    atomic_store_explicit(&header->kind, kind, memory_order_release);
-    journal->used += padded(size);
-}
-
-void mv_journal_append(MvJournal *journal, MvEventKind kind, const void *event, size_t size)
-{
-    char *bytes = begin_event(journal, size);
-
-    if (bytes != NULL) {
-        memcpy(bytes, event, size);
-        commit_event(journal, kind, size);
-    }
+    if (!create(journal, folder, rank, MV_PROGRAM_VERSION, size))
+        return false;
+    ((MvDesk *)(journal->base + journal->used))->end = size;
+    journal->used += sizeof(MvDesk);
+    journal->limit = limit < journal->limit ? limit : journal->limit;
+    return true;
 }
 
 void mv_journal_add_fact(void *journal, const char *key, const char *value)
 {
     size_t size = strlen(key) + strlen(value) + 2;
-    char *bytes = begin_event(journal, size);
+    char *bytes = mv_journal_begin_event(journal, size);
 
     if (bytes != NULL) {
         stpcpy(stpcpy(bytes, key) + 1, value);
-        commit_event(journal, MV_EVENT_FACT, size);
+        mv_journal_commit_event(journal, MV_EVENT_FACT, size);
     }
 }
 
@@ -154,20 +145,20 @@ void mv_journal_add_sample(MvJournal *journal, MvSampleKind kind, uint32_t numbe
     MvSampleEvent sample = {kind, number, mv_checksum_range(memory, range)};
     uint32_t kept = range->count < MV_MEASURED_ELEMENTS ? range->count : MV_MEASURED_ELEMENTS;
     size_t size = sizeof sample + kept * memory->element_size;
-    char *bytes = begin_event(journal, size);
+    char *bytes = mv_journal_begin_event(journal, size);
 
     if (bytes != NULL) {
         memcpy(bytes, &sample, sizeof sample);
         mv_memory_pack(memory, range, kept, bytes + sizeof sample);
-        commit_event(journal, MV_EVENT_SAMPLE, size);
+        mv_journal_commit_event(journal, MV_EVENT_SAMPLE, size);
     }
 }
 
 void mv_journal_mark(MvJournal *journal)
 {
     journal->mark = journal->used;
-    if (make_room(journal, journal->used))
-        memset(at(journal, journal->mark), 0, journal->used);
+    if (mv_journal_make_room(journal, journal->used))
+        memset(mv_journal_end(journal), 0, journal->used);
 }
 
 void mv_journal_rewind(MvJournal *journal)
@@ -179,8 +170,8 @@ void mv_journal_close(MvJournal *journal)
 {
     if (journal->header != NULL)
         munmap(journal->header, sizeof *journal->header);
-    if (journal->window != NULL)
-        munmap(journal->window, journal->capacity - journal->start);
+    if (journal->base != NULL)
+        munmap(journal->base, journal->capacity);
     if (journal->fd >= 0 && close(journal->fd) != 0 && journal->error == 0)
         journal->error = errno;
     *journal = (MvJournal){.fd = -1, .error = journal->error};

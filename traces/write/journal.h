@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <string.h>
 
 #include "format.h"
 
@@ -31,6 +32,15 @@ typedef struct {
     _Atomic int32_t stop_reason;
     int32_t cut_by; /* the errno that stopped recording while the rank went on, or 0 */
 } MvJournalHeader;
+
+/* A recording may be long, so it maps only the start of its file, as a desk to write on. When that
+ * is full, its events spill to the end of the file. This takes a fraction of the time that new
+ * mapped pages would, and no more memory. */
+typedef struct {
+    uint64_t end; /* of the desk, where the spilled events start */
+    _Atomic uint64_t n_spilled;
+    _Atomic uint64_t cleared_at; /* Unless this equals that, the desk has spilled already. */
+} MvDesk;
 
 typedef enum {
     MV_EVENT_NONE,
@@ -113,8 +123,7 @@ typedef struct {
 
 typedef struct {
     MvJournalHeader *header; /* a mapping of its own, which never moves */
-    char *window;            /* the part of the file from `start` up to `capacity` */
-    size_t start;
+    char *base;
     size_t used;
     size_t capacity;
     size_t limit;
@@ -124,8 +133,9 @@ typedef struct {
 } MvJournal;
 
 /* These set journal->error when they fail; from then on, events are dropped. */
-bool mv_journal_open(MvJournal *journal, const char *folder, int rank, uint32_t version, size_t limit);
-void mv_journal_append(MvJournal *journal, MvEventKind kind, const void *event, size_t size);
+bool mv_journal_open(MvJournal *journal, const char *folder, int rank);
+bool mv_journal_open_spilling(MvJournal *journal, const char *folder, int rank, size_t limit,
+                              size_t largest_event);
 void mv_journal_add_fact(void *journal, const char *key, const char *value);
 void mv_journal_add_rank_fact(MvJournal *journal, const char *key, const char *value);
 void mv_journal_add_sample(MvJournal *journal, MvSampleKind kind, uint32_t number,
@@ -138,3 +148,51 @@ void mv_journal_mark(MvJournal *journal);
 void mv_journal_rewind(MvJournal *journal);
 
 void mv_journal_close(MvJournal *journal);
+
+/* Appending is in line, as a recorded message waits for it. */
+
+bool mv_journal_make_room(MvJournal *journal, size_t size);
+
+static inline char *mv_journal_end(const MvJournal *journal)
+{
+    return journal->base + journal->used;
+}
+
+static inline size_t mv_event_span(size_t size)
+{
+    return sizeof(MvEventHeader) + (size + 7) / 8 * 8;
+}
+
+/* Returns the place for an event's bytes, or NULL. */
+static inline char *mv_journal_begin_event(MvJournal *journal, size_t size)
+{
+    size_t needed = mv_event_span(size) + sizeof(MvEventHeader);
+
+    if (journal->error != 0 ||
+        (journal->used + needed > journal->capacity && !mv_journal_make_room(journal, needed)))
+        return NULL;
+    return mv_journal_end(journal) + sizeof(MvEventHeader);
+}
+
+static inline void mv_journal_commit_event(MvJournal *journal, MvEventKind kind, size_t size)
+{
+    MvEventHeader *header = (void *)mv_journal_end(journal);
+    MvEventHeader *next = (void *)((char *)header + mv_event_span(size));
+
+    /* An earlier call's events may lie there. */
+    atomic_store_explicit(&next->kind, MV_EVENT_NONE, memory_order_relaxed);
+    header->size = (uint32_t)size;
+    atomic_store_explicit(&header->kind, kind, memory_order_release);
+    journal->used += mv_event_span(size);
+}
+
+static inline void mv_journal_append(MvJournal *journal, MvEventKind kind, const void *event,
+                                     size_t size)
+{
+    char *bytes = mv_journal_begin_event(journal, size);
+
+    if (bytes != NULL) {
+        memcpy(bytes, event, size);
+        mv_journal_commit_event(journal, kind, size);
+    }
+}

@@ -146,7 +146,9 @@ static bool focus_wants(GtkWindow *window, bool is_space)
         return false; /* It keeps the focus after a pick, when stepping comes next. Enter opens it.
                        */
     return gtk_window_get_focus_visible(window) &&
-           (is_space ? GTK_IS_BUTTON(focus) : GTK_IS_LIST_BOX_ROW(focus) || gtk_widget_get_ancestor(focus, GTK_TYPE_COLUMN_VIEW) != NULL);
+           (is_space ? GTK_IS_BUTTON(focus)
+                     : GTK_IS_LIST_BOX_ROW(focus) ||
+                           gtk_widget_get_ancestor(focus, GTK_TYPE_COLUMN_VIEW) != NULL);
 }
 
 typedef struct {

@@ -39,14 +39,15 @@ static void set_up_cell(const Column *column, GtkListItem *item)
 
     gtk_list_item_set_child(
         item, g_object_new(GTK_TYPE_LABEL, "xalign", is_text ? 0.0 : 1.0, "ellipsize",
-                           column->column == MV_CALL_COMMUNICATOR ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_NONE,
+                           column->column == MV_CALL_COMMUNICATOR ? PANGO_ELLIPSIZE_END
+                                                                  : PANGO_ELLIPSIZE_NONE,
                            "max-width-chars", 15, NULL));
 }
 
 static void fill_cell(const Column *column, GtkListItem *item)
 {
-    g_autofree char *text = mv_call_cell(column->list->program,
-                                         group_of(gtk_list_item_get_item(item)), column->column);
+    g_autofree char *text =
+        mv_call_cell(column->list->program, group_of(gtk_list_item_get_item(item)), column->column);
 
     gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)), text);
     if (column->column == MV_CALL_COMMUNICATOR)
@@ -64,7 +65,8 @@ static void add_column(MvCallList *self, MvCallColumn which)
 {
     Column *column = g_memdup2(&(Column){self, which}, sizeof *column);
     GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
-    g_autoptr(GtkColumnViewColumn) view = gtk_column_view_column_new(mv_call_heading(which), factory);
+    g_autoptr(GtkColumnViewColumn) view =
+        gtk_column_view_column_new(mv_call_heading(which), factory);
     g_autoptr(GtkSorter) sorter = GTK_SORTER(gtk_custom_sorter_new(compare_rows, column, NULL));
 
     g_object_set_data_full(G_OBJECT(factory), "column", column, g_free);
@@ -97,7 +99,8 @@ static void list_program(MvCallList *self, MvTrace *program, GArray *groups)
 
 static int compare_calls(const void *a, const void *b)
 {
-    return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
 static void select_call(MvCallList *self, const MvTrace *trace)
@@ -109,7 +112,8 @@ static void select_call(MvCallList *self, const MvTrace *trace)
     for (guint i = 0; trace->whole != NULL && self->group == NULL && i < self->groups->len; i++) {
         g_autoptr(GObject) row = g_list_model_get_item(sorted, i);
 
-        if (g_array_binary_search(group_of(row)->calls, &trace->call, compare_calls, &self->repeat)) {
+        if (g_array_binary_search(group_of(row)->calls, &trace->call, compare_calls,
+                                  &self->repeat)) {
             self->group = group_of(row);
             position = i;
         }
@@ -225,6 +229,8 @@ static void mv_call_list_class_init(MvCallListClass *klass)
 static void mv_call_list_init(MvCallList *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    gtk_text_set_input_purpose(GTK_TEXT(gtk_editable_get_delegate(GTK_EDITABLE(self->number))),
+                               GTK_INPUT_PURPOSE_NUMBER);
     self->rows = g_list_store_new(G_TYPE_OBJECT);
     self->selection = gtk_single_selection_new(G_LIST_MODEL(
         gtk_sort_list_model_new(G_LIST_MODEL(g_object_ref(self->rows)),

@@ -58,8 +58,9 @@ void mv_ask_to_open(GtkWindow *parent, MvSession *session)
 void mv_ask_to_save(GtkWindow *parent, MvSession *session)
 {
     const MvTrace *trace = mv_session_playback(session)->trace;
-    g_autofree char *name =
-        g_strdup_printf("%.40s-%d.mpiviz", trace->is_program ? "program" : mv_trace_fact(trace, "collective"), trace->n_ranks);
+    g_autofree char *name = g_strdup_printf(
+        "%.40s-%d.mpiviz", trace->is_program ? "program" : mv_trace_fact(trace, "collective"),
+        trace->n_ranks);
 
     ask(parent, session, _("Save the Trace"),
         g_strcanon(name, G_CSET_a_2_z G_CSET_DIGITS "-.", '-'));

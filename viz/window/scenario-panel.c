@@ -276,7 +276,14 @@ static void show_choices(MvScenarioPanel *self, const MvChoices *choices)
     show_what_applies(self);
 }
 
-/* The controls are hidden for a program, but stand ready to simulate its call. */
+static void show_rows(MvScenarioPanel *self, bool visible)
+{
+    for (GtkWidget *row = gtk_widget_get_first_child(GTK_WIDGET(self)); row != NULL;
+         row = gtk_widget_get_next_sibling(row))
+        gtk_widget_set_visible(row, visible != (row == self->simulate_button));
+}
+
+/* The controls stand ready to simulate a program's call, and the first row shows if it has one. */
 static void show_call(MvScenarioPanel *self, const MvTrace *trace)
 {
     const MvCollective *collective =
@@ -289,6 +296,8 @@ static void show_call(MvScenarioPanel *self, const MvTrace *trace)
     choices.text[MV_CHOICE_RANKS] = ranks;
     choices.text[MV_CHOICE_ROOT] = root;
     show_choices(self, &choices);
+    show_rows(self, false);
+    gtk_widget_set_visible(gtk_widget_get_first_child(GTK_WIDGET(self)), collective != NULL);
 }
 
 static void on_simulate(MvScenarioPanel *self)
@@ -302,14 +311,14 @@ static void on_loaded(MvScenarioPanel *self)
     const MvTrace *trace = mv_session_playback(self->session)->trace;
     MvChoices choices = mv_trace_choices(trace);
 
-    if (trace->is_program)
+    if (trace->is_program) {
         show_call(self, trace);
-    for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self)); child != NULL;
-         child = gtk_widget_get_next_sibling(child))
-        gtk_widget_set_visible(child, (child == self->simulate_button) == trace->is_program);
-    if (!trace->is_program && mv_session_path(self->session) != NULL)
+        return;
+    }
+    show_rows(self, true);
+    if (mv_session_path(self->session) != NULL)
         show_choices(self, &choices);
-    else if (!trace->is_program)
+    else
         show_what_applies(self);
     show_default_values(self, trace);
 }

@@ -7,7 +7,7 @@
 typedef struct {
     MvPlayback *playback;
     GArray *call_groups; /* of a program, or NULL */
-    char *path; /* NULL for a simulation that has not been saved */
+    char *path;          /* NULL for a simulation that has not been saved */
 } MvLoaded;
 
 void mv_loaded_free(MvLoaded *loaded);

@@ -146,7 +146,9 @@ static void on_loaded(MvWindow *self)
                                                   : NULL;
     g_autofree char *source = g_strjoin(", ", mv_describe_source(trace), flaw, NULL);
     GtkWidget *button = gtk_widget_get_first_child(self->arrangements);
-    const char *kind = flaw != NULL ? "flawed" : mv_trace_is_modelled(trace) ? "simulated" : "measured";
+    const char *kind = flaw != NULL                  ? "flawed"
+                       : mv_trace_is_modelled(trace) ? "simulated"
+                                                     : "measured";
 
     gtk_label_set_text(self->call_label, call);
     gtk_button_set_label(self->source_badge, source);

@@ -88,7 +88,8 @@ static OTF2_CallbackCode on_location(void *data, OTF2_LocationRef self, OTF2_Str
                                      OTF2_LocationGroupRef process)
 {
     if (type == OTF2_LOCATION_TYPE_CPU_THREAD)
-        g_array_append_vals(((MvDefinitions *)data)->locations, &(MvLocation){self, process, -1}, 1);
+        g_array_append_vals(((MvDefinitions *)data)->locations, &(MvLocation){self, process, -1},
+                            1);
     return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -167,7 +168,8 @@ static bool read_all(MvDefinitions *definitions, OTF2_Reader *reader)
     uint64_t n_read = 0;
     uint64_t n_written = 0;
     OTF2_Reader_GetNumberOfGlobalDefinitions(reader, &n_written);
-    return OTF2_Reader_ReadGlobalDefinitions(reader, records, n_written + 1, &n_read) == OTF2_SUCCESS;
+    return OTF2_Reader_ReadGlobalDefinitions(reader, records, n_written + 1, &n_read) ==
+           OTF2_SUCCESS;
 }
 
 /* Score-P's tree has a machine and its nodes; EZTrace's is one node, named for the program. */
@@ -317,7 +319,8 @@ const MvScope *mv_definitions_scope(const MvDefinitions *definitions, MvAssembly
     if (used != NULL && used->rank != assembly->rank) {
         const Definition *comm =
             kind == MV_WINDOWS ? find(definitions, MV_COMMUNICATORS, used->links[0]) : used;
-        const Definition *first = comm != NULL ? find(definitions, MV_GROUPS, comm->links[0]) : NULL;
+        const Definition *first =
+            comm != NULL ? find(definitions, MV_GROUPS, comm->links[0]) : NULL;
 
         used->rank = assembly->rank;
         if (first != NULL && (!used->is_added || first->is_self))
@@ -335,6 +338,6 @@ int mv_scope_peer(const MvScope *scope, const MvTrace *trace, uint32_t peer)
         return peer < (uint32_t)trace->n_ranks ? (int)peer : MV_ANY;
     if (peer >= scope->n_peers)
         return MV_ANY;
-    return mv_program_members(trace,
-                              mv_program_communicator(trace, scope->index))[scope->first_peer + peer];
+    return mv_program_members(
+        trace, mv_program_communicator(trace, scope->index))[scope->first_peer + peer];
 }

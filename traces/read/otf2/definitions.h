@@ -33,7 +33,7 @@ typedef struct {
 
 /* A communicator or window as one rank sees it. */
 typedef struct {
-    uint32_t index;    /* in the trace */
+    uint32_t index; /* in the trace */
     uint32_t first_peer;
     uint32_t n_peers;
     bool uses_world_ranks;

@@ -81,11 +81,12 @@ static const MvScope *scope_of(const MvInterpreter *self, const MvRecord *record
 static uint32_t post(MvInterpreter *self, const Thread *thread, const MvRecord *record, double time)
 {
     return mv_assembly_post(
-        self->assembly, (MvSide){.posted = time,
-                                 .within = recall(self->labels, record->attributes[MV_ATTRIBUTE_CALL]),
-                                 .step = record->attributes[MV_ATTRIBUTE_STEP],
-                                 .function = (uint16_t)thread->function,
-                                 .kind = MV_N_SIDES});
+        self->assembly,
+        (MvSide){.posted = time,
+                 .within = recall(self->labels, record->attributes[MV_ATTRIBUTE_CALL]),
+                 .step = record->attributes[MV_ATTRIBUTE_STEP],
+                 .function = (uint16_t)thread->function,
+                 .kind = MV_N_SIDES});
 }
 
 static uint32_t address(MvInterpreter *self, uint32_t number, MvSideKind kind,
@@ -114,7 +115,8 @@ static void complete(MvInterpreter *self, const Thread *thread, uint32_t number,
 
     MvSide *side = mv_assembly_side(self->assembly, number);
     side->turns[1] = 0; /* It may have been presumed. */
-    side->waits = thread->function != MV_NO_FUNCTION ? fmax(thread->entered, side->posted) : (double)NAN;
+    side->waits =
+        thread->function != MV_NO_FUNCTION ? fmax(thread->entered, side->posted) : (double)NAN;
     side->flags |= record->attributes[MV_ATTRIBUTE_NOT_WAITED_FOR] != 0 ? MV_NOT_WAITED_FOR : 0;
     mv_assembly_complete(self->assembly, number, record->time);
 }
@@ -140,8 +142,9 @@ static void take_transfer(MvInterpreter *self, Thread *thread, const MvRecord *r
 
     self->n_open_receives -= number != 0;
     if (number == 0)
-        number = post(self, thread, record,
-                      receives && thread->function != MV_NO_FUNCTION ? thread->entered : record->time);
+        number =
+            post(self, thread, record,
+                 receives && thread->function != MV_NO_FUNCTION ? thread->entered : record->time);
     address(self, number, receives ? MV_SIDE_RECEIVE : MV_SIDE_SEND, record);
     if (record->kind == MV_OTF2_ISEND) {
         remember(self->requests, record->request, number);

@@ -146,9 +146,9 @@ static void write_part(Writer *writer, const MvHappening *happening, const MvMes
           mv_happening_is_post(happening) ? time : fmin(waits, time));
     advance(writer, time);
     if (happening->kind == MV_SENT)
-        OTF2_EvtWriter_MpiIsend(writer->events, describe_post(writer, happening->index), writer->now,
-                                local_rank(writer, comm, message->to), comm, (uint32_t)envelope.tag,
-                                envelope.bytes, request);
+        OTF2_EvtWriter_MpiIsend(writer->events, describe_post(writer, happening->index),
+                                writer->now, local_rank(writer, comm, message->to), comm,
+                                (uint32_t)envelope.tag, envelope.bytes, request);
     else if (happening->kind == MV_AWAITED)
         OTF2_EvtWriter_MpiIrecvRequest(writer->events, describe_post(writer, happening->index),
                                        writer->now, request);
@@ -199,8 +199,8 @@ static void write_exit(Writer *writer, const MvVisit *visit, uint32_t comm, uint
     OTF2_CollectiveOp operation = mv_otf2_operation(visit->function);
 
     if (writer->open_visit == visit) {
-        OTF2_EvtWriter_MpiCollectiveEnd(writer->events, NULL, advance(writer, visit->left), operation,
-                                        comm, root_of(writer, visit, comm), visit->sent,
+        OTF2_EvtWriter_MpiCollectiveEnd(writer->events, NULL, advance(writer, visit->left),
+                                        operation, comm, root_of(writer, visit, comm), visit->sent,
                                         visit->received);
         leave(writer, visit->function, visit->left);
         writer->open_visit = NULL;
@@ -254,7 +254,8 @@ static MvVisit visit_of_run(const MvTrace *trace, int rank)
                      .root = trace->root,
                      .sent = (uint64_t)record->shape.size[record->shape.start_buffer] *
                              trace->values.element.size,
-                     .received = (uint64_t)record->shape.size[MV_RESULT] * trace->values.element.size,
+                     .received =
+                         (uint64_t)record->shape.size[MV_RESULT] * trace->values.element.size,
                      .entered = record->entered,
                      .left = record->left};
 

@@ -95,9 +95,8 @@ static void define_regions(const Definer *definer)
                                          OTF2_REGION_FLAG_NONE, none, 0, 0);
     }
     for (uint32_t i = 0; i < MV_N_ATTRIBUTES; i++)
-        OTF2_GlobalDefWriter_WriteAttribute(definer->records, i,
-                                            string(definer, mv_attribute_names[i]), none,
-                                            OTF2_TYPE_UINT32);
+        OTF2_GlobalDefWriter_WriteAttribute(
+            definer->records, i, string(definer, mv_attribute_names[i]), none, OTF2_TYPE_UINT32);
 }
 
 /* NULL stands for ranks 0 to n - 1. */
@@ -127,10 +126,12 @@ static void define_communicator(Definer *definer, OTF2_CommRef self, const MvCom
     else
         OTF2_GlobalDefWriter_WriteInterComm(definer->records, self, name, first,
                                             define_group(definer, OTF2_GROUP_TYPE_COMM_GROUP,
-                                                         members + n_first, comm->n_members - n_first),
+                                                         members + n_first,
+                                                         comm->n_members - n_first),
                                             OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
     if (trace->has_via[MV_VIA_WRITE] || trace->has_via[MV_VIA_READ])
-        OTF2_GlobalDefWriter_WriteRmaWin(definer->records, self, name, self, OTF2_RMA_WIN_FLAG_NONE);
+        OTF2_GlobalDefWriter_WriteRmaWin(definer->records, self, name, self,
+                                         OTF2_RMA_WIN_FLAG_NONE);
 }
 
 static void define_all(OTF2_Archive *archive, const MvTrace *trace, const MvWritten *written)
@@ -169,10 +170,10 @@ static bool write_archive(const MvTrace *trace, const char *folder, const char *
 
     mv_otf2_start();
 
-    OTF2_Archive *archive = OTF2_Archive_Open(
-        folder, name, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
-        MAX(OTF2_CHUNK_SIZE_MIN, 10 * (uint64_t)trace->n_ranks), OTF2_SUBSTRATE_POSIX,
-        OTF2_COMPRESSION_NONE);
+    OTF2_Archive *archive =
+        OTF2_Archive_Open(folder, name, OTF2_FILEMODE_WRITE, OTF2_CHUNK_SIZE_MIN,
+                          MAX(OTF2_CHUNK_SIZE_MIN, 10 * (uint64_t)trace->n_ranks),
+                          OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
     if (archive == NULL)
         return false;
     OTF2_Archive_SetFlushCallbacks(archive, &flushing, NULL);
@@ -210,8 +211,9 @@ static bool check_place(const char *anchor, const char *stem, GError **error)
     else if (g_file_test(definitions, G_FILE_TEST_EXISTS) && old == NULL)
         obstacle = definitions;
     return obstacle == NULL ||
-           mv_reject(error, _("The archive %s would also need the name %s, which is taken; choose "
-                              "another name."),
+           mv_reject(error,
+                     _("The archive %s would also need the name %s, which is taken; choose "
+                       "another name."),
                      anchor, obstacle);
 }
 

@@ -65,7 +65,8 @@ static OTF2_CallbackCode take(void *data, OTF2_TimeStamp time, OTF2_AttributeLis
 #define ACCESS OTF2_RmaWinRef window, uint32_t peer
 #define ACCESSED .on_window = true, .scope = window, .peer = peer, .request = id
 #define SIZES uint32_t root, uint64_t sent, uint64_t received
-#define SIZED .function = mv_otf2_function(op), .peer = root, .bytes = sent, .bytes_received = received
+#define SIZED                                                                                      \
+    .function = mv_otf2_function(op), .peer = root, .bytes = sent, .bytes_received = received
 
 /* clang-format off */
 ON_REGION(Enter, MV_OTF2_ENTER)

@@ -5,12 +5,29 @@ const char *const mv_attribute_names[MV_N_ATTRIBUTES] = {"MPIViz::step", "MPIViz
 
 /* By OTF2's code. For the last six, only a region's name tells which function it really was. */
 static const MvFunction functions[] = {
-    MV_MPI_Barrier,   MV_MPI_Bcast,        MV_MPI_Gather,    MV_MPI_Gatherv,
-    MV_MPI_Scatter,   MV_MPI_Scatterv,     MV_MPI_Allgather, MV_MPI_Allgatherv,
-    MV_MPI_Alltoall,  MV_MPI_Alltoallv,    MV_MPI_Alltoallw, MV_MPI_Allreduce,
-    MV_MPI_Reduce,    MV_MPI_Reduce_scatter, MV_MPI_Scan,    MV_MPI_Exscan,
-    MV_MPI_Reduce_scatter_block, MV_MPI_Comm_create, MV_MPI_Comm_free, MV_MPI_Win_allocate,
-    MV_MPI_Win_free, MV_MPI_Win_allocate, MV_MPI_Win_free,
+    MV_MPI_Barrier,
+    MV_MPI_Bcast,
+    MV_MPI_Gather,
+    MV_MPI_Gatherv,
+    MV_MPI_Scatter,
+    MV_MPI_Scatterv,
+    MV_MPI_Allgather,
+    MV_MPI_Allgatherv,
+    MV_MPI_Alltoall,
+    MV_MPI_Alltoallv,
+    MV_MPI_Alltoallw,
+    MV_MPI_Allreduce,
+    MV_MPI_Reduce,
+    MV_MPI_Reduce_scatter,
+    MV_MPI_Scan,
+    MV_MPI_Exscan,
+    MV_MPI_Reduce_scatter_block,
+    MV_MPI_Comm_create,
+    MV_MPI_Comm_free,
+    MV_MPI_Win_allocate,
+    MV_MPI_Win_free,
+    MV_MPI_Win_allocate,
+    MV_MPI_Win_free,
 };
 
 static _Thread_local OTF2_ErrorCode failure;
@@ -31,8 +48,9 @@ MvFunction mv_otf2_function(OTF2_CollectiveOp operation)
     return operation < G_N_ELEMENTS(functions) ? functions[operation] : MV_NO_FUNCTION;
 }
 
-static OTF2_ErrorCode note_failure(void *data, const char *file, uint64_t line, const char *function,
-                                   OTF2_ErrorCode code, const char *format, va_list arguments)
+static OTF2_ErrorCode note_failure(void *data, const char *file, uint64_t line,
+                                   const char *function, OTF2_ErrorCode code, const char *format,
+                                   va_list arguments)
 {
     if (failure == OTF2_SUCCESS && code > OTF2_SUCCESS)
         failure = code;

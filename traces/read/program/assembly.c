@@ -8,7 +8,8 @@
 
 bool mv_assembly_init(MvAssembly *assembly, MvTrace *trace, GError **error)
 {
-    *assembly = (MvAssembly){.trace = trace};
+    *assembly = (MvAssembly){.trace = trace,
+                             .knows_every_call = !mv_trace_fact_is(trace, "source", "otf2")};
     mv_trace_set_fact(trace, "topology", mv_topology_names[MV_FULLY_CONNECTED]);
     mv_trace_set_fact(trace, "tree-root", "0");
     if (!mv_trace_read_facts(trace, error))
@@ -174,7 +175,8 @@ static void note_spans(MvTrace *trace, const MvTimeline *timeline)
         size_t end = timeline->first[rank + 1];
 
         if (timeline->first[rank] < end)
-            record->entered = *mv_happening_time(trace, &timeline->happenings[timeline->first[rank]]);
+            record->entered =
+                *mv_happening_time(trace, &timeline->happenings[timeline->first[rank]]);
         record->left = (double)NAN;
         while (isnan(record->left) && end > timeline->first[rank])
             record->left = *mv_happening_time(trace, &timeline->happenings[--end]);

@@ -35,6 +35,7 @@ typedef struct {
 
 typedef struct {
     MvTrace *trace;
+    bool knows_every_call; /* An archive names a call only at its end, which may be missing. */
     MvTable sides;
     MvTable arrivals;
     int rank;

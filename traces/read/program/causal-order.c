@@ -4,12 +4,12 @@
 
 typedef struct {
     const MvTimeline *timeline;
-    size_t *next;         /* by rank */
+    size_t *next; /* by rank */
     bool *is_ready;
-    GArray *ready;        /* ranks */
-    GArray *sending;      /* ranks that have stopped at a send; some have moved on since */
-    uint8_t *n_unposted;  /* by message */
-    uint32_t *n_entered;  /* by call */
+    GArray *ready;       /* ranks */
+    GArray *sending;     /* ranks that have stopped at a send; some have moved on since */
+    uint8_t *n_unposted; /* by message */
+    uint32_t *n_entered; /* by call */
     MvHappening *order;
     size_t length;
 } Player;
@@ -34,8 +34,9 @@ static const MvHappening *next_of(const Player *player, int rank)
 {
     const MvTimeline *timeline = player->timeline;
 
-    return player->next[rank] < timeline->first[rank + 1] ? &timeline->happenings[player->next[rank]]
-                                                          : NULL;
+    return player->next[rank] < timeline->first[rank + 1]
+               ? &timeline->happenings[player->next[rank]]
+               : NULL;
 }
 
 static bool can_happen(const Player *player, const MvHappening *happening)
@@ -127,9 +128,10 @@ MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline)
     g_autofree uint32_t *n_entered = mv_allocate(trace->calls.length, sizeof *n_entered);
     g_autoptr(GArray) ready = g_array_new(FALSE, FALSE, sizeof(int));
     g_autoptr(GArray) sending = g_array_new(FALSE, FALSE, sizeof(int));
-    Player player = {timeline,   next,      is_ready, ready, sending,
-                     n_unposted, n_entered, mv_resize(NULL, timeline->length, sizeof(MvHappening)),
-                     0};
+    Player player = {
+        timeline, next,       is_ready,  ready,
+        sending,  n_unposted, n_entered, mv_resize(NULL, timeline->length, sizeof(MvHappening)),
+        0};
 
     for (size_t i = 0; i < timeline->length; i++)
         if (mv_happening_is_post(&timeline->happenings[i]))

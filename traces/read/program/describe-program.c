@@ -15,7 +15,8 @@ char *mv_describe_communicator(const MvTrace *trace, uint32_t index)
 {
     const MvCommunicator *comm = mv_program_communicator(trace, index);
     const char *name = mv_program_text(trace, comm->name);
-    g_autofree char *ranks = mv_list_ranks(mv_program_members(trace, comm), (int)comm->n_members, 12);
+    g_autofree char *ranks =
+        mv_list_ranks(mv_program_members(trace, comm), (int)comm->n_members, 12);
 
     if (comm->n_members == (uint32_t)trace->n_ranks)
         return g_strdup(name);
@@ -24,8 +25,13 @@ char *mv_describe_communicator(const MvTrace *trace, uint32_t index)
 
 char *mv_describe_bytes(uint64_t bytes)
 {
-    return bytes < 1024 ? g_strdup_printf("%u B", (unsigned)bytes)
-                        : g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB"};
+    double size = (double)bytes;
+    size_t unit = 0;
+
+    for (; size >= 1024 && unit + 1 < G_N_ELEMENTS(units); unit++)
+        size /= 1024;
+    return g_strdup_printf("%.4g %s", size, units[unit]);
 }
 
 /* A text ends with a colon if the buffer held more. */
@@ -60,7 +66,8 @@ char *mv_describe_program_title(const MvTrace *trace)
 static void append_call_opening(GString *text, const MvTrace *trace, const MvCallSummary *call)
 {
     const MvCollective *collective = mv_function_collective(call->function);
-    g_autofree char *comm = mv_describe_communicator(trace, mv_program_call(trace, 0)->communicator);
+    g_autofree char *comm =
+        mv_describe_communicator(trace, mv_program_call(trace, 0)->communicator);
 
     if (collective != NULL)
         mv_append_sentence(text, "%s", _(collective->description));
@@ -105,14 +112,24 @@ static const char *explain_calls_only(const MvTrace *trace)
                             : _("it is a non-blocking call between two groups");
 }
 
-/* A library may move a collective's data through shared memory or a switch instead. */
+/* A library may move a collective's data through shared memory or a switch instead. With equal
+ * blocks, a known amount has to travel. */
 static bool is_silent(const MvTrace *trace, uint32_t call)
 {
     const MvCallSummary *summary = &trace->summaries[call];
+    uint32_t n_ranks = mv_program_call(trace, call)->n_visits;
+    const MvCommunicator *comm =
+        mv_program_communicator(trace, mv_program_call(trace, call)->communicator);
+    MvFunction function = mv_function_blocking(summary->function);
 
-    return summary->is_open && summary->n_messages == 0 && !isnan(summary->end) &&
-           mv_program_call(trace, call)->n_visits > 1 &&
-           (summary->bytes > 0 || mv_function_blocking(summary->function) == MV_MPI_Barrier);
+    if (!summary->is_open || isnan(summary->end) || n_ranks < 2)
+        return false;
+    if (mv_function_has_equal_blocks(function) && summary->bytes > 0 &&
+        comm->n_in_first_group == comm->n_members)
+        return summary->message_bytes / (n_ranks - 1) <
+               summary->bytes /
+                   (function == MV_MPI_Gather || function == MV_MPI_Scatter ? n_ranks : 1);
+    return summary->n_messages == 0 && (summary->bytes > 0 || function == MV_MPI_Barrier);
 }
 
 void mv_append_blind_spots(GString *text, const MvTrace *trace)
@@ -133,10 +150,10 @@ void mv_append_blind_spots(GString *text, const MvTrace *trace)
     if (n_silent > 0)
         mv_append_sentence(
             text,
-            ngettext("%u collective call shows no message, though it was watched: the library "
-                     "moved its data by other means, or had none to move.",
-                     "%u collective calls show no message, though they were watched: the library "
-                     "moved their data by other means, or had none to move.",
+            ngettext("%u collective call shows too few messages for its data: the library moved "
+                     "it by other means, or it stayed where it was.",
+                     "%u collective calls show too few messages for their data: the library moved "
+                     "it by other means, or it stayed where it was.",
                      n_silent),
             n_silent);
     if (only_call(trace) != NULL && mv_function_role(only_call(trace)->function) == MV_MANAGES)
@@ -220,7 +237,8 @@ static void append_halves(GString *text, const MvTrace *trace)
     if (unsent > 0)
         mv_append_sentence(text,
                            ngettext("%u message was received, and its send is missing.",
-                                    "%u messages were received, and their sends are missing.", unsent),
+                                    "%u messages were received, and their sends are missing.",
+                                    unsent),
                            unsent);
     if (unmet > 0)
         mv_append_sentence(text,

@@ -67,3 +67,11 @@ const MvCollective *mv_function_collective(MvFunction function)
             return &mv_collectives[pairs[i].collective];
     return NULL;
 }
+
+bool mv_function_has_equal_blocks(MvFunction function)
+{
+    const char *name = functions[function].name;
+
+    return mv_function_collective(function) != NULL && !g_str_has_suffix(name, "v") &&
+           !g_str_has_suffix(name, "w") && mv_function_blocking(function) != MV_MPI_Reduce_scatter;
+}

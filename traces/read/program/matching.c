@@ -18,7 +18,9 @@ static guint hash_channel(const void *key)
     const Channel *channel = key;
 
     return (((channel->call * 31 + channel->communicator) * 8191 + (guint)channel->from) * 8191 +
-            (guint)channel->to) * 8191 + (guint)channel->tag;
+            (guint)channel->to) *
+               8191 +
+           (guint)channel->tag;
 }
 
 static gboolean equal_channels(const void *a, const void *b)
@@ -35,9 +37,12 @@ static Channel channel_of(const MvAssembly *assembly, const MvSide *side)
 {
     bool sends = side->kind == MV_SIDE_SEND;
 
-    return (Channel){call_of(assembly, side->within), side->communicator,
-                     sends ? side->rank : side->peer, sends ? side->peer : side->rank,
-                     side->tag,                       0};
+    return (Channel){assembly->knows_every_call ? call_of(assembly, side->within) : 0,
+                     side->communicator,
+                     sends ? side->rank : side->peer,
+                     sends ? side->peer : side->rank,
+                     side->tag,
+                     0};
 }
 
 /* Backwards, so that each channel's list starts with its first send. */

@@ -143,7 +143,8 @@ void mv_program_summarize(MvTrace *trace)
 
     for (uint32_t i = 0, first = 0; i < n_calls; first += trace->summaries[i++].n_messages)
         next[i] = trace->summaries[i].first_message = first;
-    trace->messages_by_call = g_renew(uint32_t, trace->messages_by_call, trace->messages.length + 1);
+    trace->messages_by_call =
+        g_renew(uint32_t, trace->messages_by_call, trace->messages.length + 1);
     for (uint32_t i = 0; i < trace->messages.length; i++)
         trace->messages_by_call[next[mv_trace_envelope(trace, i)->call]++] = i;
 }

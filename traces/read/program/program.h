@@ -68,6 +68,8 @@ MvFunction mv_function_find(const char *name);
 /* A collective's blocking form, and any other function itself. */
 MvFunction mv_function_blocking(MvFunction function);
 
+bool mv_function_has_equal_blocks(MvFunction function);
+
 /* The catalogue's collective that a function carries out, or NULL. */
 const MvCollective *mv_function_collective(MvFunction function);
 

@@ -84,8 +84,9 @@ static uint32_t add_communicator(Reader *reader, const GArray *members, uint32_t
     int number = reader->n_named[origin]++ + (origin != MV_MADE_BY_PROGRAM);
     g_autofree char *name = g_strdup_printf("%s %d", kinds[origin], number);
 
-    return mv_assembly_add_communicator(&reader->assembly, (const void *)members->data, members->len,
-                                        n_first, number == 0 ? "MPI_COMM_WORLD" : name);
+    return mv_assembly_add_communicator(&reader->assembly, (const void *)members->data,
+                                        members->len, n_first,
+                                        number == 0 ? "MPI_COMM_WORLD" : name);
 }
 
 /* The library's own are known by their members alone, since a rank notes only those that it uses.
@@ -239,14 +240,14 @@ static bool read_call(Reader *reader, const MvCallEvent *event)
         return false;
     mv_assembly_enter(&reader->assembly,
                       (MvArrival){.visit = {.function = event->function,
-                                   .is_open = event->is_open,
-                                   .root = event->root == MV_OWN_ROOT
-                                               ? reader->file->rank
-                                               : world_rank(reader, view, event->root),
-                                   .element_size = event->element_size,
-                                   .sent = event->sent,
-                                   .received = event->received,
-                                   .entered = time_of(reader, event->time)},
+                                            .is_open = event->is_open,
+                                            .root = event->root == MV_OWN_ROOT
+                                                        ? reader->file->rank
+                                                        : world_rank(reader, view, event->root),
+                                            .element_size = event->element_size,
+                                            .sent = event->sent,
+                                            .received = event->received,
+                                            .entered = time_of(reader, event->time)},
                                   .communicator = view->index});
     return true;
 }

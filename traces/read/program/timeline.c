@@ -8,8 +8,7 @@ static uint32_t turn_of(const MvTrace *trace, MvHappening happening)
         return mv_trace_envelope(trace, happening.index)->turns[happening.kind];
     if (isnan(*mv_happening_time(trace, &happening)))
         return 0;
-    return 2 * mv_trace_message(trace, happening.index)->step +
-           !mv_happening_is_post(&happening);
+    return 2 * mv_trace_message(trace, happening.index)->step + !mv_happening_is_post(&happening);
 }
 
 /* Counts each rank's happenings or, given the place for each rank's next, stores them. */

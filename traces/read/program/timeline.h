@@ -17,8 +17,8 @@ typedef struct {
     const MvTrace *trace;
     MvHappening *happenings;
     size_t length;
-    size_t *first;      /* by rank; one more gives the total */
-    uint32_t *call_of;  /* by visit */
+    size_t *first;     /* by rank; one more gives the total */
+    uint32_t *call_of; /* by visit */
 } MvTimeline;
 
 /* Rank by rank. The trace need not be sealed. A catalogue's ranks post and wait step by step. */

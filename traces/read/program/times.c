@@ -38,7 +38,8 @@ static void move(const MvTrace *trace, const MvHappening *happening, double shif
     if (mv_happening_is_post(happening)) {
         MvEnvelope *envelope = (MvEnvelope *)trace->envelopes.records + happening->index;
 
-        *(happening->kind == MV_SENT ? &envelope->sender_waits : &envelope->receiver_waits) += shift;
+        *(happening->kind == MV_SENT ? &envelope->sender_waits : &envelope->receiver_waits) +=
+            shift;
     }
 }
 
