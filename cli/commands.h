@@ -8,4 +8,6 @@ bool mv_command_simulate(char **argv, GError **error);
 bool mv_command_run(char **argv, GError **error);
 bool mv_command_record(char **argv, GError **error);
 bool mv_command_show(char **argv, GError **error);
+bool mv_command_explain(char **argv, GError **error);
+bool mv_command_check(char **argv, GError **error);
 bool mv_command_export(char **argv, GError **error);

@@ -20,15 +20,17 @@ static const struct {
     {"run", mv_command_run, "COLLECTIVE", N_("run it on real MPI processes")},
     {"record", mv_command_record, "-o FILE -- JOB", N_("record any MPI program")},
     {"show", mv_command_show, "FILE", N_("print the steps of a trace")},
+    {"explain", mv_command_explain, "FILE", N_("say what ran, and why it was slow or stuck")},
+    {"check", mv_command_check, "COLLECTIVE FILE.c", N_("grade your own implementation")},
     {"export", mv_command_export, "FILE -o OUT", N_("write a trace as .mpiviz or .otf2")},
 };
 
 static void print_help(void)
 {
     printf("%s\n\n", _("See how MPI collectives work, simulated or measured."));
-    printf("  mpiviz %-22s %s\n", "[FILE]", _("open the window"));
+    printf("  mpiviz %-24s %s\n", "[FILE]", _("open the window"));
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        printf("  mpiviz %s %-*s %s\n", commands[i].name, 21 - (int)strlen(commands[i].name),
+        printf("  mpiviz %s %-*s %s\n", commands[i].name, 23 - (int)strlen(commands[i].name),
                commands[i].arguments, _(commands[i].purpose));
     printf("\n%s\n", _("Examples:"));
     puts("  mpiviz simulate reduce -n 4 --op concat --values a,b,c,d\n"

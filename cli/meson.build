@@ -1,5 +1,7 @@
 cli_program_dep = declare_dependency(
   sources: files(
+    'check.c',
+    'explain.c',
     'export.c',
     'json.c',
     'list.c',

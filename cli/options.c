@@ -1,5 +1,8 @@
 #include "options.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "calls.h"
 #include "config.h"
 #include "names.h"
@@ -65,13 +68,14 @@ bool mv_options_parse(MvOptions *options, const MvUsage *usage, char **argv, GEr
     if (options->output != NULL && (*options->output == '\0' || g_str_equal(options->output, "-")))
         return mv_reject(error, _("-o needs the name of a file, such as a.mpiviz."));
 
-    guint n_wanted = usage->operand != NULL;
+    g_auto(GStrv) wanted = g_strsplit(usage->operand != NULL ? usage->operand : "", " ", -1);
+    guint n_wanted = g_strv_length(wanted);
     guint n_given = options->operands != NULL ? g_strv_length(options->operands) : 0;
-    if (n_given > n_wanted)
+    if (n_given > n_wanted && (usage->sets & MV_OPTIONS_MORE_OPERANDS) == 0)
         return mv_reject(error, _("“%s” is not expected here; write the command like “%s”."),
                          options->operands[n_wanted], usage->example);
     if (n_given < n_wanted)
-        return mv_reject(error, _("%s is missing; write the command like “%s”."), usage->operand,
+        return mv_reject(error, _("%s is missing; write the command like “%s”."), wanted[n_given],
                          usage->example);
     return true;
 }
@@ -110,6 +114,16 @@ MvTrace *mv_options_load(const MvOptions *options, GError **error)
         return trace->is_program ? mv_program_extract(trace, (uint32_t)call - 1, error)
                                  : g_steal_pointer(&trace);
     return NULL;
+}
+
+char *mv_name_failed_trace(const char *what)
+{
+    char *name = g_strdup_printf("%s-failed-XXXXXX.mpiviz", what);
+    int fd = g_mkstemp_full(name, O_WRONLY, 0666);
+
+    if (fd >= 0)
+        close(fd);
+    return name;
 }
 
 MvChoices mv_options_choices(const MvOptions *options)

@@ -18,11 +18,12 @@ typedef enum {
     MV_OPTIONS_OUTPUT = 1 << 2,
     MV_OPTIONS_SCENARIO = 1 << 3,
     MV_OPTIONS_CALL = 1 << 4,
+    MV_OPTIONS_MORE_OPERANDS = 1 << 5,
 } MvOptionSets;
 
 typedef struct {
     MvOptionSets sets;
-    const char *operand; /* what the one operand is, or NULL if there is none */
+    const char *operand; /* a word for each operand, or NULL */
     const char *example;
     const GOptionEntry *own_entries;
 } MvUsage;
@@ -36,6 +37,9 @@ char **mv_options_split_off_command(char **argv);
 
 /* Opens the trace that the operand names, or the call of it that was asked for. */
 MvTrace *mv_options_load(const MvOptions *options, GError **error);
+
+/* A failure is worth a trace even if none was asked for. It gets a name that no file has. */
+char *mv_name_failed_trace(const char *what);
 
 /* The collective is the operand. */
 MvChoices mv_options_choices(const MvOptions *options);

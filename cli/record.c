@@ -81,7 +81,10 @@ static bool parse(Request *request, char **argv, GError **error)
     if (mv_started_as_rank(&(int){0}, &(int){0}))
         return mv_reject(error, _("mpiviz goes before the launcher, not after it, as in “%s”."),
                          EXAMPLE);
-    request->record = (MvRecordOptions){command, values, calls_only, MV_DEFAULT_RECORDING_SIZE};
+    request->record = (MvRecordOptions){.command = command,
+                                        .keeps_values = values,
+                                        .calls_only = calls_only,
+                                        .max_size = MV_DEFAULT_RECORDING_SIZE};
     return mv_options_number("--timeout", request->timeout, 1, G_MAXINT, &request->run.timeout,
                              error) &&
            (request->max_size == NULL ||
@@ -118,7 +121,9 @@ static bool record(const Request *request, MvRecordOutcome *outcome, GError **er
     if (trace == NULL || !mv_run_save(run, trace, path, error))
         return false;
     report(trace, path, outcome);
-    return true;
+    return outcome->output_error == 0 ||
+           mv_fail(error, _("The job's output could not be written (%s); its end is in the trace."),
+                   g_strerror(outcome->output_error));
 }
 
 /* The job's own failure comes first, then the recording's. */

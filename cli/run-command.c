@@ -1,6 +1,5 @@
 /* mpiviz run */
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -63,19 +62,6 @@ static bool passed(const MvTrace *trace)
     return trace->complete && !mv_trace_is_wrong(trace);
 }
 
-/* A failure is worth a trace even if none was asked for. It gets a name that no file has. */
-static char *name_trace(const MvRunRequest *request, const MvTrace *trace)
-{
-    if (request->common.output != NULL || passed(trace))
-        return g_strdup(request->common.output);
-
-    char *name = g_strdup_printf("%s-failed-XXXXXX.mpiviz", request->scenario->collective->name);
-    int fd = g_mkstemp_full(name, O_WRONLY, 0666);
-    if (fd >= 0)
-        close(fd);
-    return name;
-}
-
 static bool conclude(const MvTrace *trace, const char *path, GError **error)
 {
     if (passed(trace))
@@ -116,7 +102,9 @@ bool mv_command_run(char **argv, GError **error)
         return false;
 
     MvTrace *trace = traces->pdata[0];
-    g_autofree char *path = name_trace(&request, trace);
+    g_autofree char *path = request.common.output != NULL || passed(trace)
+                                ? g_strdup(request.common.output)
+                                : mv_name_failed_trace(request.scenario->collective->name);
     if (path != NULL && !mv_run_save(run, trace, path, error))
         return false;
 

@@ -24,6 +24,14 @@ void mv_print_paragraph(int indent, const char *text)
     putchar('\n');
 }
 
+void mv_print_lines(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+
+    for (char **line = lines; *line != NULL; line++)
+        mv_print_paragraph(line > lines ? 2 : 0, *line);
+}
+
 /* printf's widths count bytes, which would misalign "µs". */
 void mv_print_column(int width, const char *text)
 {

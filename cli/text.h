@@ -6,6 +6,9 @@
 /* Prints a paragraph, wrapped at 100 columns. */
 void mv_print_paragraph(int indent, const char *text);
 
+/* Prints a paragraph for each line, all but the first indented. */
+void mv_print_lines(const char *text);
+
 /* Prints rows of cells, aligned as a letter for each column says: l or r. */
 void mv_print_table(const GPtrArray *cells, const char *alignments);
 

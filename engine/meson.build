@@ -1,11 +1,18 @@
 engine_user_lib = static_library(
   'engine-user',
   files(
+    'check/cases.c',
+    'user/check.c',
     'user/command.c',
+    'user/compile.c',
     'user/cost-model.c',
+    'user/describe-grade.c',
     'user/fetch.c',
+    'user/grade-cost.c',
+    'user/grade.c',
     'user/host-list.c',
     'user/launch.c',
+    'user/listener.c',
     'user/machine-file.c',
     'user/programs.c',
     'user/record.c',
@@ -16,11 +23,12 @@ engine_user_lib = static_library(
     'user/switches.c',
   ),
   c_args: cluster_api_args,
+  include_directories: 'check',
   dependencies: [traces_read_dep, config_dep],
 )
 engine_user_dep = declare_dependency(
   link_with: engine_user_lib,
-  include_directories: 'user',
+  include_directories: ['user', 'check'],
   dependencies: [traces_read_dep, config_dep],
 )
 
@@ -53,6 +61,11 @@ if mpi_dep.found()
   rank_program_dep = declare_dependency(
     sources: rank_sources,
     dependencies: [engine_rank_dep, verbs_dep],
+  )
+
+  checker_program_dep = declare_dependency(
+    sources: files('check/cases.c', 'check/main.c', 'check/trial.c'),
+    dependencies: [engine_rank_dep, cc.find_library('dl')],
   )
 
   # Only what the recorder marks is exported, so that none of its names meets the program's.

@@ -59,7 +59,7 @@ endif
 
 # The system's Python comes first, since only it has the distribution's pyatspi.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['catalogue', 'cli', 'cluster', 'install', 'otf2', 'record', 'run', 'window']
+foreach name : ['catalogue', 'check', 'cli', 'cluster', 'install', 'otf2', 'record', 'run', 'window']
   test(
     name,
     python,

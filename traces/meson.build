@@ -11,11 +11,12 @@ traces_write_dep = declare_dependency(
   dependencies: algorithms_dep,
 )
 
-read_folders = include_directories('read', 'read/otf2', 'read/program')
+read_folders = include_directories('read', 'read/answers', 'read/otf2', 'read/program')
 otf2_sources = files('read/otf2/absent.c')
 if otf2_dep.found()
   otf2_sources = files(
     'read/otf2/definitions.c',
+    'read/otf2/ending.c',
     'read/otf2/events.c',
     'read/otf2/export-events.c',
     'read/otf2/export.c',
@@ -26,6 +27,15 @@ endif
 traces_read_lib = static_library(
   'traces-read',
   files(
+    'read/answers/describe-algorithm.c',
+    'read/answers/difference.c',
+    'read/answers/explain-faults.c',
+    'read/answers/explain-time.c',
+    'read/answers/explain.c',
+    'read/answers/hang.c',
+    'read/answers/identify.c',
+    'read/answers/pattern.c',
+    'read/answers/timing.c',
     'read/contents.c',
     'read/describe.c',
     'read/error.c',
@@ -46,6 +56,7 @@ traces_read_lib = static_library(
     'read/program/matching.c',
     'read/program/program.c',
     'read/program/recording.c',
+    'read/program/slice.c',
     'read/program/steps.c',
     'read/program/timeline.c',
     'read/program/times.c',

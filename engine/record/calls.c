@@ -22,7 +22,8 @@ MvEntered mv_enter_call(MvFunction function, MvKnown *known, const MvArguments *
         event.element_size = (uint32_t)mv_data_bytes(element);
         event.root = arguments->root;
         /* Between two groups, a non-blocking one also uses communicators that show no owner. */
-        event.is_open = call.is_open = mv_recorder.sees_inside && (blocks || !known->is_inter);
+        event.is_open = call.is_open =
+            mv_recorder.sees_inside && (blocks || !known->is_inter) && known->n_copies == 0;
     }
     call.request.number =
         mv_note_event(MV_EVENT_CALL, &event, sizeof event, &event.time, &mv_recorder.n_calls);
@@ -30,9 +31,9 @@ MvEntered mv_enter_call(MvFunction function, MvKnown *known, const MvArguments *
         mv_note_values(MV_SAMPLE_INPUT, call.request.number, arguments->input);
         call.request.data = blocks ? arguments->result : mv_data_for_later(arguments->result);
     }
-    if (mv_recorder.sees_inside && arguments != NULL && blocks)
+    if (call.is_open && blocks)
         mv_open_mpi_enter(known, call.request.number);
-    else if (mv_recorder.sees_inside && arguments != NULL)
+    else if (mv_recorder.sees_inside && arguments != NULL && !blocks)
         mv_open_mpi_expect(known, call.is_open ? call.request.number : 0);
     return call;
 }

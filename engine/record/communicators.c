@@ -85,6 +85,14 @@ void mv_file_communicator(MvHandles *handles, uint64_t key, MvKnown *known)
         mv_handles_add(handles, key, known);
 }
 
+void mv_note_copied(uint64_t key)
+{
+    MvKnown *known = key != 0 ? mv_handles_find(&mv_communicators, key) : NULL;
+
+    if (known != NULL && known->n_copies > 0)
+        known->n_copies--;
+}
+
 MvKnown *mv_communicator(MPI_Comm comm)
 {
     if (!mv_recorder.is_on || comm == MPI_COMM_NULL || MV_KEY(comm) == 0)

@@ -18,6 +18,7 @@ typedef struct {
     MvNumber element;         /* of the latest collective */
     void *_Atomic unlabelled; /* the non-blocking one that has not shown its tag yet */
     _Atomic uint64_t label;   /* what it has shown */
+    _Atomic int n_copies;     /* MPI_Comm_idup sends on it meanwhile, under any tag. */
 } MvKnown;
 
 extern MvHandles mv_communicators;
@@ -29,6 +30,9 @@ MvKnown *mv_describe_communicator(MPI_Comm comm, uint32_t parent, int tag,
 
 /* Files a description in place of any that a freed handle left. */
 void mv_file_communicator(MvHandles *handles, uint64_t key, MvKnown *known);
+
+/* An MPI_Comm_idup of the communicator with this key is complete. */
+void mv_note_copied(uint64_t key);
 
 /* What is not recorded is described with the number 0. */
 MvKnown *mv_communicator(MPI_Comm comm);

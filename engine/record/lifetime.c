@@ -15,7 +15,6 @@
 
 static MvJob job;
 static MPI_Comm world_at_end;
-static bool has_joined;
 static pid_t own_process;
 
 /* The recorder keeps off the program's communicators. It does not even duplicate them: that would
@@ -127,6 +126,32 @@ static void note_early_exit(void)
         mv_watchdog_note_stop(MV_STOP_EXITED);
 }
 
+/* A rank counts as finished from here on, even if others keep it waiting. */
+static int finish(MPI_Comm self, int key, void *value, void *data)
+{
+    mv_watchdog_note_stop(MV_STOP_FINALIZED);
+    mv_recorder.is_on = false;
+    mv_clock_record(world_at_end, &mv_recorder.journal);
+    mv_open_mpi_detach();
+    MPI_Comm_free(&world_at_end);
+    MPI_Comm_free(&mv_recorder.own);
+    mv_watchdog_watch(NULL);
+    if (mv_recorder.journal.header != NULL)
+        mv_journal_close(&mv_recorder.journal);
+    return MPI_SUCCESS;
+}
+
+/* MPI_Finalize starts by deleting these attributes, the oldest last. The program's own may still
+ * communicate, so the recorder must not wait for other ranks any earlier. */
+static void finish_in_finalize(void)
+{
+    int key = 0;
+
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finish, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    MPI_Comm_free_keyval(&key);
+}
+
 static int start(int result)
 {
     MvProblem problem;
@@ -141,8 +166,7 @@ static int start(int result)
     mv_job_join(&job, world);
 
     char *folder = mv_courier_make_folder(&job, 0, &problem);
-    has_joined = check_launcher() && is_first_job(world, folder);
-    if (has_joined) {
+    if (check_launcher() && is_first_job(world, folder)) {
         MPI_Query_thread(&level);
         mv_recorder.has_threads = level == MPI_THREAD_MULTIPLE;
         mv_recorder.keeps_values = mv_job_number(&job, "values", 0) != 0;
@@ -157,6 +181,7 @@ static int start(int result)
         mv_communicator(MPI_COMM_WORLD);
         own_process = getpid();
         atexit(note_early_exit);
+        finish_in_finalize();
     }
     MPI_Comm_free(&world);
     free(folder);
@@ -171,23 +196,6 @@ MV_RECORD(Init, int *argc, char ***argv)
 MV_RECORD(Init_thread, int *argc, char ***argv, int required, int *provided)
 {
     return start(MPI_Init_thread(argc, argv, required, provided));
-}
-
-/* A rank counts as finished from here on, even if others keep it waiting. */
-MV_RECORD(Finalize, void)
-{
-    if (has_joined) {
-        mv_watchdog_note_stop(MV_STOP_FINALIZED);
-        mv_recorder.is_on = has_joined = false;
-        mv_clock_record(world_at_end, &mv_recorder.journal);
-        mv_open_mpi_detach();
-        MPI_Comm_free(&world_at_end);
-        MPI_Comm_free(&mv_recorder.own);
-        mv_watchdog_watch(NULL);
-        if (mv_recorder.journal.header != NULL)
-            mv_journal_close(&mv_recorder.journal);
-    }
-    return MPI_Finalize();
 }
 
 MV_RECORD(Abort, MPI_Comm comm, int code)

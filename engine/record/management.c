@@ -48,10 +48,13 @@ MV_RECORD(Comm_idup, MPI_Comm comm, MPI_Comm *made, MPI_Request *handle)
     MvEntered call = mv_enter_call(MV_MPI_Comm_idup, mv_communicator(comm), NULL, false);
     int result = MPI_Comm_idup(comm, made, handle);
 
-    if (result == MPI_SUCCESS && mv_recorder.is_on)
+    if (result == MPI_SUCCESS && mv_recorder.is_on) {
         mv_file_communicator(
             &mv_communicators, MV_KEY(*made),
             mv_describe_communicator(comm, call.known->number, 0, MV_MADE_BY_PROGRAM));
+        call.known->n_copies++;
+        call.request.copied = MV_KEY(comm);
+    }
     return mv_follow_request(result, handle, call.request);
 }
 

@@ -95,7 +95,9 @@ static Function resolve(Entry *entry)
     Function recorded = find(recorder, "mv_record_", entry->name);
     if (recorded == NULL && recorder != NULL && !inside)
         ((void (*)(const char *))find(recorder, "mv_", "note_unrecorded"))(entry->name);
-    return entry->recorded = recorded != NULL ? recorded : entry->real;
+    recorded = recorded != NULL ? recorded : entry->real;
+    entry->recorded = recorded;
+    return recorded;
 }
 
 /* An error handler may throw a C++ exception through a call. */
@@ -104,8 +106,6 @@ static void restore(const bool *was_inside)
     inside = *was_inside;
 }
 
-/* A spare word does no harm, and spares a case. */
-#define WORDS_0(type) type a
 #define WORDS_1(type) type a
 #define WORDS_2(type) WORDS_1(type), type b
 #define WORDS_3(type) WORDS_2(type), type c
@@ -137,3 +137,4 @@ static void restore(const bool *was_inside)
 
 MV_FUNCTIONS(INTERCEPT)
 MV_UNRECORDED_FUNCTIONS(INTERCEPT)
+MV_FILE_FUNCTIONS(INTERCEPT)

@@ -1,19 +1,33 @@
 #include "recorder.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "handles.h"
 
 MvRecorder mv_recorder = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
+static void note_thread(void)
+{
+    if (mv_recorder.met_thread && !mv_recorder.met_threads &&
+        !pthread_equal(mv_recorder.thread, pthread_self())) {
+        mv_recorder.met_threads = true;
+        mv_journal_add_fact(&mv_recorder.journal, "threads", "several");
+    }
+    mv_recorder.thread = pthread_self();
+    mv_recorder.met_thread = true;
+}
+
 /* The time is read under the lock, so that it never runs backwards in the journal. */
-__attribute__((always_inline)) inline uint32_t
+__attribute__((always_inline)) extern inline uint32_t
 mv_note_event(MvEventKind kind, const void *event, size_t size, int64_t *time, uint32_t *counter)
 {
     if (!mv_recorder.is_on)
         return 0;
 
     mv_recorder_lock();
+    if (mv_recorder.has_threads && time != NULL)
+        note_thread();
     if (time != NULL)
         *time = mv_quick_clock_now(&mv_recorder.clock);
     mv_journal_append(&mv_recorder.journal, kind, event, size);
@@ -79,7 +93,8 @@ void mv_note_end(uint32_t number, int result, const MPI_Status *status)
 
 void mv_note_unrecorded(const char *function)
 {
-    char *key = mv_format("unrecorded.MPI_%s", function);
+    bool is_io = strncmp(function, "File_", strlen("File_")) == 0;
+    char *key = is_io ? mv_format("io") : mv_format("unrecorded.MPI_%s", function);
 
     mv_recorder_lock();
     if (mv_recorder.is_on)

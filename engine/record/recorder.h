@@ -26,6 +26,9 @@ typedef struct {
     bool sees_inside; /* of collectives */
     MPI_Comm own;     /* of this rank alone, where errors are returned */
     pthread_mutex_t lock;
+    pthread_t thread; /* the last to record */
+    bool met_thread;
+    bool met_threads;
     uint32_t n_communicators;
     uint32_t n_transfers;
     uint32_t n_calls;

@@ -30,6 +30,7 @@ static void end_request(MvRequest *request, int result, const MPI_Status *status
         mv_note_values(MV_SAMPLE_RESULT, request->number, request->data);
         mv_note_mark(MV_EVENT_LEAVE, request->number);
         mv_open_mpi_forget(request->label);
+        mv_note_copied(request->copied);
     } else if (request->number != 0) {
         if (status != NULL && request->transfer.kind <= MV_SIDE_RECEIVE)
             MPI_Test_cancelled(status, &cancelled);
@@ -38,7 +39,21 @@ static void end_request(MvRequest *request, int result, const MPI_Status *status
         mv_note_end(request->second, result, NULL);
     }
     request->number = 0;
+    request->label = request->copied = 0;
     request->is_waited_for = false;
+}
+
+/* For a request that the program did not depend on: any other would have done, or none. */
+static void release_request(MvRequest *request, const MPI_Status *status)
+{
+    int cancelled = 0;
+
+    if (!request->is_call && request->transfer.kind == MV_SIDE_SEND &&
+        MPI_Test_cancelled(status, &cancelled) == MPI_SUCCESS && !cancelled) {
+        mv_note_mark(MV_EVENT_RELEASED, request->number);
+        request->number = 0;
+    }
+    end_request(request, MPI_SUCCESS, status);
 }
 
 int mv_follow_request(int result, const MPI_Request *handle, MvRequest request)
@@ -58,7 +73,7 @@ int mv_follow_request(int result, const MPI_Request *handle, MvRequest request)
 static void take(Batch *batch, int n, const MPI_Request *handles, MPI_Status *statuses, bool blocks)
 {
     size_t count = n > 0 && handles != NULL ? (size_t)n : 0;
-    bool ignored = statuses == MPI_STATUSES_IGNORE || statuses == MPI_STATUS_IGNORE;
+    bool ignored = statuses == MPI_STATUSES_IGNORE; /* which is MPI_STATUS_IGNORE too */
 
     batch->n = (int)count;
     batch->requests = n > FEW ? mv_allocate(count, sizeof *batch->requests) : batch->few_requests;
@@ -74,7 +89,7 @@ static void take(Batch *batch, int n, const MPI_Request *handles, MPI_Status *st
     }
 }
 
-static void complete(Batch *batch, int index, int status_index, int result)
+static void complete(Batch *batch, int index, int status_index, int result, bool is_one_of_several)
 {
     MvRequest *request = index >= 0 && index < batch->n ? batch->requests[index] : NULL;
     if (request == NULL)
@@ -84,7 +99,10 @@ static void complete(Batch *batch, int index, int status_index, int result)
     result = result == MPI_ERR_IN_STATUS ? status->MPI_ERROR : result;
     if (result == MPI_ERR_PENDING)
         return;
-    end_request(request, result, status);
+    if (is_one_of_several && result == MPI_SUCCESS)
+        release_request(request, status);
+    else
+        end_request(request, result, status);
     if (!request->is_persistent) {
         free(request);
         batch->requests[index] = NULL;
@@ -95,7 +113,8 @@ static void complete(Batch *batch, int index, int status_index, int result)
 static int settle(Batch *batch, int n, const int *indices, int result)
 {
     for (int i = 0; i < n && i < batch->n; i++)
-        complete(batch, indices != NULL ? indices[i] : i, i, result);
+        complete(batch, indices != NULL ? indices[i] : i, i, result,
+                 indices != NULL && batch->n > 1);
     for (int i = 0; i < batch->n; i++)
         if (batch->requests[i] != NULL)
             mv_handles_add(&requests, batch->requests[i]->entry.key, batch->requests[i]);
@@ -179,6 +198,19 @@ MV_RECORD(Testsome, int n, MPI_Request handles[], int *n_done, int indices[], MP
     return settle(&batch, *n_done, indices, result);
 }
 
+/* Once this has said yes, the program may reuse the buffers before it waits. */
+MV_RECORD(Request_get_status, MPI_Request handle, int *done, MPI_Status *status)
+{
+    Batch batch;
+
+    take(&batch, 1, &handle, status, false);
+
+    int result = MPI_Request_get_status(handle, done, batch.statuses);
+    if (result == MPI_SUCCESS && *done && batch.requests[0] != NULL)
+        end_request(batch.requests[0], result, batch.statuses);
+    return settle(&batch, 0, NULL, result);
+}
+
 /* The end of a request that is freed in flight is never seen. */
 MV_RECORD(Request_free, MPI_Request *handle)
 {
@@ -187,12 +219,8 @@ MV_RECORD(Request_free, MPI_Request *handle)
     int done = 0;
 
     if (request != NULL && request->number != 0 &&
-        MPI_Request_get_status(*handle, &done, &status) == MPI_SUCCESS && done) {
-        if (request->transfer.kind == MV_SIDE_SEND && !request->is_call)
-            mv_note_mark(MV_EVENT_RELEASED, request->number);
-        else
-            end_request(request, MPI_SUCCESS, &status);
-    }
+        MPI_Request_get_status(*handle, &done, &status) == MPI_SUCCESS && done)
+        release_request(request, &status);
     free(request);
     return MPI_Request_free(handle);
 }

@@ -13,7 +13,8 @@ typedef struct {
     bool is_call;
     bool is_persistent;
     bool is_waited_for;
-    uint64_t label; /* by which open-mpi.c knows a collective's messages, or 0 */
+    uint64_t label;  /* by which open-mpi.c knows a collective's messages, or 0 */
+    uint64_t copied; /* the key of the communicator that MPI_Comm_idup copies, or 0 */
 } MvRequest;
 
 /* Follows a request that a call has just returned, or withdraws it if the call failed. */

@@ -92,3 +92,31 @@
     X(Iexscan_c, 7, 0)                                                                             \
     X(Reduce_scatter_block_c, 6, 0)                                                                \
     X(Ireduce_scatter_block_c, 7, 0)
+
+/* MPI-IO may be built on MPI's public functions; those calls are not the program's. */
+#define MV_FILE_FUNCTIONS(X)                                                                       \
+    X(File_open, 5, 0)                                                                             \
+    X(File_close, 1, 0)                                                                            \
+    X(File_sync, 1, 0)                                                                             \
+    X(File_set_view, 6, 0)                                                                         \
+    X(File_set_size, 2, 0)                                                                         \
+    X(File_set_info, 2, 0)                                                                         \
+    X(File_set_atomicity, 2, 0)                                                                    \
+    X(File_preallocate, 2, 0)                                                                      \
+    X(File_seek_shared, 3, 0)                                                                      \
+    X(File_read_all, 5, 0)                                                                         \
+    X(File_iread_all, 5, 0)                                                                        \
+    X(File_read_all_begin, 4, 0)                                                                   \
+    X(File_read_at_all, 6, 0)                                                                      \
+    X(File_iread_at_all, 6, 0)                                                                     \
+    X(File_read_at_all_begin, 5, 0)                                                                \
+    X(File_read_ordered, 5, 0)                                                                     \
+    X(File_read_ordered_begin, 4, 0)                                                               \
+    X(File_write_all, 5, 0)                                                                        \
+    X(File_iwrite_all, 5, 0)                                                                       \
+    X(File_write_all_begin, 4, 0)                                                                  \
+    X(File_write_at_all, 6, 0)                                                                     \
+    X(File_iwrite_at_all, 6, 0)                                                                    \
+    X(File_write_at_all_begin, 5, 0)                                                               \
+    X(File_write_ordered, 5, 0)                                                                    \
+    X(File_write_ordered_begin, 4, 0)

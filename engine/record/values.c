@@ -35,12 +35,21 @@ static MvNumber number_of_basic(MPI_Datatype type)
     return (MvNumber){MV_AS_BYTES, 1};
 }
 
+/* Fortran's kinds are predefined too. A type made with large counts is said to have no parts. */
 static bool is_basic(MPI_Datatype type, int counts[3])
 {
     int combiner = 0;
 
+#if MPI_VERSION >= 4
+    MPI_Count n[4];
+    MPI_Type_get_envelope_c(type, &n[0], &n[1], &n[3], &n[2], &combiner);
+    for (int i = 0; i < 3; i++)
+        counts[i] = n[3] == 0 ? (int)n[i] : 0;
+#else
     MPI_Type_get_envelope(type, &counts[0], &counts[1], &counts[2], &combiner);
-    return combiner == MPI_COMBINER_NAMED;
+#endif
+    return combiner == MPI_COMBINER_NAMED || combiner == MPI_COMBINER_F90_REAL ||
+           combiner == MPI_COMBINER_F90_COMPLEX || combiner == MPI_COMBINER_F90_INTEGER;
 }
 
 /* A derived type shows as the one type that it is made of, or else as bytes. */

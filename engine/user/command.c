@@ -89,7 +89,7 @@ static void add_mpirun_options(MvCommand *command, const MvRunOptions *options, 
     add(command, blocks != NULL ? "slot" : "seq");
 }
 
-static void add_launcher(MvCommand *command, const MvRunOptions *options, int n_ranks)
+void mv_command_add_launcher(MvCommand *command, const MvRunOptions *options, int n_ranks)
 {
     const char *launcher = options->launcher != NULL ? options->launcher : "mpirun";
     g_autofree char *name = g_path_get_basename(launcher);
@@ -171,8 +171,9 @@ MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *
 
     MvCommand *command = mv_command_new_empty();
     if (!options->launched)
-        add_launcher(command, options,
-                     options->n_processes > 0 ? options->n_processes : scenarios[0]->n_ranks);
+        mv_command_add_launcher(command, options,
+                                options->n_processes > 0 ? options->n_processes
+                                                         : scenarios[0]->n_ranks);
     add(command, "%s", program);
     mv_command_add_setting(command, "folder", folder);
     mv_command_add_setting(command, "transport", options->transport);

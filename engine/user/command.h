@@ -45,6 +45,7 @@ bool mv_command_suggest(MvCommand *command, const char *name, const char *value)
 /* An MvFactSink: gives the ranks a KEY=VALUE argument. */
 void mv_command_add_setting(void *command, const char *key, const char *value);
 
+void mv_command_add_launcher(MvCommand *command, const MvRunOptions *options, int n_ranks);
 void mv_command_add_switches(MvCommand *command, const MvRunOptions *options);
 
 bool mv_reject_without_mpi(GError **error);

@@ -1,195 +1,37 @@
 #include "launch.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
 
 #include "journal.h"
+#include "listener.h"
 #include "protocol.h"
 
 enum {
-    POLL_MS = 100,
     /* A launcher that is told to stop needs this long to stop its ranks. */
     GRACE_SECONDS = 10,
     START_UP_GRACE_SECONDS = 3,
-    MAX_LOG_BYTES = 1 << 20,
 };
 
 typedef struct {
     MvLaunch *launch;
     GPid pid;
-    struct pollfd pipes[2];
-    GString *pending[2];
+    MvListener listener;
     bool shares_terminal;
-    gint64 heard_at;
+    int screen; /* the job's end of a pseudo-terminal, or -1 */
     gint64 cancelled_at;
     gint64 told_to_stop_at;
     int64_t heartbeat;
 } Child;
-
-static void store_data(MvLaunch *launch, char *line)
-{
-    int index = (int)g_ascii_strtoll(line, &line, 10);
-    int rank = (int)g_ascii_strtoll(line, &line, 10);
-    bool is_log = g_ascii_strtoll(line, &line, 10) != 0;
-    g_autofree char *folder = mv_scenario_folder(launch->folder, index, launch->n_scenarios);
-    g_autofree char *path = mv_rank_file_path(folder, rank, is_log);
-    size_t size = 0;
-
-    for (const char *hex = g_strchug(line); g_ascii_isxdigit(hex[0]) && g_ascii_isxdigit(hex[1]);
-         hex += 2)
-        line[size++] = (char)(g_ascii_xdigit_value(hex[0]) * 16 + g_ascii_xdigit_value(hex[1]));
-
-    g_mkdir_with_parents(folder, 0700);
-    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    errno = fd < 0 ? errno : ENOSPC; /* what a short write means */
-    if (fd < 0 || write(fd, line, size) != (ssize_t)size)
-        launch->write_error = errno;
-    if (fd >= 0)
-        close(fd);
-}
-
-/* A launcher may put a label before each line. */
-static char *after(char *line, const char *mark)
-{
-    char *found = strstr(line, mark);
-
-    return found != NULL ? found + strlen(mark) : NULL;
-}
-
-/* The end of a log says most about a failure. */
-static void add_to_log(MvLaunch *launch, const char *text, size_t size)
-{
-    g_string_append_len(launch->log, text, (gssize)size);
-    if (launch->log->len > 2 * MAX_LOG_BYTES)
-        g_string_prepend(g_string_erase(launch->log, 0, (gssize)launch->log->len - MAX_LOG_BYTES),
-                         "…");
-}
-
-static void note_away(MvLaunch *launch, char *line)
-{
-    launch->n_ranks = (int)g_ascii_strtoll(line, &line, 10);
-    if (!g_ptr_array_find_with_equal_func(launch->away, g_strstrip(line), g_str_equal, NULL))
-        g_ptr_array_add(launch->away, g_strdup(line));
-}
-
-static void hear_line(MvLaunch *launch, char *line)
-{
-    char *progress = after(line, MV_SAY_PROGRESS);
-    char *data = after(line, MV_SAY_DATA);
-    const char *refusal = after(line, MV_SAY_REFUSAL);
-
-    if (progress != NULL) {
-        long calls_made = (long)g_ascii_strtoll(progress, &progress, 10);
-
-        launch->started = true;
-        if (launch->progress != NULL)
-            launch->progress(calls_made, (long)g_ascii_strtoll(progress, NULL, 10),
-                             launch->progress_data);
-    } else if (data != NULL) {
-        store_data(launch, data);
-    } else if (refusal != NULL) {
-        if (launch->refusal == NULL)
-            launch->refusal = g_strchomp(g_strdup(refusal));
-    } else if (after(line, MV_SAY_TIMEOUT) != NULL) {
-        launch->timed_out = true;
-    } else if (after(line, MV_SAY_NO_WINDOW) != NULL) {
-        launch->no_window = true;
-    } else if (after(line, MV_SAY_AWAY) != NULL) {
-        note_away(launch, after(line, MV_SAY_AWAY));
-    } else if (after(line, MV_SAY_OTHER_JOB) != NULL) {
-        launch->had_other_jobs = true;
-    } else {
-        add_to_log(launch, line, strlen(line));
-        add_to_log(launch, "\n", 1);
-    }
-}
-
-/* A reader that has gone must not cost the trace. */
-static void pass_on(MvLaunch *launch, int fd, const char *text, size_t size)
-{
-    add_to_log(launch, text, size);
-    for (ssize_t n = 0; size > 0; text += n, size -= (size_t)n) {
-        poll(&(struct pollfd){fd, POLLOUT, 0}, 1, -1);
-        n = write(fd, text, size);
-        if (n < 0 && errno != EINTR && errno != EAGAIN)
-            return;
-        n = MAX(n, 0);
-    }
-}
-
-/* The user's output goes on as it comes, less the recorder's own lines on standard error. */
-static void relay(Child *child, int index, bool has_ended)
-{
-    GString *pending = child->pending[index];
-    size_t mark_size = strlen(MV_SAY_MARK);
-
-    while (pending->len > 0) {
-        char *mark = index == 1 ? memmem(pending->str, pending->len, MV_SAY_MARK, mark_size) : NULL;
-        size_t plain = mark != NULL ? (size_t)(mark - pending->str) : pending->len;
-        char *end = mark != NULL ? memchr(mark, '\n', pending->len - plain) : NULL;
-
-        for (size_t n = 1; index == 1 && mark == NULL && n < mark_size && n <= pending->len; n++)
-            if (memcmp(pending->str + pending->len - n, MV_SAY_MARK, n) == 0)
-                plain = pending->len - n;
-        plain = end == NULL && (has_ended || pending->len > MAX_LOG_BYTES) ? pending->len : plain;
-        pass_on(child->launch, index == 1 ? STDERR_FILENO : STDOUT_FILENO, pending->str, plain);
-        if (end != NULL) {
-            *end = '\0';
-            hear_line(child->launch, mark);
-        }
-        g_string_erase(pending, 0, end != NULL ? end + 1 - pending->str : (gssize)plain);
-        if (end == NULL)
-            break;
-    }
-}
-
-static void read_pipe(Child *child, int index)
-{
-    GString *pending = child->pending[index];
-    char bytes[65536];
-    ssize_t n = read(child->pipes[index].fd, bytes, sizeof bytes);
-    size_t used = 0;
-
-    if (n > 0) {
-        g_string_append_len(pending, bytes, n);
-    } else if (n == 0 || errno != EINTR) {
-        close(child->pipes[index].fd);
-        child->pipes[index].fd = -1;
-    }
-    if (child->launch->is_users_own) {
-        relay(child, index, n == 0);
-        return;
-    }
-    if (pending->len > MAX_LOG_BYTES || (n == 0 && pending->len > 0))
-        g_string_append_c(pending, '\n');
-    for (char *end; (end = memchr(pending->str + used, '\n', pending->len - used)) != NULL;) {
-        *end = '\0';
-        if (strstr(pending->str + used, MV_SAY_MARK) != NULL)
-            child->heard_at = g_get_monotonic_time();
-        hear_line(child->launch, pending->str + used);
-        used = (size_t)(end + 1 - pending->str);
-    }
-    g_string_erase(pending, 0, (gssize)used);
-}
-
-/* Returns whether there was anything to read. */
-static bool listen_for(Child *child, int milliseconds)
-{
-    if (poll(child->pipes, 2, milliseconds) <= 0)
-        return false;
-    for (int i = 0; i < 2; i++)
-        if (child->pipes[i].revents != 0)
-            read_pipe(child, i);
-    return true;
-}
 
 /* The user may have sent the ranks' output elsewhere; then only rank 0's file shows that it lives.
  */
@@ -217,11 +59,11 @@ static bool is_overdue(Child *child, gint64 now)
 
     if (launch->is_users_own)
         return launch->options->timeout > 0 &&
-               now - child->heard_at > (gint64)launch->options->timeout * G_USEC_PER_SEC;
-    if (now - child->heard_at <= (mv_run_timeout(launch->options) + 2LL) * G_USEC_PER_SEC)
+               now - child->listener.heard_at > (gint64)launch->options->timeout * G_USEC_PER_SEC;
+    if (now - child->listener.heard_at <= (mv_run_timeout(launch->options) + 2LL) * G_USEC_PER_SEC)
         return false;
-    child->heard_at = heart_has_beaten(child) ? now : child->heard_at;
-    return child->heard_at != now;
+    child->listener.heard_at = heart_has_beaten(child) ? now : child->listener.heard_at;
+    return child->listener.heard_at != now;
 }
 
 /* At a shared terminal the launcher has had Ctrl-C already, and gets time to act on it. */
@@ -234,10 +76,42 @@ static bool is_to_be_cancelled(Child *child, gint64 now)
             now - child->cancelled_at > (gint64)START_UP_GRACE_SECONDS * G_USEC_PER_SEC);
 }
 
+static pid_t parent_of(pid_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
+    g_autofree char *status = NULL;
+
+    if (!g_file_get_contents(path, &status, NULL, NULL) || strrchr(status, ')') == NULL)
+        return 0;
+    return (pid_t)g_ascii_strtoll(strrchr(status, ')') + strlen(") S "), NULL, 10);
+}
+
+/* At a terminal the job is in our own process group, and so is the rest of a pipeline. */
+static void signal_descendants(int number)
+{
+    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(pid_t));
+
+    for (const char *name; processes != NULL && (name = g_dir_read_name(processes)) != NULL;) {
+        pid_t pid = (pid_t)g_ascii_strtoll(name, NULL, 10);
+        pid_t ancestor = pid > 0 && getpgid(pid) == getpgrp() ? parent_of(pid) : 0;
+
+        while (ancestor > 0 && ancestor != getpid())
+            ancestor = parent_of(ancestor);
+        if (ancestor > 0)
+            g_array_append_val(found, pid);
+    }
+    for (guint i = 0; i < found->len; i++)
+        kill(g_array_index(found, pid_t, i), number);
+}
+
 /* A script would not pass a signal on to its launcher. */
 static void signal_child(const Child *child, int number)
 {
-    kill(child->launch->is_users_own && !child->shares_terminal ? -child->pid : child->pid, number);
+    if (child->shares_terminal)
+        signal_descendants(number);
+    else
+        kill(child->launch->is_users_own ? -child->pid : child->pid, number);
 }
 
 static void enforce_limits(Child *child)
@@ -248,7 +122,9 @@ static void enforce_limits(Child *child)
     gint64 grace =
         (gint64)(launch->started ? GRACE_SECONDS : START_UP_GRACE_SECONDS) * G_USEC_PER_SEC;
 
-    if (child->told_to_stop_at == 0 && (overdue || is_to_be_cancelled(child, now))) {
+    if (child->told_to_stop_at == 0 &&
+        (overdue || is_to_be_cancelled(child, now) ||
+         (launch->is_over != NULL && launch->is_over(launch->progress_data)))) {
         launch->timed_out |= overdue;
         child->told_to_stop_at = now;
         signal_child(child, SIGTERM);
@@ -257,25 +133,55 @@ static void enforce_limits(Child *child)
     }
 }
 
+/* An MvListener's question. */
+static bool may_wait(void *child)
+{
+    enforce_limits(child);
+    return ((Child *)child)->told_to_stop_at == 0;
+}
+
 /* A launcher that is stopping may outlive the script that started it. */
 static void wait_for_output_to_end(Child *child)
 {
-    while (child->launch->is_users_own && child->told_to_stop_at != 0 && child->pipes[1].fd >= 0 &&
+    while (child->launch->is_users_own && child->told_to_stop_at != 0 &&
+           child->listener.pipes[1].fd >= 0 &&
            g_get_monotonic_time() - child->told_to_stop_at < (gint64)GRACE_SECONDS * G_USEC_PER_SEC)
-        listen_for(child, POLL_MS);
+        mv_listen(&child->listener, MV_POLL_MS);
 }
 
 /* In a session of its own the launcher misses Ctrl-C, and is told to stop once, by us: a second
  * signal would make it quit without its ranks. */
-static void set_up_child(void *own_session)
+static void set_up_child(void *data)
 {
-    if (own_session != NULL)
+    const Child *child = data;
+
+    if (!child->launch->options->launched && !child->shares_terminal)
         setsid();
+    if (child->screen >= 0)
+        dup2(child->screen, STDOUT_FILENO);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 #endif
+}
+
+/* A program buffers what it prints to a pipe, and would lose that in a crash. */
+static void open_screen(Child *child)
+{
+    int own_end = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+    struct termios modes;
+    struct winsize size;
+
+    if (own_end >= 0 && grantpt(own_end) == 0 && unlockpt(own_end) == 0)
+        child->screen = open(ptsname(own_end), O_RDWR | O_NOCTTY | O_CLOEXEC);
+    child->listener.pipes[0].fd = own_end;
+    if (tcgetattr(child->screen, &modes) == 0) {
+        cfmakeraw(&modes);
+        tcsetattr(child->screen, TCSANOW, &modes);
+    }
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
+        ioctl(child->screen, TIOCSWINSZ, &size);
 }
 
 static bool spawn(Child *child, const MvCommand *command, GError **error)
@@ -298,8 +204,9 @@ static bool spawn(Child *child, const MvCommand *command, GError **error)
             G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                 (launched || is_users_own ? G_SPAWN_LEAVE_DESCRIPTORS_OPEN : 0) |
                 (is_users_own ? G_SPAWN_CHILD_INHERITS_STDIN : 0),
-            set_up_child, launched || child->shares_terminal ? NULL : child, &child->pid, NULL,
-            &child->pipes[0].fd, &child->pipes[1].fd, &failure))
+            set_up_child, child, &child->pid, NULL,
+            child->screen < 0 ? &child->listener.pipes[0].fd : NULL, &child->listener.pipes[1].fd,
+            &failure))
         return true;
     if (is_users_own)
         return mv_reject(error, _("%s; check the command after --."), failure->message);
@@ -324,37 +231,38 @@ bool mv_launch(MvLaunch *launch, const MvCommand *command, GError **error)
 {
     Child child = {
         .launch = launch,
-        .pipes = {{.events = POLLIN}, {.events = POLLIN}},
+        .listener = {.launch = launch, .may_wait = may_wait, .data = &child},
         /* mpirun passes on what is typed only while it is in the terminal's foreground. */
         .shares_terminal = launch->is_users_own && isatty(STDIN_FILENO),
-        .heard_at = g_get_monotonic_time(),
+        .screen = -1,
     };
     int status = -1;
 
-    if (!spawn(&child, command, error))
-        return false;
-    launch->log = g_string_new(NULL);
-    launch->away = g_ptr_array_new_with_free_func(g_free);
-    launch->started |= launch->is_users_own;
-    for (int i = 0; i < 2; i++)
-        child.pending[i] = g_string_new(NULL);
+#ifdef __linux__
+    if (child.shares_terminal) /* What a script leaves behind stays our descendant. */
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+#endif
+    if (launch->is_users_own && isatty(STDOUT_FILENO))
+        open_screen(&child);
 
+    bool spawned = spawn(&child, command, error);
+    if (child.screen >= 0)
+        close(child.screen);
+    if (!spawned)
+        return false;
+    launch->started |= launch->is_users_own;
+    mv_listener_start(&child.listener);
     while (!has_exited(&child)) {
-        listen_for(&child, child.pipes[0].fd >= 0 ? POLL_MS : 1);
+        mv_listen(&child.listener, child.listener.pipes[0].fd >= 0 ? MV_POLL_MS : 1);
         enforce_limits(&child);
     }
     wait_for_output_to_end(&child);
-    if (!launch->options->launched && (!launch->is_users_own || child.told_to_stop_at != 0))
+    if (launch->is_users_own && child.told_to_stop_at != 0)
+        signal_child(&child, SIGKILL);
+    else if (!launch->is_users_own && !launch->options->launched)
         kill(-child.pid, SIGKILL);
+    mv_listener_stop(&child.listener);
     waitpid(child.pid, &status, 0);
-    while (listen_for(&child, 0))
-        continue;
-
-    for (int i = 0; i < 2; i++) {
-        if (child.pipes[i].fd >= 0)
-            close(child.pipes[i].fd);
-        g_string_free(child.pending[i], TRUE);
-    }
     launch->killed =
         WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && child.told_to_stop_at == 0;
     launch->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

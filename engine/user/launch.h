@@ -14,6 +14,7 @@ typedef struct {
     bool is_users_own; /* It keeps its input and output, and the time limit is for all of it. */
     GCancellable *cancellable;
     MvProgress progress;
+    bool (*is_over)(void *data); /* or NULL; asked often, and ends the job by saying yes */
     void *progress_data;
 
     /* What happened. */
@@ -27,8 +28,9 @@ typedef struct {
     GPtrArray *away; /* the hosts that keep files of a recording */
     int n_ranks;     /* if there are any */
     char *refusal;
-    int write_error; /* the errno of storing a rank's file */
-    GString *log;    /* whatever else the launcher printed */
+    int write_error;  /* the errno of storing a rank's file */
+    int output_error; /* the errno of passing the user's output on */
+    GString *log;     /* whatever else the launcher printed */
 } MvLaunch;
 
 /* Fails only if the command cannot be started. No process of it is left on return. */

@@ -74,6 +74,11 @@ static void add_settings(MvCommand *command, const MvRun *run, const MvRecordOpt
     g_ptr_array_add(command->environment, g_strconcat(MV_SETTINGS_VARIABLE "=", joined, NULL));
 }
 
+static void append_copy(void *word, void *words)
+{
+    g_ptr_array_add(words, g_strdup(word));
+}
+
 /* The command itself stays as typed, so it may be any launcher, or a script that calls one. */
 static MvCommand *new_command(const MvRun *run, const MvRecordOptions *options, const Home *home)
 {
@@ -81,8 +86,12 @@ static MvCommand *new_command(const MvRun *run, const MvRecordOptions *options, 
     g_autofree char *library = g_build_filename(home->path, MV_PRELOAD_LIBRARY, NULL);
     g_autofree char *agent = g_build_filename(home->path, "mpiviz-agent", NULL);
 
-    for (char **word = options->command; *word != NULL; word++)
+    for (char **word = options->command; word != NULL && *word != NULL; word++)
         g_ptr_array_add(command->arguments, g_strdup(*word));
+    if (options->own_job != NULL) {
+        g_ptr_array_foreach(options->own_job->arguments, append_copy, command->arguments);
+        g_ptr_array_foreach(options->own_job->environment, append_copy, command->environment);
+    }
     extend(command, "LD_PRELOAD", ":", library);
     extend(command, "OMPI_MCA_orte_fork_agent", " ", agent);
     extend(command, "PRTE_MCA_odls_base_exec_agent", " ", agent);
@@ -124,6 +133,8 @@ static void explain_no_trace(const MvLaunch *launch, const GError *failure, GErr
                 _("The ranks' files could not be fetched; they are in $TMPDIR/mpiviz-ranks%s on "
                   "their hosts, and open as a trace once they are copied into one folder."),
                 strrchr(launch->folder, '-'));
+    else if (!launch->is_users_own)
+        mv_fail(error, _("The job did not start; the launcher said: %.500s"), launch->log->str);
     else if (has_files(launch->folder))
         mv_fail(error, "%s", failure->message);
     else
@@ -138,7 +149,10 @@ MvTrace *mv_record(MvRun *run, const MvRecordOptions *options, GCancellable *can
     g_auto(Home) home = {0};
     g_auto(MvLaunch) launch = {.options = mv_run_options(run),
                                .folder = mv_run_folder(run),
-                               .is_users_own = true,
+                               .is_users_own = options->own_job == NULL,
+                               .progress = options->progress,
+                               .is_over = options->is_over,
+                               .progress_data = options->data,
                                .cancellable = cancellable};
     g_autoptr(GError) failure = NULL;
 
@@ -149,12 +163,13 @@ MvTrace *mv_record(MvRun *run, const MvRecordOptions *options, GCancellable *can
     g_autoptr(MvCommand) command = new_command(run, options, &home);
     if (!mv_launch(&launch, command, error))
         return NULL;
-    *outcome = (MvRecordOutcome){launch.status, launch.timed_out, launch.had_other_jobs};
-    mv_fetch_from_hosts(&launch, options->command[0]);
+    *outcome = (MvRecordOutcome){launch.status, launch.timed_out, launch.had_other_jobs,
+                                 launch.output_error};
+    mv_fetch_from_hosts(&launch, command->arguments->pdata[0]);
 
     MvTrace *trace = mv_merge_folder(launch.folder, mv_launch_suspect(&launch), &failure);
     if (trace == NULL) {
-        if (launch.refusal == NULL && has_files(launch.folder))
+        if (launch.is_users_own && launch.refusal == NULL && has_files(launch.folder))
             mv_run_keep_folder(run);
         explain_no_trace(&launch, failure, error);
         return NULL;

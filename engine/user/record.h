@@ -8,6 +8,13 @@
 
 typedef struct {
     char **command;
+
+    /* Or a job of MPIViz's own, whose output goes only into the log; see MvLaunch. */
+    const MvCommand *own_job;
+    MvProgress progress;
+    bool (*is_over)(void *data);
+    void *data;
+
     bool keeps_values;
     bool calls_only;
     int64_t max_size; /* of all ranks' files together */
@@ -17,6 +24,7 @@ typedef struct {
     int status; /* the command's, as a shell would report it */
     bool timed_out;
     bool had_other_jobs;
+    int output_error; /* an errno */
 } MvRecordOutcome;
 
 /* The run's options give the time limit, which is none if 0, and the switches. The outcome is set

@@ -359,6 +359,55 @@ static void fail(void)
     MPI_Barrier(WORLD);
 }
 
+static int send_goodbye(MPI_Comm comm, int key, void *value, void *data)
+{
+    if (rank == 1) {
+        MPI_Send(out, 1, MPI_INT, 0, 0, WORLD);
+        tell(1, 0, 1);
+    }
+    return MPI_SUCCESS;
+}
+
+/* Legal, rare, and easy for a recorder to break. */
+static void corners(void)
+{
+    int *sums = calloc(1 << 20, sizeof *sums);
+    MPI_Datatype kind;
+    MPI_Datatype pair;
+    MPI_Request request;
+    MPI_Comm copy;
+    MPI_File file;
+    int key = 0;
+
+    MPI_Comm_idup(WORLD, &copy, &request);
+    MPI_Bcast(out, 100, MPI_INT, 0, WORLD);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+
+    MPI_Type_create_f90_real(15, 300, &kind);
+#if MPI_VERSION >= 4
+    MPI_Type_contiguous_c(2, kind, &pair);
+#else
+    MPI_Type_contiguous(2, kind, &pair);
+#endif
+    MPI_Type_commit(&pair);
+    MPI_Bcast(out, 1, pair, 0, WORLD);
+
+    MPI_Iallreduce(MPI_IN_PLACE, sums, 1 << 20, MPI_INT, MPI_SUM, WORLD, &request);
+    for (int done = 0; !done;)
+        MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE);
+    free(sums);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+
+    MPI_File_open(WORLD, "shared", MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL, &file);
+    MPI_File_write_at_all(file, rank, out, 1, MPI_BYTE, MPI_STATUS_IGNORE);
+    MPI_File_close(&file);
+
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, send_goodbye, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+    if (rank == 0)
+        MPI_Recv(in, 1, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
 static void echo(void)
 {
     for (int c; rank == 0 && (c = getchar()) != EOF;) {
@@ -377,6 +426,7 @@ int main(int argc, char **argv)
                  {"collectives", collectives},
                  {"one-sided", one_sided},
                  {"threads", threads},
+                 {"corners", corners},
                  {"many", many},
                  {"fail", fail},
                  {"echo", echo}};

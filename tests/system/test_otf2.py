@@ -36,7 +36,7 @@ class OtherTools(RecordingCase):
         for name in "wait", "waitall":
             trace = self.json("show", ARCHIVES / f"eztrace-allreduce-{name}-8")
             self.assertEqual(exchanges(trace), exchanges(self.json("simulate allreduce --count 4")))
-            self.assertIn("left out the completion of 24 non-blocking receives", trace["failure"])
+            self.assertIn("lacks the completion of 24 receives", trace["failure"])
 
     def test_what_the_writer_left_out(self):
         self.assertIn("24 calls of MPI_Sendrecv",
@@ -94,10 +94,19 @@ class RoundTrip(RecordingCase):
                 self.assertEqual(sorted((m["sent"], m["received"]) for m in after["messages"]),
                                  sorted((m["sent"], m["received"]) for m in before["messages"]))
 
+    @needs("mpirun", "libmpiviz-record.so")
+    def test_a_failed_job_stays_one(self):
+        self.record(4, EXERCISE, "fail", -2, status=None)
+        self.mpiviz("export a.mpiviz -o out.otf2")
+        self.assertRegex(self.json("show out.otf2")["failure"], "Rank 1 .* called MPI_Abort")
+
     def test_nothing_else_is_overwritten(self):
         self.mpiviz("simulate reduce -o app.mpiviz")
         (self.folder / "app").write_text("the program")
         self.assert_refused(self.mpiviz("export app.mpiviz -o app.otf2", status=2), "is taken")
+        (self.folder / "out.otf2").write_text("mine")
+        self.assert_refused(self.mpiviz("export app.mpiviz -o out.otf2", status=2), "is taken")
+        (self.folder / "out.otf2").unlink()
         self.mpiviz("export app.mpiviz -o out.otf2")
         (self.folder / "out" / "notes").write_text("mine")
         self.assert_refused(self.mpiviz("export app.mpiviz -o out.otf2", status=2), "is taken")

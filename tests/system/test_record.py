@@ -181,6 +181,31 @@ class Unchanged(RecordingCase):
         self.assertIn("no messages and no collective calls", self.mpiviz("show a.mpiviz").stdout)
         self.assertEqual(self.files(), ["a.mpiviz"])
 
+    def test_rare_but_legal_calls(self):
+        result = self.record(4, EXERCISE, "corners", options="--values")
+        trace = self.whole_trace()
+        self.assertEqual([call["function"] for call in trace["calls"]],
+                         ["MPI_Comm_idup", "MPI_Bcast", "MPI_Bcast", "MPI_Iallreduce", None])
+        self.assertEqual([call["message_count"] for call in trace["calls"][1:3]],
+                         [None, 3 if IS_OPEN_MPI else None])
+        self.assertEqual(triples(own_messages(trace)), told(result))
+        self.assertIn("used MPI-IO", result.stderr)
+
+    def test_readers_that_leave_stall_or_fail(self):
+        record = f"{MPIVIZ} record -o a.mpiviz"
+        job = f"-- sh -c '{EXERCISE} many 1; yes'"
+        self.assertIn("Recorded", self.call("sh", "-c", f"{record} {job} | head -1").stderr)
+        with subprocess.Popen(f"{record} --timeout 2 {job}", shell=True, cwd=self.folder,
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                              stderr=subprocess.DEVNULL) as unread:
+            self.assertEqual(unread.wait(60), 1)
+        full = self.call("sh", "-c", f"{record} -- {EXERCISE} many 1 >/dev/full", status=1)
+        self.assertIn("output could not be written", full.stderr)
+
+    def test_a_zero_byte_in_the_output(self):
+        self.mpiviz("record -o a.mpiviz -- sh -c", f"printf 'a\\0b'; {EXERCISE} many 1")
+        self.assertIn("a bkilobytes", self.mpiviz("show a.mpiviz").stdout)
+
     def test_memory_does_not_grow(self):
         peaks = [max(map(int, re.findall(r"\d+", self.record(2, EXERCISE, "many", n).stdout)))
                  for n in (5000, 300000)]
@@ -284,6 +309,17 @@ class Failures(RecordingCase):
         self.assertEqual(self.start_hung_job("--timeout", "6").wait(), 1)
         self.assert_hung("a.mpiviz")
         self.assertIn("passed the time limit", self.json("show a.mpiviz")["failure"])
+
+    def test_at_a_terminal(self):
+        (self.folder / "hung").symlink_to(EXERCISE)
+        script = f"test -t 1 && echo at a terminal; mpirun -n 2 {self.folder}/hung fail 0; true"
+        terminal, job_end = os.openpty()
+        self.addCleanup(os.close, terminal)
+        self.addCleanup(os.close, job_end)
+        subprocess.run([MPIVIZ, "record", "-o", "a.mpiviz", "--timeout", "6", "--", "sh", "-c",
+                        script], cwd=self.folder, stdin=job_end, stdout=job_end, stderr=job_end)
+        self.assertTrue(os.read(terminal, 100).startswith(b"at a terminal\r\n"))
+        self.assert_hung("a.mpiviz")
 
     def test_interrupt(self):
         job = self.start_hung_job()

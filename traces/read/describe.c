@@ -344,7 +344,9 @@ char *mv_describe_outcome(const MvTrace *trace)
 {
     GString *text = g_string_new(NULL);
 
-    if (!trace->complete) {
+    if (mv_trace_fact(trace, "verdict") != NULL) {
+        mv_append_sentence(text, _("The check failed on %s"), mv_trace_fact(trace, "verdict"));
+    } else if (!trace->complete) {
         g_autofree char *failure = mv_describe_failure(trace);
 
         mv_append_sentence(text, "%s", failure);

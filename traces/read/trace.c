@@ -141,7 +141,8 @@ bool mv_trace_fact_is(const MvTrace *trace, const char *key, const char *value)
 
 bool mv_trace_is_wrong(const MvTrace *trace)
 {
-    return mv_trace_fact_is(trace, "library-check", "different") ||
+    return mv_trace_fact(trace, "verdict") != NULL ||
+           mv_trace_fact_is(trace, "library-check", "different") ||
            mv_trace_fact_is(trace, "simulation-check", "different");
 }
 

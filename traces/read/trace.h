@@ -115,7 +115,7 @@ static inline bool mv_trace_is_modelled(const MvTrace *trace)
     return !trace->measured || (trace->is_program && mv_trace_fact(trace, "modelled") != NULL);
 }
 
-/* Whether a run differed from the MPI library or from its simulation. */
+/* Whether a run differed from the MPI library or from its simulation, or a check failed. */
 bool mv_trace_is_wrong(const MvTrace *trace);
 
 static inline MvTrace *mv_trace_whole(const MvTrace *trace)

@@ -132,7 +132,7 @@ typedef enum {
     X(Request_free, 1, MV_ASSISTS)                                                                 \
     X(Init, 2, MV_ASSISTS)                                                                         \
     X(Init_thread, 4, MV_ASSISTS)                                                                  \
-    X(Finalize, 0, MV_ASSISTS)                                                                     \
+    X(Request_get_status, 3, MV_ASSISTS)                                                           \
     X(Abort, 2, MV_ASSISTS)
 
 #define MV_FUNCTION_CODE(name, n_arguments, role) MV_MPI_##name,

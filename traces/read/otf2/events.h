@@ -40,8 +40,8 @@ typedef struct {
 typedef struct MvInterpreter MvInterpreter;
 
 MvInterpreter *mv_interpreter_new(const MvDefinitions *definitions, MvAssembly *assembly);
-void mv_interpreter_begin_rank(MvInterpreter *interpreter, int rank, guint n_threads);
-void mv_interpreter_take(MvInterpreter *interpreter, const MvRecord *record);
+void mv_interpreter_begin_rank(MvInterpreter *self, int rank, guint n_threads);
+void mv_interpreter_take(MvInterpreter *self, const MvRecord *record);
 
 /* Tells the trace what the writer left out, and frees the interpreter. */
-void mv_interpreter_finish(MvInterpreter *interpreter);
+void mv_interpreter_finish(MvInterpreter *self);

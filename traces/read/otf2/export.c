@@ -5,6 +5,7 @@
 
 #include "archive.h"
 #include "config.h"
+#include "ending.h"
 #include "export-events.h"
 #include "safe-write.h"
 
@@ -181,6 +182,7 @@ static bool write_archive(const MvTrace *trace, const char *folder, const char *
     OTF2_Archive_SetCreator(archive, "MPIViz " MV_VERSION);
     if (mv_trace_is_modelled(trace))
         OTF2_Archive_SetBoolProperty(archive, MV_MODELLED_PROPERTY, true, true);
+    mv_otf2_write_ending(archive, trace);
 
     MvWritten written = mv_otf2_write_events(archive, trace);
     if (mv_otf2_failure() == OTF2_SUCCESS)
@@ -206,13 +208,15 @@ static bool check_place(const char *anchor, const char *stem, GError **error)
     g_autofree char *old = mv_otf2_find_anchor(anchor);
     const char *obstacle = NULL;
 
-    if (g_file_test(stem, G_FILE_TEST_EXISTS) && (old == NULL || !holds_only_events(stem)))
+    if (g_file_test(anchor, G_FILE_TEST_EXISTS) && g_strcmp0(old, anchor) != 0)
+        obstacle = anchor;
+    else if (g_file_test(stem, G_FILE_TEST_EXISTS) && (old == NULL || !holds_only_events(stem)))
         obstacle = stem;
     else if (g_file_test(definitions, G_FILE_TEST_EXISTS) && old == NULL)
         obstacle = definitions;
     return obstacle == NULL ||
            mv_reject(error,
-                     _("The archive %s would also need the name %s, which is taken; choose "
+                     _("The archive %s would need the name %s, which is taken; choose "
                        "another name."),
                      anchor, obstacle);
 }

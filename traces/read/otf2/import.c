@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "archive.h"
+#include "ending.h"
 #include "events.h"
 
 enum { EVENTS_AT_ONCE = 1 << 16 };
@@ -196,6 +197,8 @@ static bool read_rank(Importer *importer, guint first, GError **error)
             break;
     if (rank < 0)
         return true;
+    if (importer->n_threads > 1)
+        mv_trace_set_fact(importer->assembly.trace, "threads", "several");
     mv_interpreter_begin_rank(importer->interpreter, rank, importer->n_threads);
     for (importer->thread = 0; importer->thread < importer->n_threads; importer->thread++)
         if (!read_location(importer, first + importer->thread, error))
@@ -249,8 +252,10 @@ static bool import(Importer *importer, MvTrace *trace, GError **error)
     OTF2_Reader_GetBoolProperty(importer->reader, MV_MODELLED_PROPERTY, &importer->is_modelled);
     if (importer->is_modelled)
         mv_trace_set_fact(trace, "modelled", "yes");
-    return mv_assembly_init(&importer->assembly, trace, error) && read_events(importer, error) &&
-           mv_watch_report(importer->watch, 0.7, error) &&
+    if (!mv_assembly_init(&importer->assembly, trace, error) || !read_events(importer, error))
+        return false;
+    mv_otf2_read_ending(importer->reader, trace);
+    return mv_watch_report(importer->watch, 0.7, error) &&
            mv_assembly_finish(&importer->assembly, error) &&
            mv_watch_report(importer->watch, 1, error);
 }

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t *n_entered; /* by call */
     MvHappening *order;
     size_t length;
+    bool doubts_waits; /* Only a send that the program is known to have blocked on holds it up. */
 } Player;
 
 bool mv_visit_waits_for_all(const MvVisit *visit)
@@ -39,6 +40,17 @@ static const MvHappening *next_of(const Player *player, int rank)
                : NULL;
 }
 
+static bool is_free_to_go(const Player *player, const MvEnvelope *send)
+{
+    MvFunction function = send->send_function;
+
+    return (send->flags & MV_NOT_WAITED_FOR) != 0 ||
+           (player->doubts_waits &&
+            (isnan(send->sender_waits) || function == MV_NO_FUNCTION || function == MV_MPI_Bsend ||
+             function == MV_MPI_Ibsend || function == MV_MPI_Bsend_init ||
+             player->timeline->trace->summaries[send->call].function != MV_NO_FUNCTION));
+}
+
 static bool can_happen(const Player *player, const MvHappening *happening)
 {
     const MvTrace *trace = player->timeline->trace;
@@ -53,7 +65,7 @@ static bool can_happen(const Player *player, const MvHappening *happening)
         return true;
     return player->n_unposted[happening->index] == 0 ||
            (happening->kind == MV_RELEASED && trace->is_program &&
-            (mv_trace_envelope(trace, happening->index)->flags & MV_NOT_WAITED_FOR) != 0);
+            is_free_to_go(player, mv_trace_envelope(trace, happening->index)));
 }
 
 static void wake_visitors(Player *player, uint32_t visit)
@@ -71,7 +83,9 @@ static void let_happen(Player *player, const MvHappening *happening)
 {
     const MvTrace *trace = player->timeline->trace;
 
-    player->order[player->length++] = *happening;
+    if (player->order != NULL)
+        player->order[player->length] = *happening;
+    player->length++;
     player->next[happening->rank]++;
     if (mv_happening_is_post(happening) && --player->n_unposted[happening->index] == 0) {
         const MvMessage *message = mv_trace_message(trace, happening->index);
@@ -119,34 +133,72 @@ static void break_deadlock(Player *player)
         push(player, rank, false);
 }
 
-MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline)
+static Player seat_ranks(const MvTimeline *timeline)
 {
     const MvTrace *trace = timeline->trace;
-    g_autofree size_t *next = g_new(size_t, (gsize)trace->n_ranks);
-    g_autofree bool *is_ready = g_new0(bool, (gsize)trace->n_ranks);
-    g_autofree uint8_t *n_unposted = mv_allocate(trace->messages.length, 1);
-    g_autofree uint32_t *n_entered = mv_allocate(trace->calls.length, sizeof *n_entered);
-    g_autoptr(GArray) ready = g_array_new(FALSE, FALSE, sizeof(int));
-    g_autoptr(GArray) sending = g_array_new(FALSE, FALSE, sizeof(int));
-    Player player = {
-        timeline, next,       is_ready,  ready,
-        sending,  n_unposted, n_entered, mv_resize(NULL, timeline->length, sizeof(MvHappening)),
-        0};
+    Player player = {.timeline = timeline,
+                     .next = g_new(size_t, (gsize)trace->n_ranks),
+                     .is_ready = g_new0(bool, (gsize)trace->n_ranks),
+                     .ready = g_array_new(FALSE, FALSE, sizeof(int)),
+                     .sending = g_array_new(FALSE, FALSE, sizeof(int)),
+                     .n_unposted = mv_allocate(trace->messages.length, 1),
+                     .n_entered = mv_allocate(trace->calls.length, sizeof(uint32_t))};
 
     for (size_t i = 0; i < timeline->length; i++)
         if (mv_happening_is_post(&timeline->happenings[i]))
-            n_unposted[timeline->happenings[i].index]++;
+            player.n_unposted[timeline->happenings[i].index]++;
     for (int rank = trace->n_ranks - 1; rank >= 0; rank--) {
-        next[rank] = timeline->first[rank];
+        player.next[rank] = timeline->first[rank];
         wake(&player, rank);
     }
-    while (player.length < timeline->length) {
-        if (ready->len == 0)
-            break_deadlock(&player);
+    return player;
+}
 
-        int rank = g_array_index(ready, int, ready->len - 1);
-        g_array_set_size(ready, ready->len - 1);
-        play_rank(&player, rank);
+static void player_clear(Player *player)
+{
+    g_free(player->next);
+    g_free(player->is_ready);
+    g_array_unref(player->ready);
+    g_array_unref(player->sending);
+    g_free(player->n_unposted);
+    g_free(player->n_entered);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Player, player_clear)
+
+/* Returns whether all ranks got to their ends. */
+static bool play(Player *player)
+{
+    while (player->ready->len > 0) {
+        int rank = g_array_index(player->ready, int, player->ready->len - 1);
+
+        g_array_set_size(player->ready, player->ready->len - 1);
+        play_rank(player, rank);
     }
+    return player->length == player->timeline->length;
+}
+
+MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline)
+{
+    g_auto(Player) player = seat_ranks(timeline);
+
+    player.order = mv_resize(NULL, timeline->length, sizeof(MvHappening));
+    while (!play(&player))
+        break_deadlock(&player);
     return player.order;
+}
+
+MvHappening *mv_timeline_play_unbuffered(const MvTimeline *timeline)
+{
+    g_auto(Player) player = seat_ranks(timeline);
+
+    player.doubts_waits = true;
+    if (play(&player))
+        return NULL;
+
+    MvHappening *stops = g_new0(MvHappening, (gsize)timeline->trace->n_ranks);
+    for (int rank = 0; rank < timeline->trace->n_ranks; rank++)
+        if (next_of(&player, rank) != NULL)
+            stops[rank] = *next_of(&player, rank);
+    return stops;
 }

@@ -48,18 +48,13 @@ char *mv_describe_values(const MvTrace *trace, uint32_t text, uint32_t max_value
                            end > start && end[-1] == ':' ? "…" : "");
 }
 
-static const MvCallSummary *only_call(const MvTrace *trace)
-{
-    return trace->whole != NULL ? &trace->summaries[0] : NULL;
-}
-
 char *mv_describe_program_title(const MvTrace *trace)
 {
     const char *program = mv_trace_fact(trace, "program.0");
 
-    if (only_call(trace) != NULL)
+    if (trace->whole != NULL)
         return g_strdup_printf(_("Call %u: %s"), trace->call + 1,
-                               mv_describe_call_name(only_call(trace)));
+                               mv_describe_call_name(trace->summaries));
     return g_strdup(program != NULL ? program : _("A program"));
 }
 
@@ -84,8 +79,10 @@ char *mv_describe_program_opening(const MvTrace *trace)
 {
     GString *text = g_string_new(NULL);
 
-    if (only_call(trace) != NULL)
-        append_call_opening(text, trace, only_call(trace));
+    if (mv_trace_fact(trace, "verdict") != NULL)
+        mv_append_sentence(text, _("The check failed on %s"), mv_trace_fact(trace, "verdict"));
+    else if (trace->whole != NULL)
+        append_call_opening(text, trace, trace->summaries);
     else
         mv_append_sentence(text, _("These are all the messages of the program."));
     if (trace->messages.length > 0 && !mv_trace_fact_is(trace, "steps", "stated"))
@@ -108,8 +105,12 @@ static const char *explain_calls_only(const MvTrace *trace)
         return _("only Open MPI lets them be seen");
     if (g_strcmp0(obstacle, "other-release") == 0)
         return _("only Open MPI 4.1 and 5.0 are known to be safe to look into");
-    return obstacle != NULL ? _("this build of Open MPI is not laid out as expected")
-                            : _("it is a non-blocking call between two groups");
+    if (obstacle != NULL)
+        return _("this build of Open MPI is not laid out as expected");
+    return mv_trace_fact(trace, "verdict") != NULL
+               ? _("a check does not look inside")
+               : _("a non-blocking call between two groups, or a call during MPI_Comm_idup, cannot "
+                   "be told from other traffic");
 }
 
 /* A library may move a collective's data through shared memory or a switch instead. With equal
@@ -156,7 +157,10 @@ void mv_append_blind_spots(GString *text, const MvTrace *trace)
                      "it by other means, or it stayed where it was.",
                      n_silent),
             n_silent);
-    if (only_call(trace) != NULL && mv_function_role(only_call(trace)->function) == MV_MANAGES)
+    if (trace->whole == NULL && mv_trace_fact(trace, "io") != NULL)
+        mv_append_sentence(
+            text, _("The program used MPI-IO, whose calls and messages are not recorded."));
+    if (trace->whole != NULL && mv_function_role(trace->summaries->function) == MV_MANAGES)
         mv_append_sentence(text, _("The library's own messages in such calls are not recorded."));
 }
 
@@ -192,26 +196,40 @@ static void append_omissions(GString *text, const MvTrace *whole)
     for (const GList *link = keys; link != NULL; link = link->next) {
         g_autofree char *key = mv_clean_text(link->data, -1);
         const char *name = strchr(key, '.') != NULL ? strchr(key, '.') + 1 : "";
-        const char *count = mv_trace_fact(whole, link->data);
+        gulong n = (gulong)g_ascii_strtoull(mv_trace_fact(whole, link->data), NULL, 10);
 
         if (g_str_has_prefix(key, "unrecorded."))
             mv_append_sentence(text, _("The program used %s, whose messages are missing."), name);
         else if (g_str_equal(key, "omitted.receives"))
             mv_append_sentence(text,
-                               _("The archive's writer left out the completion of %s non-blocking "
-                                 "receives, so their senders and times are missing."),
-                               count);
+                               ngettext("The archive lacks the completion of %lu receive, so its "
+                                        "sender and time are missing.",
+                                        "The archive lacks the completion of %lu receives, so "
+                                        "their senders and times are missing.",
+                                        n),
+                               n);
         else if (g_str_equal(key, "omitted.collectives"))
-            mv_append_sentence(text, _("The ends of %s collective calls are missing."), count);
+            mv_append_sentence(
+                text,
+                ngettext(
+                    "The archive lacks the end of %lu rank's collective call, which is left out.",
+                    "The archive lacks the ends of %lu ranks' collective calls, which are left "
+                    "out.",
+                    n),
+                n);
         else if (g_str_equal(key, "omitted.peers"))
             mv_append_sentence(
-                text, _("%s records name an undefined communicator or rank, and are left out."),
-                count);
+                text,
+                ngettext("%lu record names an undefined communicator or rank, and is left out.",
+                         "%lu records name an undefined communicator or rank, and are left out.",
+                         n),
+                n);
         else if (g_str_has_prefix(key, "omitted."))
-            mv_append_sentence(text,
-                               _("The archive's writer left the messages of %s calls of %s out, so "
-                                 "they are missing."),
-                               count, name);
+            mv_append_sentence(
+                text,
+                ngettext("The messages of %lu call of %s are missing from the archive.",
+                         "The messages of %lu calls of %s are missing from the archive.", n),
+                n, name);
     }
 }
 

@@ -16,7 +16,7 @@ static int leader_of(Node *nodes, int rank)
 static int find_tree_top(const MvTrace *trace)
 {
     g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
-    g_autofree Node *nodes = g_new(Node, (gsize)trace->n_ranks);
+    g_autofree Node *nodes = g_new0(Node, (gsize)trace->n_ranks);
     guint n_joined = 0;
     int hub = 0;
 

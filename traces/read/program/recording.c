@@ -11,7 +11,7 @@ typedef struct {
     uint32_t index; /* in the trace */
     uint32_t first_peer;
     uint32_t n_peers;
-    GArray *accesses; /* the sides that the next flush may complete */
+    GHashTable *accesses; /* from a target to the GArray of sides that its next flush completes */
 } View;
 
 /* The communicators that have the same members, parent and tag, in the order of their making. */
@@ -40,7 +40,7 @@ static void free_family(void *family)
 
 static void clear_view(void *view)
 {
-    g_clear_pointer(&((View *)view)->accesses, g_array_unref);
+    g_clear_pointer(&((View *)view)->accesses, g_hash_table_unref);
 }
 
 static View *view_of(const Reader *reader, uint32_t number)
@@ -162,6 +162,16 @@ static bool blocks(MvFunction function)
            mv_function_role(function) == MV_SENDS_AND_RECEIVES;
 }
 
+static GArray *accesses_to(View *view, int peer)
+{
+    if (view->accesses == NULL)
+        view->accesses = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    if (!g_hash_table_contains(view->accesses, GINT_TO_POINTER(peer)))
+        g_hash_table_insert(view->accesses, GINT_TO_POINTER(peer),
+                            g_array_new(FALSE, FALSE, sizeof(uint32_t)));
+    return g_hash_table_lookup(view->accesses, GINT_TO_POINTER(peer));
+}
+
 /* Until a receive ends, its `partner` keeps the number of its communicator's view. */
 static bool read_transfer(Reader *reader, const MvTransferEvent *event, size_t size)
 {
@@ -188,10 +198,8 @@ static bool read_transfer(Reader *reader, const MvTransferEvent *event, size_t s
     MvSide *side = mv_assembly_side(&reader->assembly, number);
 
     side->waits = blocks(event->function) ? side->posted : (double)NAN;
-    if (event->kind >= MV_SIDE_WRITE && view->accesses == NULL)
-        view->accesses = g_array_new(FALSE, FALSE, sizeof number);
     if (event->kind >= MV_SIDE_WRITE)
-        g_array_append_val(view->accesses, number);
+        g_array_append_val(accesses_to(view, event->peer), number);
     return true;
 }
 
@@ -252,23 +260,28 @@ static bool read_call(Reader *reader, const MvCallEvent *event)
     return true;
 }
 
+static void complete_accesses(Reader *reader, GArray *sides, double time)
+{
+    for (guint i = 0; i < sides->len; i++)
+        mv_assembly_complete(&reader->assembly, g_array_index(sides, uint32_t, i), time);
+    g_array_set_size(sides, 0);
+}
+
 static bool read_flush(Reader *reader, const MvFlushEvent *event)
 {
-    const View *view = view_of(reader, event->communicator);
-    guint n_left = 0;
+    View *view = view_of(reader, event->communicator);
+    GHashTableIter targets;
 
     if (view == NULL || view->accesses == NULL)
         return view != NULL;
-    for (guint i = 0; i < view->accesses->len; i++) {
-        uint32_t number = g_array_index(view->accesses, uint32_t, i);
-
-        if (event->peer == MV_ANY || mv_assembly_side(&reader->assembly, number)->peer ==
-                                         world_rank(reader, view, event->peer))
-            mv_assembly_complete(&reader->assembly, number, time_of(reader, event->time));
-        else
-            g_array_index(view->accesses, uint32_t, n_left++) = number;
+    if (event->peer != MV_ANY) {
+        complete_accesses(reader, accesses_to(view, event->peer), time_of(reader, event->time));
+        return true;
     }
-    g_array_set_size(view->accesses, n_left);
+    g_hash_table_iter_init(&targets, view->accesses);
+    for (void *sides; g_hash_table_iter_next(&targets, NULL, &sides);)
+        complete_accesses(reader, sides, time_of(reader, event->time));
+    g_hash_table_remove_all(view->accesses);
     return true;
 }
 

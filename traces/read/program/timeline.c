@@ -1,6 +1,6 @@
 #include "timeline.h"
 
-static uint32_t turn_of(const MvTrace *trace, MvHappening happening)
+uint32_t mv_happening_turn(const MvTrace *trace, MvHappening happening)
 {
     if (happening.kind >= MV_ENTERED)
         return mv_program_visit(trace, happening.index)->turns[happening.kind - MV_ENTERED];
@@ -14,7 +14,7 @@ static uint32_t turn_of(const MvTrace *trace, MvHappening happening)
 /* Counts each rank's happenings or, given the place for each rank's next, stores them. */
 static void note(MvTimeline *timeline, size_t *next, MvHappening happening)
 {
-    happening.turn = turn_of(timeline->trace, happening);
+    happening.turn = mv_happening_turn(timeline->trace, happening);
     if (happening.turn != 0 && next == NULL)
         timeline->first[happening.rank + 1]++;
     else if (happening.turn != 0)

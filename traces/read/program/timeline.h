@@ -29,6 +29,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvTimeline, mv_timeline_free)
 /* The same happenings, each after those that it had to wait for. Clocks play no part in this. */
 MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline);
 
+/* Plays a program as if no standard send were buffered. Returns NULL if it gets through, and
+ * otherwise where each rank stops, with turn 0 for those that finish. */
+MvHappening *mv_timeline_play_unbuffered(const MvTimeline *timeline);
+
+uint32_t mv_happening_turn(const MvTrace *trace, MvHappening happening);
+
 /* Whether a rank cannot leave this call before all have entered it. */
 bool mv_visit_waits_for_all(const MvVisit *visit);
 

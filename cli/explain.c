@@ -1,0 +1,178 @@
+/* mpiviz explain */
+#include <stdio.h>
+
+#include "commands.h"
+#include "describe-program.h"
+#include "describe.h"
+#include "explain.h"
+#include "json.h"
+#include "options.h"
+#include "text.h"
+
+static void write_match(MvJson *json, const MvSubject *subject, const MvMatch *match)
+{
+    const MvCollective *collective =
+        match != NULL ? &mv_collectives[match->algorithm->collective] : subject->collective;
+    const double none = (double)NAN;
+    bool has_radix = match != NULL && (match->algorithm->choices & MV_TAKES(RADIX)) != 0;
+
+    mv_json_string(json, "collective", collective != NULL ? collective->name : NULL);
+    mv_json_string(json, "algorithm", match != NULL ? match->algorithm->name : NULL);
+    mv_json_string(json, "open_mpi", match != NULL ? match->algorithm->open_mpi : NULL);
+    mv_json_rank(json, "root", match != NULL ? mv_match_world_root(subject, match) : subject->root);
+    mv_json_double(json, "radix", has_radix ? match->arity : none);
+    mv_json_double(json, "fanout",
+                   match != NULL && match->arity > 0 && !has_radix ? match->arity : none);
+    mv_json_double(json, "segment_bytes",
+                   match != NULL && match->segment_bytes > 0 ? (double)match->segment_bytes : none);
+}
+
+static void write_call(MvJson *json, const MvTrace *trace, uint32_t call, GHashTable *memory)
+{
+    MvSubject subject = mv_subject(trace, call);
+    MvFunction function = subject.summary != NULL ? subject.summary->function : MV_NO_FUNCTION;
+    if (mv_function_role(function) == MV_MANAGES)
+        return;
+
+    g_autoptr(GArray) matches = mv_identify(&subject, NULL, memory);
+    MvCallTiming timing = mv_time_call(&subject);
+    mv_json_open(json, NULL, '{');
+    mv_json_integer(json, "call", (trace->whole != NULL ? trace->call : call) + 1);
+    mv_json_string(json, "function", mv_function_name(function));
+    write_match(json, &subject, matches->len > 0 ? &g_array_index(matches, MvMatch, 0) : NULL);
+    mv_json_open(json, "candidates", '[');
+    for (guint i = 0; i < matches->len; i++) {
+        mv_json_open(json, NULL, '{');
+        write_match(json, &subject, &g_array_index(matches, MvMatch, i));
+        mv_json_close(json, '}');
+    }
+    mv_json_close(json, ']');
+    mv_json_double(json, "time", timing.time);
+    mv_json_double(json, "time_from_last_entry", timing.from_last_entry);
+    mv_json_rank(json, "late_rank", timing.late_rank);
+    mv_json_double(json, "late_by", timing.late_rank >= 0 ? timing.late_by : (double)NAN);
+    mv_json_double(json, "waited", timing.late_rank >= 0 ? timing.total_wait : (double)NAN);
+    mv_json_close(json, '}');
+}
+
+static void write_cycle(MvJson *json, const char *key, const GArray *cycle)
+{
+    if (cycle->len == 0) {
+        mv_json_literal(json, key, "null");
+        return;
+    }
+    mv_json_open(json, key, '[');
+    for (guint i = 0; i < cycle->len; i++)
+        mv_json_integer(json, NULL, g_array_index(cycle, MvWait, i).rank);
+    mv_json_close(json, ']');
+}
+
+static void write_findings(MvJson *json, const GArray *findings)
+{
+    static const char *const kinds[MV_N_FINDING_KINDS] = {
+        "mismatch", "deadlock", "absence",  "unsafe",        "incomplete",   "algorithm",
+        "cost",     "time",     "lateness", "critical-path", "slowest-link", "traffic"};
+
+    mv_json_open(json, "findings", '[');
+    for (guint i = 0; i < findings->len; i++) {
+        const MvFinding *finding = &g_array_index(findings, MvFinding, i);
+
+        mv_json_open(json, NULL, '{');
+        mv_json_string(json, "kind", kinds[finding->kind]);
+        mv_json_string(json, "text", finding->text);
+        mv_json_double(json, "call", finding->call >= 0 ? (double)finding->call + 1 : (double)NAN);
+        mv_json_rank(json, "rank", finding->rank);
+        mv_json_close(json, '}');
+    }
+    mv_json_close(json, ']');
+}
+
+static void write_path(MvJson *json, const MvExplanation *explanation)
+{
+    mv_json_open(json, "critical_path", '[');
+    for (guint i = 0; i < explanation->path.messages->len; i++) {
+        const MvMessage *message = mv_trace_message(
+            explanation->trace, g_array_index(explanation->path.messages, uint32_t, i));
+
+        mv_json_open(json, NULL, '{');
+        mv_json_integer(json, "step", message->step);
+        mv_json_integer(json, "from", message->from);
+        mv_json_integer(json, "to", message->to);
+        mv_json_close(json, '}');
+    }
+    mv_json_close(json, ']');
+}
+
+static void write_json(const MvExplanation *explanation, bool summary)
+{
+    const MvTrace *trace = explanation->trace;
+    const MvLinkTime *link = &explanation->slowest_link;
+    g_autoptr(GHashTable) memory = mv_identify_new_memory();
+    MvJson json = mv_json_begin();
+
+    mv_json_open(&json, NULL, '{');
+    mv_json_literal(&json, "complete", trace->complete ? "true" : "false");
+    write_cycle(&json, "deadlock", explanation->deadlock);
+    write_cycle(&json, "unsafe", explanation->unsafe);
+    mv_json_rank(&json, "absent_rank", explanation->absent_rank);
+    mv_json_double(&json, "mismatched_call",
+                   explanation->mismatch >= 0 ? (double)explanation->mismatch + trace->call + 1
+                                              : (double)NAN);
+    mv_json_open(&json, "slowest_link", '{');
+    mv_json_rank(&json, "from", link->from);
+    mv_json_rank(&json, "to", link->from >= 0 ? link->to : -1);
+    mv_json_double(&json, "time", link->from >= 0 ? link->time : (double)NAN);
+    mv_json_close(&json, '}');
+    write_findings(&json, explanation->findings);
+    if (!summary || mv_trace_n_calls(trace) == 1) {
+        mv_json_open(&json, "calls", '[');
+        for (uint32_t call = 0; call < mv_trace_n_calls(trace); call++)
+            write_call(&json, trace, call, memory);
+        mv_json_close(&json, ']');
+    }
+    if (!summary)
+        write_path(&json, explanation);
+    mv_json_close(&json, '}');
+    mv_json_end(&json);
+}
+
+static void print_text(const MvExplanation *explanation)
+{
+    const MvTrace *trace = explanation->trace;
+    g_autofree char *call = mv_describe_call(trace);
+    g_autofree char *provenance = mv_describe_provenance(trace);
+    g_autoptr(GString) heading = g_string_new(provenance);
+
+    if (trace->is_program)
+        mv_append_blind_spots(heading, trace);
+    puts(call);
+    mv_print_paragraph(0, heading->str);
+    for (guint i = 0; i < explanation->findings->len; i++) {
+        const MvFinding *finding = &g_array_index(explanation->findings, MvFinding, i);
+
+        putchar('\n');
+        mv_print_lines(finding->text);
+        if (mv_finding_is_fault(finding) && finding->call >= 0 && mv_trace_n_calls(trace) > 1)
+            printf(_("  See call %lld.\n"), (long long)finding->call + 1);
+    }
+    if (explanation->findings->len == 0)
+        printf("\n%s\n", _("The trace holds no messages and no collective calls."));
+}
+
+bool mv_command_explain(char **argv, GError **error)
+{
+    const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY | MV_OPTIONS_CALL, "FILE",
+                           "mpiviz explain app.mpiviz --call 3", NULL};
+    g_auto(MvOptions) options = {0};
+    g_autoptr(MvTrace) trace =
+        mv_options_parse(&options, &usage, argv, error) ? mv_options_load(&options, error) : NULL;
+    if (trace == NULL)
+        return false;
+
+    g_autoptr(MvExplanation) explanation = mv_explain(trace);
+    if (options.json)
+        write_json(explanation, options.summary);
+    else
+        print_text(explanation);
+    return true;
+}

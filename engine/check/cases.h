@@ -1,0 +1,48 @@
+/* The cases that an implementation is tried on. The grader and the ranks both list them. */
+#pragma once
+
+#include "scenario.h"
+
+enum { MV_MAX_CHECKED_RANKS = 64, MV_TEXT_WIDTH = MV_MAX_CHECKED_RANKS + 8 };
+
+typedef enum { MV_CHECK_INT, MV_CHECK_DOUBLE, MV_CHECK_TEXT, MV_N_CHECK_TYPES } MvCheckType;
+
+extern const char *const mv_check_type_names[MV_N_CHECK_TYPES];
+
+/* Each set has a bit for each member; bit 0 of `sizes` is one rank. */
+typedef struct {
+    MvCollectiveId collective;
+    bool uneven;
+    uint64_t sizes;
+    uint32_t types;
+    uint32_t ops;
+} MvCheckScope;
+
+typedef struct {
+    int n_ranks;
+    int root; /* or -1 */
+    uint32_t count;
+    MvCheckType type;
+    MvOp op;
+    bool is_typical; /* It has a few elements for each rank, and so shows the algorithm. */
+} MvCase;
+
+/* The smallest first; but long vectors come last, as unsafe code hangs on them. Returns how many.
+ */
+size_t mv_list_cases(const MvCheckScope *scope, MvCase **cases);
+
+/* With uneven blocks, some are empty. */
+static inline uint32_t mv_case_count(const MvCheckScope *scope, const MvCase *tried, int rank)
+{
+    return scope->uneven ? tried->count * (uint32_t)((rank + 1) % 3) : tried->count;
+}
+
+/* The ranks' word on a case, in the job's folder: its number, a space, one of these words, a space
+ * and a sentence. The first rank to write it wins. */
+#define MV_VERDICT_FILE "verdict"
+#define MV_VERDICT_PASSED "passed"
+#define MV_VERDICT_WRONG "wrong"
+#define MV_VERDICT_OVERFLOW "overflow"
+#define MV_VERDICT_CRASH "crash"
+/* It exists if the code used MPI_COMM_WORLD. */
+#define MV_WORLD_FILE "world"

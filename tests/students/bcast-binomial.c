@@ -1,0 +1,31 @@
+/* passes as binomial */
+#include <mpi.h>
+#include <stdio.h>
+
+int my_bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
+{
+    int rank, size;
+
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &size);
+    int me = (rank - root + size) % size;
+    for (int bit = 1; bit < size; bit *= 2) {
+        if (me < bit && me + bit < size)
+            MPI_Send(buffer, count, type, (me + bit + root) % size, 0, comm);
+        else if (me >= bit && me < 2 * bit)
+            MPI_Recv(buffer, count, type, (me - bit + root) % size, 0, comm, MPI_STATUS_IGNORE);
+    }
+    return MPI_SUCCESS;
+}
+
+int helper_from_another_file(void);
+
+int main(int argc, char **argv)
+{
+    int value = helper_from_another_file();
+
+    MPI_Init(&argc, &argv);
+    my_bcast(&value, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    printf("%d\n", value);
+    return MPI_Finalize();
+}

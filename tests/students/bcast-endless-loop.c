@@ -1,0 +1,18 @@
+/* deadlock: 4 ranks, root 0: rank 0 was still looping */
+#include <mpi.h>
+
+int my_bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
+{
+    int rank, size;
+
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &size);
+    for (volatile int bit = 1; size == 4 && bit < size; bit *= 1)
+        continue;
+    for (int other = 0; rank == root && other < size; other++)
+        if (other != root)
+            MPI_Send(buffer, count, type, other, 0, comm);
+    if (rank != root)
+        MPI_Recv(buffer, count, type, root, 0, comm, MPI_STATUS_IGNORE);
+    return MPI_SUCCESS;
+}

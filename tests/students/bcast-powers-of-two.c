@@ -1,0 +1,19 @@
+/* crash: 3 ranks, root 0: rank 1 made a call that MPI refused */
+#include <mpi.h>
+
+int my_bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
+{
+    int rank, size;
+
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &size);
+    int me = (rank - root + size) % size;
+    for (int bit = 1; bit < size; bit *= 2) {
+        if (me < bit)
+            MPI_Send(buffer, count, type, me + bit < size ? (me + bit + root) % size : me + bit, 0,
+                     comm);
+        else if (me >= bit && me < 2 * bit)
+            MPI_Recv(buffer, count, type, (me - bit + root) % size, 0, comm, MPI_STATUS_IGNORE);
+    }
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,77 @@
+"""mpiviz check, on code as students write it. Each file's first line says what it deserves."""
+
+import re
+
+import harness
+from harness import TESTS, Case, needs
+
+STUDENTS = TESTS / "students"
+
+
+@needs("mpirun", "mpicc", "mpiviz-checker")
+class Check(Case):
+    def check(self, name, *options, **more):
+        return self.json(f"check {name.split('-')[0]}", STUDENTS / f"{name}.c", *options, **more)
+
+    def test_right_code_passes(self):
+        for path in sorted(STUDENTS.glob("*.c")):
+            if expected := re.match(r"/\* passes as ([\w-]+)(?:: (.*))? \*/", path.read_text()):
+                with self.subTest(path.name):
+                    grade = self.check(path.stem)
+                    self.assertEqual((grade["passed"], grade["failures"]), (True, []))
+                    self.assertIn(expected[1], grade["candidates"] or ["none"])
+                    self.assertEqual(len(grade["remarks"]), bool(expected[2]), grade["remarks"])
+                    self.assertIn(expected[2] or "", "".join(grade["remarks"]))
+        self.assertEqual(self.files(), [])
+
+    def test_wrong_code_fails_on_its_smallest_case(self):
+        n_tried = 0
+        for path in sorted(STUDENTS.glob("*.c")):
+            if expected := re.match(r"/\* ([\w-]+): (.*) \*/", path.read_text()):
+                n_tried += 1
+                with self.subTest(path.name):
+                    timeout = 3 if "endless" in path.name else 3600
+                    grade = self.check(path.stem, "-n", "1-6", "--timeout", timeout, status=1)
+                    failure, = grade["failures"]
+                    self.assertEqual(failure["kind"], expected[1], failure)
+                    self.assertTrue(failure["message"].startswith(expected[2]), failure)
+                    self.assertEqual(self.json("show", grade["trace"])["ranks"], failure["ranks"])
+        self.assertGreaterEqual(n_tried, 20)
+
+    def test_cost_beside_the_best(self):
+        cost = self.check("bcast-linear-with-barrier", "-n", "8")["cost"]
+        self.assertEqual(cost, {"ranks": 8, "count": 32, "steps": 7, "best_steps": 3,
+                                "bytes": 7 * 128, "best_bytes": 7 * 128})
+
+    def test_a_narrower_assignment(self):
+        self.assertEqual(self.check("allreduce-powers-of-two", "-n", "2,4,8")["algorithm"], "hypercube")
+        self.assertTrue(self.check("reduce-operands-swapped", "-n", "3", "--op", "sum,max")["passed"])
+        self.assertTrue(self.check("bcast-ints-only", "-n", "3", "--type", "MPI_INT")["passed"])
+
+    def test_the_failing_trace_shows_the_cause(self):
+        self.check("allgather-receives-first", "-n", "3", "-o", "a.mpiviz", status=1)
+        self.assertEqual(self.json("explain a.mpiviz")["deadlock"], [0, 2, 1])
+        self.check("reduce-in-the-input", "-n", "2", "-o", "a.mpiviz", status=1)
+        self.assertIn("changed its send buffer", self.mpiviz("explain a.mpiviz").stdout)
+
+    def test_files_as_they_are_saved(self):
+        source = (STUDENTS / "bcast-binomial.c").read_text().replace("int my_b", "static int My_B")
+        source = "\ufeff#define root 0\n#undef root\n" + source.replace("my_bcast", "My_Bcast")
+        (self.folder / "-my file.c").write_text(source + "#define count 1\n", newline="\r\n")
+        self.assertEqual(self.json("check MPI_Bcast -n 2", "./-my file.c")["function"], "My_Bcast")
+
+    def test_refusals(self):
+        for source, words, part in [
+                ("int my_bcast(void) { return nothing; }", "", "a.c:1:29: error"),
+                ("int my_bcast(int x) { return x; }", "", "no function my_bcast(void *, int,"),
+                ("int other;", "", "--function"),
+                ("int other;", "--function x;y", "no name of a C function"),
+                ("int other;", "-n 1-65", "from 1 to 64"),
+                ("int other;", "--op prod", "concat")]:
+            (self.folder / "a.c").write_text(source)
+            self.assertIn(part, self.mpiviz(f"check broadcast a.c {words}", status=2).stderr)
+        self.assert_refused(self.mpiviz("check shift a.c", status=2), "choose one of bcast")
+        self.assert_refused(self.mpiviz("check bcast b.c", status=2), "Cannot read b.c")
+
+
+harness.main()

@@ -1,0 +1,38 @@
+/* Where the time went. */
+#pragma once
+
+#include "subject.h"
+#include "timeline.h"
+
+typedef struct {
+    double time; /* from the first entry to the last exit, or NaN */
+    double from_last_entry;
+    int late_rank;       /* or -1, if lateness is less than half of the time */
+    double late_by;      /* after the median of the others */
+    double longest_wait; /* of another rank, until the late one came */
+    double total_wait;
+} MvCallTiming;
+
+MvCallTiming mv_time_call(const MvSubject *subject);
+
+/* The chain of messages and local work that ends last: nothing else held the trace up. */
+typedef struct {
+    GArray *messages; /* uint32_t indices, in order */
+    int gap_rank;     /* that spent longest on it without waiting for a message, or -1 */
+    double gap;
+    MvHappening after_gap;
+} MvCriticalPath;
+
+MvCriticalPath mv_find_critical_path(const MvTimeline *timeline);
+
+/* The pair whose messages took longest on average, once both ends were ready. */
+typedef struct {
+    int from; /* or -1 if none is slower than another */
+    int to;
+    double time;
+    uint64_t bytes; /* on average */
+    uint32_t n_messages;
+    uint32_t example;
+} MvLinkTime;
+
+MvLinkTime mv_find_slowest_link(const MvTrace *trace);
