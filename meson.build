@@ -94,11 +94,11 @@ config_dep = declare_dependency(include_directories: '.')
 subdir('algorithms')
 subdir('traces')
 subdir('engine')
-subdir('cli')
 if adwaita_dep.found()
   subdir('viz')
   subdir('data')
 endif
+subdir('cli')
 if find_program('msgfmt', required: false).found()
   subdir('po')
 endif
@@ -106,8 +106,8 @@ endif
 # The programs are declared here so that they lie side by side in the build folder.
 mpiviz = executable('mpiviz', dependencies: cli_program_dep, install: true)
 programs = [mpiviz]
+in_libexec = {'install': true, 'install_dir': folders['LIBEXEC']}
 if mpi_dep.found()
-  in_libexec = {'install': true, 'install_dir': folders['LIBEXEC']}
   programs += [
     executable('mpiviz-rank', dependencies: rank_program_dep, kwargs: in_libexec),
     executable('mpiviz-checker', dependencies: checker_program_dep, kwargs: in_libexec),
@@ -117,12 +117,11 @@ if mpi_dep.found()
   ]
 endif
 if adwaita_dep.found()
-  programs += executable(
-    'mpiviz-window',
-    dependencies: window_program_dep,
-    install: true,
-    install_dir: folders['LIBEXEC'],
-  )
+  programs += [
+    compiled_schema,
+    executable('mpiviz-draw', dependencies: draw_program_dep, kwargs: in_libexec),
+    executable('mpiviz-window', dependencies: window_program_dep, kwargs: in_libexec),
+  ]
 endif
 alias_target('programs', programs)
 if get_option('tests')

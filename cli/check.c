@@ -10,6 +10,7 @@
 #include "terminal.h"
 #include "text.h"
 #include "trace-file.h"
+#include "traces.h"
 
 typedef struct {
     MvOptions common;
@@ -94,7 +95,7 @@ static bool parse(Typed *typed, MvCheckRequest *request, char **argv, GError **e
         {0},
     };
     const MvUsage usage = {MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON, "COLLECTIVE FILE.c",
-                           "mpiviz check broadcast my_bcast.c", entries};
+                           "mpiviz check broadcast my_bcast.c", entries, NULL};
     const MvForm *form = mv_options_parse(&typed->common, &usage, argv, error)
                              ? mv_find_form(typed->common.operands[0], error)
                              : NULL;

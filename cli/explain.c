@@ -8,6 +8,7 @@
 #include "json.h"
 #include "options.h"
 #include "text.h"
+#include "traces.h"
 
 static void write_match(MvJson *json, const MvSubject *subject, const MvMatch *match)
 {
@@ -162,10 +163,11 @@ static void print_text(const MvExplanation *explanation)
 bool mv_command_explain(char **argv, GError **error)
 {
     const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY | MV_OPTIONS_CALL, "FILE",
-                           "mpiviz explain app.mpiviz --call 3", NULL};
+                           "mpiviz explain app.mpiviz --call 3", NULL, NULL};
     g_auto(MvOptions) options = {0};
-    g_autoptr(MvTrace) trace =
-        mv_options_parse(&options, &usage, argv, error) ? mv_options_load(&options, error) : NULL;
+    g_autoptr(MvTrace) trace = mv_options_parse(&options, &usage, argv, error)
+                                   ? mv_load_operand(&options, 0, error)
+                                   : NULL;
     if (trace == NULL)
         return false;
 

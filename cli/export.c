@@ -1,24 +1,111 @@
 /* mpiviz export */
-#include "archive.h"
 #include "commands.h"
-#include "options.h"
+#include "csv.h"
+#include "exercise.h"
+#include "pictures.h"
+#include "safe-write.h"
+#include "terminal.h"
 #include "trace-file.h"
+
+typedef struct {
+    MvShowing *showing;
+    gboolean worksheet;
+    gboolean dark;
+    int seed;
+} Request;
+
+static MvTrace *load(const MvShowing *showing, GError **error)
+{
+    MvChoices choices = mv_options_choices(&showing->options);
+    g_autoptr(MvTrace) whole = showing->path != NULL
+                                   ? mv_load_with_bar(showing->path, error)
+                                   : mv_simulate_choices(&choices, false, NULL, error);
+
+    return whole != NULL ? mv_options_choose_call(&showing->options, whole, error) : NULL;
+}
+
+/* A worksheet's seed picks its values, and a sparse exchange's neighbours too. */
+static bool take_seed(Request *request, GError **error)
+{
+    MvOptions *options = &request->showing->options;
+    g_autoptr(MvScenario) plain = mv_scenario_new(&(MvChoices){{*options->operands}}, NULL);
+
+    if (!mv_options_number("--seed", options->choices[MV_CHOICE_SEED], 0, G_MAXINT, &request->seed,
+                           error))
+        return false;
+    if (plain != NULL && plain->sparse == NULL)
+        g_clear_pointer(&options->choices[MV_CHOICE_SEED], g_free);
+    if (request->seed < 0 && options->choices[MV_CHOICE_VALUES] == NULL)
+        request->seed = 1;
+    return true;
+}
+
+static bool export_picture(Request *request, const MvPictures *pictures, GError **error)
+{
+    MvShowing *showing = request->showing;
+    if (!pictures->check_name(showing->options.output, error) ||
+        (request->worksheet && !take_seed(request, error)))
+        return false;
+
+    g_autoptr(MvTrace) trace = load(showing, error);
+    if (trace == NULL || !mv_settle_view(&showing->view, trace, error) ||
+        !mv_settle_step(&showing->step, trace, error))
+        return false;
+    if (!request->worksheet)
+        return pictures->write_steps(trace, showing, request->dark, error);
+
+    g_autoptr(MvTrace) varied = request->seed >= 0
+                                    ? mv_vary_values(trace, (guint32)request->seed, error)
+                                    : mv_trace_ref(trace);
+    return varied != NULL && pictures->write_worksheet(
+                                 varied, showing, trace->is_program ? -1 : request->seed, error);
+}
+
+static bool export_data(MvShowing *showing, GError **error)
+{
+    const char *path = showing->options.output;
+    g_autoptr(MvTrace) trace = load(showing, error);
+
+    if (trace == NULL)
+        return false;
+    if (!mv_has_suffix(path, ".csv"))
+        return trace->whole == NULL
+                   ? mv_trace_save_as_named(trace, path, error)
+                   : mv_reject(error, _("A trace holds the whole program; leave --call out."));
+
+    g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, error);
+    return playback != NULL && mv_settle_step(&showing->step, trace, error) &&
+           mv_write_csv(playback, showing->step, path, NULL, error);
+}
 
 bool mv_command_export(char **argv, GError **error)
 {
-    const MvUsage usage = {MV_OPTIONS_OUTPUT, "FILE", "mpiviz export a.mpiviz -o archive.otf2",
-                           NULL};
-    g_auto(MvOptions) options = {0};
+    Request request = {.seed = -1};
+    g_autofree char *path = NULL;
+    const GOptionEntry entries[] = {
+        MV_TEXT_OPTION("output", 'o', &path,
+                       N_("NAME.svg, .png, .pdf, .tex, .html, .csv, .otf2 or .mpiviz"), "FILE"),
+        MV_FLAG_OPTION("worksheet", &request.worksheet,
+                       N_("Make an exercise and its key; --seed picks the values")),
+        MV_FLAG_OPTION("dark", &request.dark, N_("Draw on a dark background")),
+        {0},
+    };
+    const MvUsage usage = {0, "COLLECTIVE|FILE",
+                           "mpiviz export a.mpiviz -o slides.pdf\n"
+                           "  mpiviz export scatter -n 8 --view memory --step 2 -o scatter.svg\n"
+                           "  mpiviz export reduce --worksheet --seed 7 -o sheet.pdf",
+                           entries, NULL};
+    g_autoptr(MvShowing) showing = request.showing = mv_showing_parse(usage, argv, NULL, error);
 
-    if (!mv_options_parse(&options, &usage, argv, error))
+    if (showing == NULL)
         return false;
+    if (path == NULL)
+        return mv_reject(error, _("Name the file to write with -o, as in “-o slides.pdf”."));
+    showing->options.output = g_strdup(path);
+    if (!request.worksheet && (mv_has_suffix(path, ".csv") || mv_has_suffix(path, ".mpiviz") ||
+                               g_str_has_suffix(path, ".otf2")))
+        return export_data(showing, error);
 
-    bool is_archive = options.output != NULL && g_str_has_suffix(options.output, ".otf2");
-    if (options.output == NULL || (!is_archive && !g_str_has_suffix(options.output, ".mpiviz")))
-        return mv_reject(error,
-                         _("Export writes traces; name one with -o NAME.mpiviz or -o NAME.otf2."));
-
-    g_autoptr(MvTrace) trace = mv_options_load(&options, error);
-    return trace != NULL &&
-           (is_archive ? mv_otf2_export : mv_trace_save)(trace, options.output, error);
+    const MvPictures *pictures = mv_need_pictures(argv, error);
+    return pictures != NULL && export_picture(&request, pictures, error);
 }

@@ -55,7 +55,7 @@ static void print_entry(const MvAlgorithm *algorithm, bool summary)
 bool mv_command_list(char **argv, GError **error)
 {
     const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY, NULL, "mpiviz list --summary",
-                           NULL};
+                           NULL, NULL};
     g_auto(MvOptions) options = {0};
 
     if (!mv_options_parse(&options, &usage, argv, error))

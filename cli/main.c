@@ -3,11 +3,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "commands.h"
 #include "config.h"
 #include "programs.h"
+#include "showing.h"
 
 static const struct {
     const char *name;
@@ -22,40 +22,35 @@ static const struct {
     {"show", mv_command_show, "FILE", N_("print the steps of a trace")},
     {"explain", mv_command_explain, "FILE", N_("say what ran, and why it was slow or stuck")},
     {"check", mv_command_check, "COLLECTIVE FILE.c", N_("grade your own implementation")},
-    {"export", mv_command_export, "FILE -o OUT", N_("write a trace as .mpiviz or .otf2")},
+    {"compare", mv_command_compare, "COLLECTIVE", N_("rank its algorithms, or compare traces")},
+    {"export", mv_command_export, "FILE -o OUT", N_("make pictures, slides, worksheets or tables")},
 };
 
 static void print_help(void)
 {
     printf("%s\n\n", _("See how MPI collectives work, simulated or measured."));
-    printf("  mpiviz %-24s %s\n", "[FILE]", _("open the window"));
+    printf("  mpiviz %-24s %s\n", "[COLLECTIVE | FILE]", _("open the window"));
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         printf("  mpiviz %s %-*s %s\n", commands[i].name, 23 - (int)strlen(commands[i].name),
                commands[i].arguments, _(commands[i].purpose));
     printf("\n%s\n", _("Examples:"));
-    puts("  mpiviz simulate reduce -n 4 --op concat --values a,b,c,d\n"
+    puts("  mpiviz scatter -n 16 --view memory\n"
+         "  mpiviz simulate reduce -n 4 --op concat --values a,b,c,d\n"
          "  mpiviz run allreduce -n 8 -o a.mpiviz && mpiviz a.mpiviz\n"
          "  mpiviz record -o app.mpiviz -- mpirun -n 8 ./app\n");
     puts(_("“mpiviz COMMAND --help” lists a command's options."));
 }
 
+/* Mistakes are caught here, where there may be no window to catch them. */
 static bool open_window(char **argv, GError **error)
 {
-    g_autofree char *window = mv_program_find("mpiviz-window");
+    g_autoptr(MvShowing) showing = mv_showing_parse_for_window(argv, NULL, true, error);
 
-    if (argv[1] != NULL && (argv[2] != NULL || !g_file_test(argv[1], G_FILE_TEST_EXISTS)))
-        return mv_reject(error,
-                         g_file_test(argv[1], G_FILE_TEST_EXISTS)
-                             ? _("The window opens one trace at a time; name only “%s”.")
-                             : _("“%s” is neither a command nor a file; “mpiviz --help” lists the "
-                                 "commands."),
-                         argv[1]);
-    if (window == NULL)
-        return mv_reject(error, _("This MPIViz was built without its window; use “mpiviz show”, or "
-                                  "open the trace on a desktop."));
-    execv(window, (char *[]){window, argv[1], NULL});
-    return mv_fail(error, _("Cannot start %s (%s); install MPIViz again."), window,
-                   g_strerror(errno));
+    return showing != NULL &&
+           mv_program_become("mpiviz-window", argv + 1,
+                             _("This MPIViz was built without its window; use “mpiviz show”, or "
+                               "open the trace on a desktop."),
+                             error);
 }
 
 static bool dispatch(char **argv, GError **error)

@@ -1,12 +1,15 @@
-cli_program_dep = declare_dependency(
-  sources: files(
+cli_dependencies = [engine_user_dep, dependency('json-glib-1.0', include_type: 'system')]
+cli_lib = static_library(
+  'cli',
+  files(
     'check.c',
+    'compare-files.c',
+    'compare.c',
     'explain.c',
     'export.c',
     'json.c',
     'list.c',
     'main.c',
-    'options.c',
     'record.c',
     'report-calls.c',
     'report-json.c',
@@ -17,7 +20,20 @@ cli_program_dep = declare_dependency(
     'simulate.c',
     'terminal.c',
     'text.c',
+    'traces.c',
   ),
-  compile_args: cluster_api_args,
-  dependencies: [engine_user_dep, dependency('json-glib-1.0', include_type: 'system')],
+  c_args: cluster_api_args,
+  dependencies: cli_dependencies,
 )
+cli_program_dep = declare_dependency(
+  sources: files('pictures-elsewhere.c'),
+  link_whole: cli_lib,
+  dependencies: cli_dependencies,
+)
+if adwaita_dep.found()
+  draw_program_dep = declare_dependency(
+    sources: files('pictures.c'),
+    link_whole: cli_lib,
+    dependencies: [cli_dependencies, draw_dep],
+  )
+endif

@@ -70,7 +70,7 @@ static bool parse(Request *request, char **argv, GError **error)
                        "FILE"),
         {0},
     };
-    const MvUsage usage = {MV_OPTIONS_OUTPUT, NULL, EXAMPLE, entries};
+    const MvUsage usage = {MV_OPTIONS_OUTPUT, NULL, EXAMPLE, entries, NULL};
     char **command = mv_options_split_off_command(argv);
 
     if (!mv_options_parse(&request->common, &usage, argv, error))

@@ -4,8 +4,8 @@
 #include "describe-program.h"
 #include "describe.h"
 #include "json.h"
-#include "lesson.h"
 #include "logs.h"
+#include "pseudocode.h"
 #include "report.h"
 #include "results.h"
 

@@ -11,13 +11,7 @@
 #include "run-options.h"
 #include "run.h"
 #include "terminal.h"
-
-static void draw_progress(long calls_made, long calls_in_all, void *unused)
-{
-    g_autofree char *caption = g_strdup_printf(_("%ld of %ld calls"), calls_made, calls_in_all);
-
-    mv_draw_bar((double)calls_made / (double)calls_in_all, caption);
-}
+#include "traces.h"
 
 static void print_command(const MvCommand *command, bool as_json)
 {
@@ -75,9 +69,13 @@ static bool conclude(const MvTrace *trace, const char *path, GError **error)
 
 bool mv_command_run(char **argv, GError **error)
 {
+    const MvUsage usage = {
+        MV_OPTIONS_SCENARIO | MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY,
+        "COLLECTIVE", "mpiviz run allreduce -n 8 -o a.mpiviz -- --bind-to core", NULL, NULL};
     g_auto(MvRunRequest) request = {0};
 
-    if (!mv_run_request_parse(&request, argv, error))
+    if (!mv_run_request_parse(&request, usage, argv, error) ||
+        !mv_run_request_choose_scenario(&request, error))
         return false;
     if (request.dry_run && request.own_rank > 0)
         return true;
@@ -96,7 +94,7 @@ bool mv_command_run(char **argv, GError **error)
     bool wants_bar = request.run.repeat > 1 && isatty(STDERR_FILENO);
     g_autoptr(GPtrArray) traces =
         mv_run_execute(run, (const MvScenario *[]){request.scenario, NULL}, cancellable,
-                       wants_bar ? draw_progress : NULL, NULL, error);
+                       wants_bar ? mv_draw_calls : NULL, NULL, error);
     mv_erase_bar();
     if (traces == NULL)
         return false;

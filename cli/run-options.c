@@ -27,7 +27,7 @@ static void typed_clear(Typed *typed)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
 
-static bool parse(MvRunRequest *request, Typed *typed, char **argv, GError **error)
+static bool parse(MvRunRequest *request, Typed *typed, MvUsage usage, char **argv, GError **error)
 {
     const GOptionEntry entries[] = {
         MV_TEXT_OPTION("transport", 0, &request->transport, N_("mpi (default), rma or verbs"),
@@ -52,10 +52,8 @@ static bool parse(MvRunRequest *request, Typed *typed, char **argv, GError **err
                        N_("Its GID (default: RoCE v2 on IPv4, if there is one)"), "N"),
         {0},
     };
-    const MvUsage usage = {
-        MV_OPTIONS_SCENARIO | MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY,
-        "COLLECTIVE", "mpiviz run allreduce -n 8 -o a.mpiviz -- --bind-to core", entries};
 
+    usage.more_entries = entries;
     request->run.launcher_arguments = mv_options_split_off_command(argv);
     return mv_options_parse(&request->common, &usage, argv, error);
 }
@@ -124,14 +122,11 @@ bool mv_choose_switches(MvRunOptions *run, const char *path, GError **error)
     return true;
 }
 
-static bool choose_scenario(MvRunRequest *request, int n_launched, GError **error)
+bool mv_run_request_choose_scenario(MvRunRequest *request, GError **error)
 {
-    int n_ranks = mv_slurm_allocation_size() > 0 ? mv_slurm_allocation_size() : MV_DEFAULT_RANKS;
     MvChoices choices = mv_options_choices(&request->common);
     MvCostModel unused;
 
-    if (request->machines != NULL)
-        n_ranks = (int)request->machines->slots->len;
     if (choices.text[MV_CHOICE_RANKS_PER_HOST] != NULL ||
         choices.text[MV_CHOICE_HOSTS_PER_SWITCH] != NULL)
         return mv_reject(
@@ -139,22 +134,22 @@ static bool choose_scenario(MvRunRequest *request, int n_launched, GError **erro
             _("A run uses its real placement; give that with --hosts and --switches, and keep "
               "--ranks-per-host and --hosts-per-switch for simulations."));
 
-    g_autofree char *ranks = g_strdup_printf("%d", request->run.launched ? n_launched : n_ranks);
+    g_autofree char *ranks = g_strdup_printf("%d", request->n_usual_ranks);
     if (choices.text[MV_CHOICE_RANKS] == NULL)
         choices.text[MV_CHOICE_RANKS] = ranks;
     request->scenario = mv_scenario_new(&choices, error);
     if (request->scenario == NULL)
         return false;
-    if (request->run.launched && request->scenario->n_ranks != n_launched)
+    if (request->run.launched && request->scenario->n_ranks != request->n_usual_ranks)
         return mv_reject(error,
                          _("-n asks for %d ranks, but the launcher started %d; leave -n out, or "
                            "start mpiviz without a launcher."),
-                         request->scenario->n_ranks, n_launched);
+                         request->scenario->n_ranks, request->n_usual_ranks);
     /* A cost model is allowed, so that a simulation's command also runs. */
     return mv_cost_model_parse(&unused, &choices, error);
 }
 
-bool mv_run_request_parse(MvRunRequest *request, char **argv, GError **error)
+bool mv_run_request_parse(MvRunRequest *request, MvUsage usage, char **argv, GError **error)
 {
     g_auto(Typed) typed = {0};
     MvRunOptions *run = &request->run;
@@ -162,14 +157,20 @@ bool mv_run_request_parse(MvRunRequest *request, char **argv, GError **error)
 
     run->launched = mv_started_as_rank(&request->own_rank, &n_launched);
     request->own_rank = run->launched ? request->own_rank : 0;
-    if (!parse(request, &typed, argv, error))
+    if (!parse(request, &typed, usage, argv, error))
         return false;
     run->launcher = request->launcher;
-    return choose_transport(request, &typed, error) &&
-           mv_options_number("--repeat", typed.repeat, 1, G_MAXINT, &run->repeat, error) &&
-           mv_options_number("--timeout", typed.timeout, 1, G_MAXINT, &run->timeout, error) &&
-           choose_hosts(request, &typed, error) && choose_scenario(request, n_launched, error) &&
-           (request->own_rank > 0 || mv_choose_switches(run, typed.switches, error));
+    bool is_valid =
+        choose_transport(request, &typed, error) &&
+        mv_options_number("--repeat", typed.repeat, 1, G_MAXINT, &run->repeat, error) &&
+        mv_options_number("--timeout", typed.timeout, 1, G_MAXINT, &run->timeout, error) &&
+        choose_hosts(request, &typed, error) &&
+        (request->own_rank > 0 || mv_choose_switches(run, typed.switches, error));
+    request->n_usual_ranks = run->launched                    ? n_launched
+                             : request->machines != NULL      ? (int)request->machines->slots->len
+                             : mv_slurm_allocation_size() > 0 ? mv_slurm_allocation_size()
+                                                              : MV_DEFAULT_RANKS;
+    return is_valid;
 }
 
 void mv_run_request_clear(MvRunRequest *request)

@@ -3,6 +3,7 @@
 #include "names.h"
 #include "options.h"
 #include "report.h"
+#include "traces.h"
 
 bool mv_command_show(char **argv, GError **error)
 {
@@ -14,7 +15,7 @@ bool mv_command_show(char **argv, GError **error)
         {0},
     };
     const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY | MV_OPTIONS_CALL, "FILE",
-                           "mpiviz show a.mpiviz", entries};
+                           "mpiviz show a.mpiviz", entries, NULL};
     g_auto(MvOptions) options = {0};
     MvProblem problem;
 
@@ -26,7 +27,7 @@ bool mv_command_show(char **argv, GError **error)
     if (order < 0)
         return mv_reject(error, "%s", problem.text);
 
-    g_autoptr(MvTrace) trace = mv_options_load(&options, error);
+    g_autoptr(MvTrace) trace = mv_load_operand(&options, 0, error);
     if (trace == NULL)
         return false;
     return options.json ? mv_report_json(trace, options.summary, error)

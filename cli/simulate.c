@@ -8,19 +8,14 @@ bool mv_command_simulate(char **argv, GError **error)
 {
     const MvUsage usage = {MV_OPTIONS_SCENARIO | MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON |
                                MV_OPTIONS_SUMMARY,
-                           "COLLECTIVE", "mpiviz simulate scatter -n 8 --root 5", NULL};
+                           "COLLECTIVE", "mpiviz simulate scatter -n 8 --root 5", NULL, NULL};
     g_auto(MvOptions) options = {0};
     if (!mv_options_parse(&options, &usage, argv, error))
         return false;
 
     MvChoices choices = mv_options_choices(&options);
-    g_autoptr(MvScenario) scenario = mv_scenario_new(&choices, error);
-    MvCostModel model;
-    if (scenario == NULL || !mv_cost_model_parse(&model, &choices, error))
-        return false;
-
     g_autoptr(MvTrace) trace =
-        mv_simulate(scenario, model, options.summary && options.output == NULL, NULL, error);
+        mv_simulate_choices(&choices, options.summary && options.output == NULL, NULL, error);
     return trace != NULL &&
            (options.output == NULL || mv_trace_save(trace, options.output, error)) &&
            mv_report(trace, options.json, options.summary, error);

@@ -48,6 +48,13 @@ void mv_draw_bar(double fraction, const char *caption)
     bar_is_drawn = true;
 }
 
+void mv_draw_calls(long calls_made, long calls_in_all, void *unused)
+{
+    g_autofree char *caption = g_strdup_printf(_("%ld of %ld calls"), calls_made, calls_in_all);
+
+    mv_draw_bar((double)calls_made / (double)calls_in_all, caption);
+}
+
 void mv_erase_bar(void)
 {
     if (bar_is_drawn)

@@ -7,6 +7,7 @@
 GCancellable *mv_catch_signals(void);
 
 void mv_draw_bar(double fraction, const char *caption);
+void mv_draw_calls(long calls_made, long calls_in_all, void *unused); /* an MvProgress */
 void mv_erase_bar(void);
 
 /* Opens a trace, with a bar if that takes long. */

@@ -8,3 +8,4 @@ import('i18n').merge_file(
 )
 install_data(app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
 install_data(app_id + '.mime.xml', install_dir: get_option('datadir') / 'mime/packages')
+subdir('schemas')

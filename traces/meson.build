@@ -1,4 +1,5 @@
 subdir('examples')
+subdir('lessons')
 
 traces_write_lib = static_library(
   'traces-write',
@@ -11,7 +12,7 @@ traces_write_dep = declare_dependency(
   dependencies: algorithms_dep,
 )
 
-read_folders = include_directories('read', 'read/answers', 'read/otf2', 'read/program')
+read_folders = include_directories('read', 'read/answers', 'read/otf2', 'read/program', 'read/teaching')
 otf2_sources = files('read/otf2/absent.c')
 if otf2_dep.found()
   otf2_sources = files(
@@ -36,11 +37,12 @@ traces_read_lib = static_library(
     'read/answers/identify.c',
     'read/answers/pattern.c',
     'read/answers/timing.c',
+    'read/cells.c',
     'read/contents.c',
+    'read/csv.c',
     'read/describe.c',
     'read/error.c',
     'read/fates.c',
-    'read/lesson.c',
     'read/logs.c',
     'read/merge.c',
     'read/narrate.c',
@@ -68,6 +70,11 @@ traces_read_lib = static_library(
     'read/seal.c',
     'read/states.c',
     'read/step-traffic.c',
+    'read/teaching/describe-message.c',
+    'read/teaching/lineage.c',
+    'read/teaching/prediction.c',
+    'read/teaching/pseudocode.c',
+    'read/teaching/views.c',
     'read/trace-file.c',
     'read/trace.c',
   ),

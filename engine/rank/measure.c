@@ -9,6 +9,7 @@
 #include "executor.h"
 #include "i18n.h"
 #include "library-check.h"
+#include "library.h"
 #include "watchdog.h"
 
 enum {
@@ -105,9 +106,10 @@ static int64_t quantile(const double *sorted, size_t n, double fraction)
 }
 
 /* A call lasts from its first entry to its last exit, on any rank. */
-static void record_statistics(MvJournal *journal, const MvCallTimes *calls, size_t n,
-                              const MvClockEvent clocks[2])
+static void record_statistics(MvJournal *journal, const char *whose, const MvCallTimes *calls,
+                              size_t n, const MvClockEvent clocks[2])
 {
+    static const char *const names[] = {"min", "median", "max", "spread"};
     double *entered = mv_allocate(n, sizeof *entered);
     double *took = mv_allocate(n, sizeof *took);
 
@@ -122,17 +124,41 @@ static void record_statistics(MvJournal *journal, const MvCallTimes *calls, size
     qsort(took, n, sizeof *took, compare_times);
 
     mv_tell_number(mv_journal_add_fact, journal, "repeat", (int64_t)n);
-    mv_tell_number(mv_journal_add_fact, journal, "time-min", quantile(took, n, 0));
-    mv_tell_number(mv_journal_add_fact, journal, "time-median", quantile(took, n, 0.5));
-    mv_tell_number(mv_journal_add_fact, journal, "time-max", quantile(took, n, 1));
-    mv_tell_number(mv_journal_add_fact, journal, "time-spread",
-                   quantile(took, n, 0.75) - quantile(took, n, 0.25));
+
+    int64_t figures[] = {quantile(took, n, 0), quantile(took, n, 0.5), quantile(took, n, 1),
+                         quantile(took, n, 0.75) - quantile(took, n, 0.25)};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        char *key = mv_format("%s-%s", whose, names[i]);
+
+        mv_tell_number(mv_journal_add_fact, journal, key, figures[i]);
+        free(key);
+    }
     free(entered);
     free(took);
 }
 
+static void time_library(const MvPlan *plan, long warm_ups, MvCallTimes *calls, size_t n)
+{
+    MvShape shape;
+    MvMemory memory = mv_library_memory(plan, &shape);
+    MvLibraryTerms terms = mv_library_terms(plan->scenario);
+
+    for (long i = -warm_ups; i < (long)n; i++) {
+        MvCallTimes *call = &calls[i > 0 ? i : 0];
+
+        mv_watchdog_feed(mv_now());
+        MPI_Barrier(MPI_COMM_WORLD);
+        call->entered = mv_now();
+        mv_call_library(plan->scenario, &memory, terms);
+        call->left = mv_now();
+    }
+    mv_library_terms_clear(plan->scenario, &terms);
+    free(memory.base);
+}
+
 static void make_calls(const MvJob *job, MvExecutor *executor)
 {
+    const MvScenario *scenario = executor->plan->scenario;
     long repeat = mv_job_number(job, "repeat", 1);
     long warm_ups = count_warm_ups(job, executor->plan);
     size_t n_kept = (size_t)(repeat < MAX_KEPT_CALLS ? repeat : MAX_KEPT_CALLS);
@@ -157,7 +183,12 @@ static void make_calls(const MvJob *job, MvExecutor *executor)
     }
     record_buffer(executor, MV_SAMPLE_RESULT, MV_RESULT);
     clocks[1] = mv_clock_record(MPI_COMM_WORLD, executor->journal);
-    record_statistics(executor->journal, calls, n_kept, clocks);
+    record_statistics(executor->journal, "time", calls, n_kept, clocks);
+    if (strcmp(mv_job_setting(job, "library-beside", ""), scenario->algorithm->name) == 0 &&
+        scenario->algorithm->collective <= MV_BARRIER) {
+        time_library(executor->plan, warm_ups, calls, n_kept);
+        record_statistics(executor->journal, "library", calls, n_kept, clocks);
+    }
     free(calls);
 }
 

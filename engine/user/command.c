@@ -181,6 +181,7 @@ MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *
     mv_command_add_setting(command, "device", options->device);
     mv_command_add_setting(command, "port", options->port);
     mv_command_add_setting(command, "gid-index", options->gid_index);
+    mv_command_add_setting(command, "library-beside", options->library_beside);
     add(command, "repeat=%d", MAX(options->repeat, 1));
     add(command, "timeout=%d", mv_run_timeout(options));
     mv_command_add_switches(command, options);

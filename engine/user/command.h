@@ -11,7 +11,8 @@ typedef struct {
     const char *transport;
     bool pull; /* One-sided transports read instead of write. */
     int repeat;
-    int timeout; /* seconds */
+    int timeout;                /* seconds */
+    const char *library_beside; /* the algorithm after which the library's call is timed too */
     const char *device;
     const char *port;
     const char *gid_index;

@@ -1,7 +1,10 @@
 #include "programs.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "config.h"
 
@@ -45,8 +48,25 @@ char *mv_program_find(const char *name)
     return find_near(name, from_bin, name);
 }
 
-char *mv_program_find_examples(void)
+char *mv_program_find_data(const char *in_build)
 {
-    return find_near("traces/examples", MV_BIN_TO_DATA "/mpiviz/examples",
-                     MV_LIBEXEC_TO_DATA "/mpiviz/examples");
+    g_autofree char *name = g_path_get_basename(in_build);
+    g_autofree char *from_bin = g_build_filename(MV_BIN_TO_DATA, "mpiviz", name, NULL);
+    g_autofree char *from_libexec = g_build_filename(MV_LIBEXEC_TO_DATA, "mpiviz", name, NULL);
+
+    return find_near(in_build, from_bin, from_libexec);
+}
+
+bool mv_program_become(const char *name, char **arguments, const char *if_missing, GError **error)
+{
+    g_autofree char *program = mv_program_find(name);
+    g_autofree char **argv = g_new0(char *, g_strv_length(arguments) + 2);
+
+    if (program == NULL)
+        return mv_reject(error, "%s", if_missing);
+    argv[0] = program;
+    memcpy(argv + 1, arguments, g_strv_length(arguments) * sizeof *argv);
+    execv(program, argv);
+    return mv_fail(error, _("Cannot start %s (%s); install MPIViz again."), program,
+                   g_strerror(errno));
 }

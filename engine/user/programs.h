@@ -10,5 +10,9 @@ void mv_program_init(const char *argv0);
  * Returns NULL if this build does not have it. */
 char *mv_program_find(const char *name);
 
-/* The folder of example traces, or NULL. */
-char *mv_program_find_examples(void);
+/* Finds a folder of data by its place in the source, such as "traces/examples". NULL if it is gone.
+ */
+char *mv_program_find_data(const char *in_build);
+
+/* Replaces this process with another of the programs. It returns only to fail. */
+bool mv_program_become(const char *name, char **arguments, const char *if_missing, GError **error);

@@ -281,6 +281,17 @@ MvTrace *mv_simulate(const MvScenario *scenario, MvCostModel model, bool summary
     return g_steal_pointer(&trace);
 }
 
+MvTrace *mv_simulate_choices(const MvChoices *choices, bool summary_only, GCancellable *cancellable,
+                             GError **error)
+{
+    g_autoptr(MvScenario) scenario = mv_scenario_new(choices, error);
+    MvCostModel model;
+
+    return scenario != NULL && mv_cost_model_parse(&model, choices, error)
+               ? mv_simulate(scenario, model, summary_only, cancellable, error)
+               : NULL;
+}
+
 void mv_count_flat_crossings(MvTrace *trace, const MvScenario *scenario)
 {
     if (!scenario->algorithm->follows_placement || trace->hosts == NULL)

@@ -18,6 +18,9 @@ bool mv_check_size(const MvScenario *scenario, bool summary_only, GError **error
 MvTrace *mv_simulate(const MvScenario *scenario, MvCostModel model, bool summary_only,
                      GCancellable *cancellable, GError **error);
 
+MvTrace *mv_simulate_choices(const MvChoices *choices, bool summary_only, GCancellable *cancellable,
+                             GError **error);
+
 /* For an algorithm that follows the placement: notes in its trace how many messages the
  * collective's default algorithm would send between the same hosts and switches. */
 void mv_count_flat_crossings(MvTrace *trace, const MvScenario *scenario);

@@ -1,6 +1,6 @@
 #include "contents.h"
-#include "lesson.h"
 #include "narrate.h"
+#include "pseudocode.h"
 #include "results.h"
 #include "support.h"
 

@@ -2,7 +2,7 @@
 #include "catalogue.h"
 #include "contents.h"
 #include "describe.h"
-#include "lesson.h"
+#include "pseudocode.h"
 #include "results.h"
 #include "support.h"
 

@@ -1,6 +1,8 @@
 foreach name : [
   'mpi-allreduce-4-hosts',
   'mpi-allreduce-rank-killed',
+  'recorded-collectives',
+  'recorded-deadlock',
   'rma-gather-by-get',
   'rma-scatter-by-put',
   'verbs-broadcast-emulated',
@@ -12,3 +14,6 @@ foreach name : [
     install_dir: get_option('datadir') / 'mpiviz/examples',
   )
 endforeach
+if mpi_dep.found()
+  executable('recorded', 'recorded.c', dependencies: mpi_dep, build_by_default: false)
+endif

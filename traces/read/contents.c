@@ -12,6 +12,7 @@ typedef struct {
     uint32_t room; /* for this many more values */
     bool cut;
     GString *text;
+    GArray *cells; /* those listed, or NULL */
 } Listing;
 
 void mv_append_element(GString *text, MvElement type, const char *element)
@@ -36,7 +37,7 @@ void mv_append_element(GString *text, MvElement type, const char *element)
 static Listing start_listing(const MvPlayback *playback, int rank, uint32_t next_action,
                              uint32_t max_values)
 {
-    return (Listing){playback, rank, next_action, max_values, false, g_string_new(NULL)};
+    return (Listing){playback, rank, next_action, max_values, false, g_string_new(NULL), NULL};
 }
 
 /* `element` is NULL if its value is not known. */
@@ -66,60 +67,18 @@ char *mv_elements_text(MvElement type, const char *elements, uint32_t count, uin
     return g_string_free(listing.text, FALSE);
 }
 
-/* The range that an action wrote and the slot with its values, or NULL if it wrote nothing. */
-static const MvRange *written_by(const MvPlayback *playback, MvAction action, size_t *slot)
-{
-    const MvTrace *trace = playback->trace;
-
-    if (action.kind == MV_ACTION_WORK) {
-        *slot = mv_samples_slot(&playback->samples, MV_SAMPLE_WORK, action.index);
-        return mv_trace_range(trace, mv_trace_work(trace, action.index)->target);
-    }
-
-    const MvMessage *message = mv_trace_message(trace, action.index);
-    *slot = mv_samples_slot(&playback->samples, MV_SAMPLE_MESSAGE, action.index);
-    return action.kind == MV_ACTION_RECEIVE && mv_message_arrived(message)
-               ? mv_trace_range(trace, message->target)
-               : NULL;
-}
-
-static const char *sampled(const MvPlayback *playback, size_t slot, uint32_t index)
-{
-    if (index >= mv_samples_kept(&playback->samples, slot))
-        return NULL;
-    return mv_samples_elements(&playback->samples, slot) +
-           (size_t)index * playback->trace->values.element.size;
-}
-
-/* A location holds what was last written to it, or else the input. */
-static const char *look_up(const Listing *listing, uint32_t buffer, uint32_t position)
+static void list_range(Listing *listing, const MvRange *range)
 {
     const MvPlayback *playback = listing->playback;
 
-    for (uint32_t i = listing->next_action; i > playback->first_action[listing->rank]; i--) {
-        size_t slot = 0;
-        const MvRange *range = written_by(playback, playback->actions[i - 1], &slot);
-        int64_t index =
-            range != NULL && range->buffer == buffer ? mv_range_find(range, position) : -1;
-
-        if (index >= 0)
-            return sampled(playback, slot, (uint32_t)index);
-    }
-    if (buffer != mv_trace_rank(playback->trace, listing->rank)->shape.start_buffer)
-        return NULL;
-    return sampled(playback,
-                   mv_samples_slot(&playback->samples, MV_SAMPLE_INPUT, (size_t)listing->rank),
-                   position);
-}
-
-static void list_range(Listing *listing, const MvRange *range)
-{
     for (uint32_t i = 0; i < range->count && !listing->cut; i++) {
-        uint32_t position = 0;
+        MvCell cell = {listing->rank, listing->next_action, range->buffer, 0};
 
-        mv_range_piece(range, i, &position);
-        list_element(listing, listing->playback->trace->values.element,
-                     look_up(listing, range->buffer, position));
+        mv_range_piece(range, i, &cell.position);
+        list_element(listing, playback->trace->values.element,
+                     mv_cell_value(playback, cell, mv_cell_write(playback, cell)));
+        if (listing->cells != NULL && !listing->cut)
+            g_array_append_val(listing->cells, cell);
     }
 }
 
@@ -150,11 +109,10 @@ static void mark_written(const Listing *listing, const MvShape *shape, const Mar
 {
     const MvPlayback *playback = listing->playback;
     MvRange input = mv_shape_buffer(shape, shape->start_buffer);
-    size_t slot = 0;
 
     mark(written, &input, true);
     for (uint32_t i = playback->first_action[listing->rank]; i < listing->next_action; i++)
-        mark(written, written_by(playback, playback->actions[i], &slot), true);
+        mark(written, mv_action_target(playback->trace, playback->actions[i]), true);
 }
 
 /* Works back from the end: a location matters if it is read or returned before it is written. */
@@ -163,13 +121,12 @@ static void mark_live(const Listing *listing, const MvShape *shape, const Marks 
     const MvPlayback *playback = listing->playback;
     const MvTrace *trace = playback->trace;
     MvRange result = mv_shape_buffer(shape, MV_RESULT);
-    size_t slot = 0;
 
     mark(live, &result, true);
     for (uint32_t i = playback->first_action[listing->rank + 1]; i > listing->next_action; i--) {
         MvAction action = playback->actions[i - 1];
 
-        mark(live, written_by(playback, action, &slot), false);
+        mark(live, mv_action_target(trace, action), false);
         if (action.kind == MV_ACTION_SEND) {
             mark(live, mv_trace_range(trace, mv_trace_message(trace, action.index)->source), true);
         } else if (action.kind == MV_ACTION_WORK) {
@@ -207,11 +164,10 @@ static void list_last_handled(Listing *listing, const MvRank *record)
     const MvPlayback *playback = listing->playback;
     const MvTrace *trace = playback->trace;
     MvRange input = mv_shape_buffer(&record->shape, record->shape.start_buffer);
-    size_t slot = 0;
 
     for (; listing->next_action > playback->first_action[listing->rank]; listing->next_action--) {
         MvAction action = playback->actions[listing->next_action - 1];
-        const MvRange *range = isnan(record->left) ? written_by(playback, action, &slot) : NULL;
+        const MvRange *range = isnan(record->left) ? mv_action_target(trace, action) : NULL;
 
         if (action.kind == MV_ACTION_SEND)
             range = mv_trace_range(trace, mv_trace_message(trace, action.index)->source);
@@ -248,8 +204,8 @@ static char *recorded_contents(const MvPlayback *playback, int rank, MvMoment mo
     return mv_describe_values(trace, text, max_values);
 }
 
-char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment,
-                           uint32_t max_values, bool *spent)
+static char *list_contents(const MvPlayback *playback, int rank, MvMoment moment,
+                           uint32_t max_values, bool *spent, GArray *cells)
 {
     if (playback->trace->is_program)
         return recorded_contents(playback, rank, moment, max_values, spent);
@@ -258,6 +214,7 @@ char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment
     Listing listing =
         start_listing(playback, rank, mv_playback_next_action(playback, rank, moment), max_values);
 
+    listing.cells = cells;
     /* What others read stays where it is, for as long as the call lasts. */
     list_live(&listing, &record->shape,
               playback->trace->has_role[MV_ROLE_READ] && moment.step <= playback->trace->last_step);
@@ -269,13 +226,35 @@ char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment
     return g_string_free(listing.text, FALSE);
 }
 
-static char *range_text(const MvPlayback *playback, int rank, uint32_t next_action, uint32_t range,
-                        uint32_t max_values)
+char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment,
+                           uint32_t max_values, bool *spent)
+{
+    return list_contents(playback, rank, moment, max_values, spent, NULL);
+}
+
+GArray *mv_playback_cells(const MvPlayback *playback, int rank, MvMoment moment,
+                          uint32_t max_values)
+{
+    GArray *cells = g_array_new(FALSE, FALSE, sizeof(MvCell));
+
+    g_free(list_contents(playback, rank, moment, max_values, &(bool){false}, cells));
+    return cells;
+}
+
+char *mv_playback_range(const MvPlayback *playback, int rank, uint32_t next_action,
+                        const MvRange *range, uint32_t max_values)
 {
     Listing listing = start_listing(playback, rank, next_action, max_values);
 
-    list_range(&listing, mv_trace_range(playback->trace, range));
+    list_range(&listing, range);
     return g_string_free(listing.text, FALSE);
+}
+
+static char *range_text(const MvPlayback *playback, int rank, uint32_t next_action, uint32_t range,
+                        uint32_t max_values)
+{
+    return mv_playback_range(playback, rank, next_action, mv_trace_range(playback->trace, range),
+                             max_values);
 }
 
 char *mv_playback_payload(const MvPlayback *playback, size_t index, uint32_t max_values)

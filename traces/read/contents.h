@@ -2,7 +2,7 @@
  * `max_values`, and ends with "…" if there are more, or if a run did not keep the rest. */
 #pragma once
 
-#include "playback.h"
+#include "cells.h"
 
 void mv_append_element(GString *text, MvElement type, const char *element);
 char *mv_elements_text(MvElement type, const char *elements, uint32_t count, uint32_t max_values);
@@ -11,6 +11,14 @@ char *mv_elements_text(MvElement type, const char *elements, uint32_t count, uin
  * this is what it passed on last, and `spent` is set. */
 char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment,
                            uint32_t max_values, bool *spent);
+
+/* The MvCell of each of those values; a program has none. */
+GArray *mv_playback_cells(const MvPlayback *playback, int rank, MvMoment moment,
+                          uint32_t max_values);
+
+/* A range of a rank's memory, just before one of its actions. */
+char *mv_playback_range(const MvPlayback *playback, int rank, uint32_t next_action,
+                        const MvRange *range, uint32_t max_values);
 
 /* What the message with this index carried, or its size if a recording kept no values. */
 char *mv_playback_payload(const MvPlayback *playback, size_t index, uint32_t max_values);

@@ -54,12 +54,25 @@ const char *mv_describe_source(const MvTrace *trace)
     return mv_trace_fact_is(trace, "source", "mpi") ? _("Measured over MPI") : _("Measured");
 }
 
+char *mv_describe_origin(const MvTrace *trace)
+{
+    return g_strjoin(", ", mv_describe_source(trace),
+                     !trace->complete           ? _("incomplete")
+                     : mv_trace_is_wrong(trace) ? _("wrong result")
+                                                : NULL,
+                     NULL);
+}
+
 char *mv_describe_time(const MvTrace *trace, double time)
+{
+    return mv_trace_is_modelled(trace) && !isnan(time) ? g_strdup_printf("%.12g", time)
+                                                       : mv_describe_nanoseconds(time);
+}
+
+char *mv_describe_nanoseconds(double time)
 {
     if (isnan(time))
         return g_strdup("–");
-    if (mv_trace_is_modelled(trace))
-        return g_strdup_printf("%.12g", time);
     if (time < 1e3)
         return g_strdup_printf("%.0f ns", time);
     if (time < 1e6)

@@ -13,6 +13,9 @@ char *mv_describe_call(const MvTrace *trace);
 /* "Simulated" or "Measured over MPI" */
 const char *mv_describe_source(const MvTrace *trace);
 
+/* The same, and then "incomplete" or "wrong result" if it is so. */
+char *mv_describe_origin(const MvTrace *trace);
+
 /* Where the values and times come from, and how far to trust them. */
 char *mv_describe_provenance(const MvTrace *trace);
 
@@ -24,6 +27,7 @@ char *mv_describe_failure(const MvTrace *trace);
 
 /* "11", "1.25 µs", or "–" for NaN */
 char *mv_describe_time(const MvTrace *trace, double time);
+char *mv_describe_nanoseconds(double time);
 
 /* A line for each host, with its switch and its ranks. */
 char *mv_describe_placement(const MvTrace *trace);

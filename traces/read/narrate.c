@@ -196,6 +196,12 @@ char *mv_narrate_step(const MvPlayback *playback, int step)
     return g_string_free(text, FALSE);
 }
 
+char *mv_narrate_caption(const MvPlayback *playback, int step)
+{
+    return step > 0 ? g_strdelimit(mv_narrate_step(playback, step), "\n", ' ')
+                    : mv_narrate_opening(playback->trace);
+}
+
 char *mv_narrate_stop(const MvPlayback *playback, int rank, MvState state)
 {
     const MvTrace *trace = playback->trace;

@@ -19,6 +19,9 @@ const char *mv_narrate_note(const MvTrace *trace, int step);
  * the outcome. */
 char *mv_narrate_step(const MvPlayback *playback, int step);
 
+/* The same as one paragraph, and the opening for step 0. */
+char *mv_narrate_caption(const MvPlayback *playback, int step);
+
 /* One line on a rank and what it holds. */
 char *mv_narrate_rank(const MvPlayback *playback, int rank, MvMoment moment, MvState state);
 

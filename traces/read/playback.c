@@ -10,7 +10,7 @@ static void add_action(MvPlayback *playback, uint32_t *next, int rank, MvActionK
 {
     MvMilestones *milestones = &playback->milestones[rank];
 
-    playback->actions[next[rank]++] = (MvAction){kind & 3U, index & ((1U << 30) - 1)};
+    playback->actions[next[rank]++] = mv_action(kind, index);
     milestones->last_action = step;
     if (!completed)
         milestones->stuck = MIN(milestones->stuck, step);
@@ -159,8 +159,7 @@ void mv_playback_free(MvPlayback *playback)
 static bool is_done(const MvTrace *trace, MvAction action, MvMoment moment)
 {
     bool is_work = action.kind == MV_ACTION_WORK;
-    int step = (int)(is_work ? mv_trace_work(trace, action.index)->step
-                             : mv_trace_message(trace, action.index)->step);
+    int step = mv_action_step(trace, action);
 
     if (step != moment.step)
         return step < moment.step;

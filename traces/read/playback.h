@@ -23,6 +23,17 @@ typedef struct {
     uint32_t index : 30; /* of the message or the work */
 } MvAction;
 
+static inline MvAction mv_action(MvActionKind kind, size_t index)
+{
+    return (MvAction){kind & 3U, index & ((1U << 30) - 1)};
+}
+
+static inline int mv_action_step(const MvTrace *trace, MvAction action)
+{
+    return (int)(action.kind == MV_ACTION_WORK ? mv_trace_work(trace, action.index)->step
+                                               : mv_trace_message(trace, action.index)->step);
+}
+
 /* The steps at which a rank's situation changes. */
 typedef struct {
     int first_data;

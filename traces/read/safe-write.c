@@ -14,8 +14,9 @@ static int fill(int fd, bool sync, MvWriter write, const void *data)
     if (stream == NULL)
         return errno;
 
-    write(stream, data);
-    int failure = fflush(stream) != 0 || ferror(stream) || (sync && fsync(fd) != 0) ? errno : 0;
+    int failure = !write(stream, data)                                                ? ECANCELED
+                  : fflush(stream) != 0 || ferror(stream) || (sync && fsync(fd) != 0) ? errno
+                                                                                      : 0;
     return fclose(stream) != 0 && failure == 0 ? errno : failure;
 }
 
@@ -52,7 +53,16 @@ bool mv_safe_write(const char *path, MvWriter write, const void *data, GError **
         failure = errno;
     else
         failure = replace(real_path, &old, write, data);
-    return failure == 0 || mv_reject_write(error, path, failure);
+    if (failure == ECANCELED)
+        g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_CANCELLED, g_strerror(failure));
+    return failure == 0 || (failure != ECANCELED && mv_reject_write(error, path, failure));
+}
+
+bool mv_has_suffix(const char *path, const char *suffix)
+{
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+
+    return g_str_has_suffix(lower, suffix);
 }
 
 void mv_empty_folder(const char *folder)

@@ -5,11 +5,15 @@
 
 #include "error.h"
 
-typedef void (*MvWriter)(FILE *stream, const void *data);
+/* Returns false to give up, which counts as a cancellation. */
+typedef bool (*MvWriter)(FILE *stream, const void *data);
 
 /* Writes a temporary file beside `path`, then renames it. A link is followed, and a device or pipe
  * is written directly. */
 bool mv_safe_write(const char *path, MvWriter write, const void *data, GError **error);
+
+/* Whether a name ends so, in any letter case. */
+bool mv_has_suffix(const char *path, const char *suffix);
 
 /* Removes all that is in a folder of our own making. */
 void mv_empty_folder(const char *folder);

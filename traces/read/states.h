@@ -23,5 +23,7 @@ typedef enum {
 /* Translated. */
 const char *mv_state_name(MvState state);
 
+MvState mv_playback_state(const MvPlayback *playback, int rank, MvMoment moment);
+
 /* Fills in one MvState a rank. */
 void mv_playback_states(const MvPlayback *playback, MvMoment moment, uint8_t *states);

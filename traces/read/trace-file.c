@@ -55,7 +55,7 @@ static GString *join_facts(const MvTrace *trace)
     return facts;
 }
 
-static void write_trace(FILE *stream, const void *data)
+static bool write_trace(FILE *stream, const void *data)
 {
     bool is_program = ((const MvTrace *)data)->is_program;
     g_autoptr(GString) facts = join_facts(data);
@@ -87,6 +87,7 @@ static void write_trace(FILE *stream, const void *data)
         fwrite(contents[i], 1, size, stream);
         fwrite(&(uint64_t){0}, 1, padding(size), stream);
     }
+    return true;
 }
 
 bool mv_trace_save(const MvTrace *trace, const char *path, GError **error)
@@ -235,4 +236,9 @@ MvTrace *mv_trace_load_watched(const char *path, const MvWatch *watch, GError **
     g_autoptr(MvTrace) trace = mv_trace_new();
     trace->file = g_mapped_file_new(path, FALSE, error);
     return trace->file != NULL && read_trace(trace, path, error) ? g_steal_pointer(&trace) : NULL;
+}
+
+bool mv_trace_save_as_named(const MvTrace *trace, const char *path, GError **error)
+{
+    return (g_str_has_suffix(path, ".otf2") ? mv_otf2_export : mv_trace_save)(trace, path, error);
 }

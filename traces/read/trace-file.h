@@ -14,3 +14,6 @@ static inline MvTrace *mv_trace_load(const char *path, GError **error)
 
 /* Of one call of a program, it saves the whole. */
 bool mv_trace_save(const MvTrace *trace, const char *path, GError **error);
+
+/* The same, or an archive if the name ends in .otf2. */
+bool mv_trace_save_as_named(const MvTrace *trace, const char *path, GError **error);

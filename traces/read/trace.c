@@ -146,6 +146,12 @@ bool mv_trace_is_wrong(const MvTrace *trace)
            mv_trace_fact_is(trace, "simulation-check", "different");
 }
 
+int mv_compare_indices(const void *a, const void *b)
+{
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
 static bool differ(const char **names, int from, int to)
 {
     return names != NULL && names[from] != NULL && names[to] != NULL && names[from] != names[to];

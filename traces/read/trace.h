@@ -193,6 +193,9 @@ static inline void *mv_pair_key(int64_t first, int64_t second)
     return GSIZE_TO_POINTER((uint64_t)first << 32 | (uint32_t)(first * 1000003 + second));
 }
 
+/* A GCompareFunc for uint32_t. */
+int mv_compare_indices(const void *a, const void *b);
+
 typedef enum { MV_WITHIN_HOST, MV_ACROSS_HOSTS, MV_ACROSS_SWITCHES } MvReach;
 
 /* How far a message goes, as far as the trace knows. */

@@ -4,8 +4,37 @@
 #define FAR_AWAY 20000.0
 #define TIP_GAP 1.5
 
+MvArrowStyle mv_message_style(const MvTrace *trace, const MvMessage *message)
+{
+    return (MvArrowStyle){.via = message->via,
+                          .reach = mv_trace_reach(trace, message->from, message->to),
+                          .probed = message->role == MV_ROLE_PROBED,
+                          .lost = !mv_message_arrived(message)};
+}
+
+bool mv_is_marked(const GArray *marks, uint32_t message)
+{
+    return marks != NULL &&
+           g_array_binary_search((GArray *)marks, &message, mv_compare_indices, NULL);
+}
+
+void mv_offer_route(const MvPen *pen, const MvRoute *route, uint32_t message)
+{
+    for (int i = 1; pen->spots != NULL && i < route->n_points; i++)
+        g_array_append_vals(
+            pen->spots,
+            &(MvSpot){route->points[i - 1], route->points[i], true, mv_pick_message(message)}, 1);
+}
+
 MvColour mv_arrow_colour(const MvPalette *palette, MvArrowStyle style)
 {
+    const MvColour verdicts[] = {palette->accent, palette->state[MV_STATE_RECEIVING],
+                                 palette->state[MV_STATE_FAILED], palette->state[MV_STATE_SENDING]};
+
+    if (style.is_guess)
+        return verdicts[style.verdict];
+    if (style.marked)
+        return palette->mark;
     if (style.faded)
         return mv_colour_mix(palette->edge, palette->faint_ink, 0.25);
     return style.lost ? palette->state[MV_STATE_FAILED] : palette->reach[style.reach];
@@ -37,9 +66,7 @@ void mv_draw_route(const MvPen *pen, const MvRoute *route, MvColour colour, doub
             cairo_move_to(pen->cr, start.x, start.y);
         cairo_line_to(pen->cr, end.x, end.y);
     }
-    mv_set_colour(pen->cr, colour);
-    cairo_set_line_width(pen->cr, line_width);
-    cairo_stroke(pen->cr);
+    mv_pen_stroke(pen, colour, line_width);
 }
 
 void mv_draw_shared_link(const MvPen *pen, const MvRoute *route, int load, double line_width)
@@ -62,64 +89,90 @@ static bool stand_on(cairo_t *cr, const MvRoute *route, double distance, double 
     return true;
 }
 
-static void draw_head(cairo_t *cr, const MvRoute *route, double distance, double size, bool hollow)
+typedef struct {
+    const MvPen *pen;
+    MvRoute route;
+    MvColour colour;
+    double line_width;
+    double size; /* of the head */
+} Arrow;
+
+static void draw_head(const Arrow *arrow, double distance, bool hollow)
 {
-    if (!stand_on(cr, route, distance, size))
+    cairo_t *cr = arrow->pen->cr;
+
+    if (!stand_on(cr, &arrow->route, distance, arrow->size))
         return;
     cairo_move_to(cr, 0, 0);
-    cairo_line_to(cr, -size, size * 0.4);
-    cairo_line_to(cr, -size, -size * 0.4);
+    cairo_line_to(cr, -arrow->size, arrow->size * 0.4);
+    cairo_line_to(cr, -arrow->size, -arrow->size * 0.4);
     cairo_close_path(cr);
-    cairo_set_line_width(cr, cairo_get_line_width(cr) * 0.7);
     if (hollow)
-        cairo_stroke(cr);
+        mv_pen_stroke(arrow->pen, arrow->colour, arrow->line_width * 0.7);
     else
-        cairo_fill(cr);
+        mv_pen_fill(arrow->pen, arrow->colour);
     cairo_restore(cr);
 }
 
-static void draw_tail_marks(const MvPen *pen, const MvRoute *route, MvArrowStyle style, double size)
+/* `slant` is 0 for a bar straight across. */
+static void draw_bar(const Arrow *arrow, double distance, double slant)
 {
-    cairo_t *cr = pen->cr;
+    cairo_t *cr = arrow->pen->cr;
 
-    for (int bar = 0; bar < (int)style.reach; bar++) {
-        if (stand_on(cr, route, size * (1.1 + 0.45 * bar), size / 2)) {
-            cairo_move_to(cr, 0, -size * 0.4);
-            cairo_line_to(cr, 0, size * 0.4);
-            cairo_stroke(cr);
-            cairo_restore(cr);
-        }
-    }
-    if (style.via == MV_VIA_READ && stand_on(cr, route, size * 0.35, size)) {
-        cairo_arc(cr, 0, 0, size * 0.3, 0, 2 * G_PI);
-        cairo_stroke_preserve(cr);
-        mv_set_colour(cr, pen->palette->paper);
-        cairo_fill(cr);
-        cairo_restore(cr);
-    }
+    if (!stand_on(cr, &arrow->route, distance, arrow->size / 2))
+        return;
+    cairo_move_to(cr, -arrow->size * slant, -arrow->size * 0.4);
+    cairo_line_to(cr, arrow->size * slant, arrow->size * 0.4);
+    mv_pen_stroke(arrow->pen, arrow->colour, arrow->line_width);
+    cairo_restore(cr);
+}
+
+static void draw_ring(const Arrow *arrow)
+{
+    cairo_t *cr = arrow->pen->cr;
+
+    if (!stand_on(cr, &arrow->route, arrow->size * 0.35, arrow->size))
+        return;
+    cairo_arc(cr, 0, 0, arrow->size * 0.3, 0, 2 * G_PI);
+    mv_pen_stroke(arrow->pen, arrow->colour, arrow->line_width);
+    cairo_arc(cr, 0, 0, arrow->size * 0.3, 0, 2 * G_PI);
+    mv_pen_fill(arrow->pen, arrow->pen->palette->paper);
+    cairo_restore(cr);
 }
 
 void mv_draw_arrow(const MvPen *pen, const MvRoute *route, MvArrowStyle style, double line_width)
 {
-    MvRoute own = *route;
+    Arrow arrow = {pen, *route, mv_arrow_colour(pen->palette, style),
+                   line_width + (style.marked || style.is_guess ? 1.2 : 0), 0};
+    bool is_dashed = mv_arrow_is_dashed(style);
 
     if (style.shared) {
-        mv_route_reverse(&own);
-        mv_route_shorten(&own, mv_route_length(&own) / 2);
-        mv_route_reverse(&own);
+        mv_route_reverse(&arrow.route);
+        mv_route_shorten(&arrow.route, mv_route_length(route) / 2);
+        mv_route_reverse(&arrow.route);
+    }
+    if (style.plain) {
+        mv_draw_route(pen, &arrow.route, arrow.colour, line_width);
+        return;
     }
 
-    double length = mv_route_length(&own) - TIP_GAP;
-    double head = MIN(mv_arrow_head_length(line_width), length * 0.45);
-    MvRoute shaft = own;
-    mv_route_shorten(&shaft, length - head);
-    cairo_set_dash(pen->cr, (double[]){style.lost ? 2 * line_width : 0.01, 2.5 * line_width},
-                   style.lost || style.probed ? 2 : 0, 0);
-    mv_draw_route(pen, &shaft, mv_arrow_colour(pen->palette, style), line_width);
+    double length = mv_route_length(&arrow.route) - TIP_GAP;
+    MvRoute shaft = arrow.route;
+    arrow.size = MIN(mv_arrow_head_length(arrow.line_width), length * 0.45);
+    mv_route_shorten(&shaft, length - arrow.size);
+    cairo_set_dash(pen->cr,
+                   (double[]){is_dashed ? 2 * arrow.line_width : 0.01, 2.5 * arrow.line_width},
+                   is_dashed || style.probed ? 2 : 0, 0);
+    mv_draw_route(pen, &shaft, arrow.colour, arrow.line_width);
     cairo_set_dash(pen->cr, NULL, 0, 0);
 
-    draw_head(pen->cr, &own, length, head, style.via == MV_VIA_READ);
+    draw_head(&arrow, length, style.via == MV_VIA_READ);
     if (style.via == MV_VIA_WRITE)
-        draw_head(pen->cr, &own, length - head * 0.75, head, false);
-    draw_tail_marks(pen, &own, style, head);
+        draw_head(&arrow, length - arrow.size * 0.75, false);
+    for (int bar = 0; bar < (int)style.reach; bar++)
+        draw_bar(&arrow, arrow.size * (1.1 + 0.45 * bar), 0);
+    for (int side = -1; style.is_guess && style.verdict == MV_GUESS_WRONG && side <= 1; side += 2)
+        draw_bar(&arrow, length / 2, 0.4 * side);
+    if (style.via == MV_VIA_READ)
+        draw_ring(&arrow);
 }

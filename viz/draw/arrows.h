@@ -4,6 +4,7 @@
 #pragma once
 
 #include "pen.h"
+#include "prediction.h"
 #include "route.h"
 
 typedef struct {
@@ -13,7 +14,29 @@ typedef struct {
     bool lost;
     bool shared; /* The opposite arrow has the same route, so each draws the half by its head. */
     bool faded;
+    bool marked;
+    bool plain;    /* among so many that only its line is drawn */
+    bool is_guess; /* A wrong one is crossed out, and a missed one is dashed. */
+    MvVerdict verdict;
 } MvArrowStyle;
+
+MvArrowStyle mv_message_style(const MvTrace *trace, const MvMessage *message);
+
+static inline MvArrowStyle mv_guess_style(MvVerdict verdict)
+{
+    return (MvArrowStyle){.is_guess = true, .verdict = verdict};
+}
+
+static inline bool mv_arrow_is_dashed(MvArrowStyle style)
+{
+    return style.lost || (style.is_guess && style.verdict >= MV_GUESS_WRONG);
+}
+
+/* `marks` is as in an MvFrame. */
+bool mv_is_marked(const GArray *marks, uint32_t message);
+
+/* Lets a click on the route pick a message. */
+void mv_offer_route(const MvPen *pen, const MvRoute *route, uint32_t message);
 
 void mv_draw_route(const MvPen *pen, const MvRoute *route, MvColour colour, double line_width);
 void mv_draw_arrow(const MvPen *pen, const MvRoute *route, MvArrowStyle style, double line_width);

@@ -1,26 +1,37 @@
-/* Which part of a layout is on screen. */
+/* Which part of a view is on screen. */
 #pragma once
 
-#include "layout.h"
+#include "geometry.h"
 
-/* All zeros shows the whole layout, whatever the size of the screen. */
+/* A view's size and shape, in cells of its own. A chart has headings that stay in place, and rows
+ * and columns that stretch apart from each other. */
+typedef struct {
+    MvRect extent;
+    bool is_chart;
+    bool is_square;
+    MvRect margins;  /* in pixels */
+    MvPoint largest; /* a cell in the fitted chart */
+    double widest;   /* a cell at the deepest zoom */
+} MvStage;
+
+/* All zeros shows the whole stage, whatever the size of the screen. */
 typedef struct {
     double zoom; /* in doublings */
-    MvPoint pan; /* from the layout's centre, in cells */
+    MvPoint pan; /* from the stage's centre, in cells */
 } MvCamera;
 
 /* From cells to pixels. */
 typedef struct {
-    MvRect screen;
+    MvRect screen; /* in a chart, within its headings */
     MvPoint origin;
     MvPoint pitch; /* the size of a cell */
 } MvView;
 
-MvView mv_camera_view(MvCamera camera, const MvLayout *layout, double width, double height);
+MvView mv_camera_view(MvCamera camera, const MvStage *stage, double width, double height);
 
 /* Zooms by `doublings`, and pans so that what was at the pixel `from` comes to `to`. */
-void mv_camera_move(MvCamera *camera, const MvLayout *layout, const MvView *view, MvPoint from,
-                    MvPoint to, double doublings);
+void mv_camera_move(MvCamera *camera, const MvStage *stage, MvPoint size, MvPoint from, MvPoint to,
+                    double doublings);
 
 static inline MvPoint mv_view_point(const MvView *view, MvPoint cells)
 {

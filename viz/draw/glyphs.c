@@ -76,12 +76,10 @@ void mv_draw_glyph(const MvPen *pen, MvState state, MvPoint centre, double size)
     cairo_save(cr);
     cairo_translate(cr, centre.x, centre.y);
     cairo_scale(cr, size / 2, size / 2);
-    cairo_set_line_width(cr, state == MV_STATE_WAITING ? 0.28 : 0.42);
-    mv_set_colour(cr, pen->palette->state[state]);
     if (trace_glyph(cr, state))
-        cairo_fill(cr);
+        mv_pen_fill(pen, pen->palette->state[state]);
     else
-        cairo_stroke(cr);
+        mv_pen_stroke(pen, pen->palette->state[state], state == MV_STATE_WAITING ? 0.28 : 0.42);
     cairo_restore(cr);
 }
 

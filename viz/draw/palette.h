@@ -13,6 +13,7 @@ typedef struct {
     MvColour faint_ink;
     MvColour edge;
     MvColour accent;
+    MvColour mark; /* of highlighted messages */
     MvColour shared_link;
     MvColour reach[3];           /* of an arrow, by MvReach */
     MvColour state[MV_N_STATES]; /* of borders and glyphs */
@@ -23,6 +24,14 @@ const MvPalette *mv_palette(bool dark);
 
 MvColour mv_colour_mix(MvColour base, MvColour other, double fraction);
 void mv_set_colour(cairo_t *cr, MvColour colour);
+
+/* Up to eight ranks have a hue each, and more lie along a ramp. */
+MvColour mv_rank_colour(int rank, int n_ranks);
+
+static inline MvColour mv_rank_fill(const MvPalette *palette, int rank, int n_ranks)
+{
+    return mv_colour_mix(palette->paper, mv_rank_colour(rank, n_ranks), 0.46);
+}
 
 static inline MvColour mv_state_fill(const MvPalette *palette, MvState state)
 {

@@ -1,8 +1,13 @@
 #include "pen.h"
 
+#include "tikz.h"
+
+#define SMALLEST_PARAGRAPH 7.0
+
 MvPen mv_pen_new(cairo_t *cr, const MvPalette *palette, const char *font_family)
 {
-    MvPen pen = {cr, palette, pango_cairo_create_layout(cr), pango_font_description_new()};
+    MvPen pen = {cr,   palette, pango_cairo_create_layout(cr), pango_font_description_new(),
+                 NULL, NULL};
 
     pango_font_description_set_family(pen.font, font_family);
     pango_layout_set_wrap(pen.text, PANGO_WRAP_WORD_CHAR);
@@ -93,8 +98,83 @@ void mv_pen_draw_text(const MvPen *pen, MvPoint at, double alignment, MvColour c
     mv_set_colour(pen->cr, colour);
     cairo_move_to(pen->cr, round(at.x - extents.x - extents.width * alignment),
                   round(at.y - extents.height / 2.0));
-    pango_cairo_show_layout(pen->cr, pen->text);
+    if (pen->tikz != NULL)
+        mv_tikz_text(pen->tikz, pen->cr, pen->text);
+    else
+        pango_cairo_show_layout(pen->cr, pen->text);
     cairo_new_path(pen->cr);
+}
+
+double mv_pen_paragraph(const MvPen *pen, const char *text, MvRect box, double size,
+                        PangoAlignment alignment, MvColour colour)
+{
+    bool is_centred = alignment == PANGO_ALIGN_CENTER;
+
+    if (mv_pen_take_text(pen, text, size, false) > mv_rect_width(box) ||
+        mv_pen_text_size(pen).y > mv_rect_height(box)) {
+        wrap_text(pen, text, (MvPoint){mv_rect_width(box), mv_rect_height(box)}, (int)size,
+                  SMALLEST_PARAGRAPH);
+        pango_layout_set_ellipsize(pen->text, PANGO_ELLIPSIZE_END);
+    }
+    pango_layout_set_alignment(pen->text, alignment);
+
+    double height = mv_pen_text_size(pen).y;
+    mv_pen_draw_text(pen,
+                     (MvPoint){is_centred ? mv_rect_centre(box).x : box.left, box.top + height / 2},
+                     is_centred ? 0.5 : 0, colour);
+    pango_layout_set_alignment(pen->text, PANGO_ALIGN_CENTER);
+    return height;
+}
+
+void mv_pen_fill(const MvPen *pen, MvColour colour)
+{
+    mv_set_colour(pen->cr, colour);
+    if (pen->tikz != NULL)
+        mv_tikz_path(pen->tikz, pen->cr, MV_TIKZ_FILL);
+    cairo_fill(pen->cr);
+}
+
+void mv_pen_stroke(const MvPen *pen, MvColour colour, double line_width)
+{
+    mv_set_colour(pen->cr, colour);
+    cairo_set_line_width(pen->cr, line_width);
+    if (pen->tikz != NULL)
+        mv_tikz_path(pen->tikz, pen->cr, MV_TIKZ_STROKE);
+    cairo_stroke(pen->cr);
+}
+
+static MvRect snap(MvRect rect)
+{
+    return (MvRect){round(rect.left), round(rect.top), round(rect.right), round(rect.bottom)};
+}
+
+void mv_pen_clip(const MvPen *pen, MvRect rect)
+{
+    cairo_save(pen->cr);
+    mv_pen_rounded_path(pen, snap(rect), 0);
+    if (pen->tikz != NULL)
+        mv_tikz_path(pen->tikz, pen->cr, MV_TIKZ_CLIP);
+    cairo_clip(pen->cr);
+}
+
+void mv_pen_unclip(const MvPen *pen)
+{
+    if (pen->tikz != NULL)
+        mv_tikz_end_clip(pen->tikz);
+    cairo_restore(pen->cr);
+}
+
+void mv_pen_rect(const MvPen *pen, MvRect rect, MvColour fill)
+{
+    mv_pen_rounded_path(pen, snap(rect), 0);
+    mv_pen_fill(pen, fill);
+}
+
+void mv_pen_outline(const MvPen *pen, MvRect rect, double radius, MvColour border,
+                    double line_width)
+{
+    mv_pen_rounded_path(pen, mv_rect_grow(snap(rect), -line_width / 2), radius);
+    mv_pen_stroke(pen, border, line_width);
 }
 
 void mv_pen_rounded_path(const MvPen *pen, MvRect rect, double radius)
@@ -102,6 +182,10 @@ void mv_pen_rounded_path(const MvPen *pen, MvRect rect, double radius)
     cairo_t *cr = pen->cr;
 
     radius = MIN(radius, MIN(mv_rect_width(rect), mv_rect_height(rect)) / 2);
+    if (radius <= 0) {
+        cairo_rectangle(cr, rect.left, rect.top, mv_rect_width(rect), mv_rect_height(rect));
+        return;
+    }
     cairo_new_sub_path(cr);
     cairo_arc(cr, rect.right - radius, rect.top + radius, radius, -G_PI_2, 0);
     cairo_arc(cr, rect.right - radius, rect.bottom - radius, radius, 0, G_PI_2);
@@ -113,13 +197,15 @@ void mv_pen_rounded_path(const MvPen *pen, MvRect rect, double radius)
 void mv_pen_box(const MvPen *pen, MvRect rect, double radius, MvColour fill, MvColour border,
                 double line_width)
 {
-    /* With its outer edge on whole pixels, the border is sharp. */
-    MvRect snapped = {round(rect.left), round(rect.top), round(rect.right), round(rect.bottom)};
+    mv_pen_rounded_path(pen, mv_rect_grow(snap(rect), -line_width / 2), radius);
+    mv_pen_fill(pen, fill);
+    mv_pen_outline(pen, rect, radius, border, line_width);
+}
 
-    mv_pen_rounded_path(pen, mv_rect_grow(snapped, -line_width / 2), radius);
-    mv_set_colour(pen->cr, fill);
-    cairo_fill_preserve(pen->cr);
-    mv_set_colour(pen->cr, border);
-    cairo_set_line_width(pen->cr, line_width);
-    cairo_stroke(pen->cr);
+void mv_pen_offer(const MvPen *pen, MvRect rect, MvPick pick)
+{
+    if (pen->spots != NULL)
+        g_array_append_vals(
+            pen->spots, &(MvSpot){{rect.left, rect.top}, {rect.right, rect.bottom}, false, pick},
+            1);
 }

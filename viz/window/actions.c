@@ -1,240 +1,222 @@
 #include "actions.h"
 
+#include "compare-dialog.h"
 #include "dialogs.h"
+#include "director.h"
+#include "files.h"
+#include "keys.h"
 
 #define KEY_PAN_PIXELS 80.0
 #define KEY_ZOOM_DOUBLINGS 0.5
 
-typedef struct {
-    GtkWindow *window;
-    MvSession *session;
-    MvCanvas *canvas;
-} Parts;
-
+#define PARTS ((MvParts *)data)
 #define ACTION(name) static void name(GSimpleAction *action, GVariant *argument, void *data)
-#define PARTS ((const Parts *)data)
+#define SHORT_ACTION(name, call)                                                                   \
+    ACTION(name)                                                                                   \
+    {                                                                                              \
+        call;                                                                                      \
+    }
 
-ACTION(step)
+/* In a lesson, a step past either end turns the page. */
+static void advance(MvParts *parts, int by)
 {
-    mv_session_go_to(PARTS->session, mv_session_step(PARTS->session) + 1);
+    int step = mv_session_step(parts->session) + by;
+
+    if (step >= 0 && step <= mv_session_end(parts->session))
+        mv_session_go_to(parts->session, step);
+    else if (!mv_session_is_loading(parts->session))
+        mv_lesson_bar_turn(parts->lesson_bar, by);
 }
 
-ACTION(back)
+static MvCanvas *canvas_of(MvParts *parts, MvPanel side)
 {
-    mv_session_go_to(PARTS->session, mv_session_step(PARTS->session) - 1);
+    return mv_viewer_canvas(parts->viewer, side);
 }
 
-ACTION(reset)
-{
-    mv_session_go_to(PARTS->session, 0);
-}
+SHORT_ACTION(step, advance(PARTS, 1))
+SHORT_ACTION(back, advance(PARTS, -1))
+SHORT_ACTION(reset, mv_session_go_to(PARTS->session, 0))
+SHORT_ACTION(finish, mv_session_go_to(PARTS->session, mv_session_end(PARTS->session)))
+SHORT_ACTION(play, mv_session_toggle_playing(PARTS->session))
+SHORT_ACTION(turn_page, mv_lesson_bar_turn(PARTS->lesson_bar, g_variant_get_int32(argument)))
+SHORT_ACTION(focus_picture, gtk_widget_grab_focus(GTK_WIDGET(canvas_of(PARTS, MV_MAIN))))
+SHORT_ACTION(go_to_rank, mv_viewer_ask_for_rank(PARTS->viewer))
+SHORT_ACTION(next_value, mv_selection_next_value(PARTS->selection))
+SHORT_ACTION(next_message, mv_selection_next_message(PARTS->selection))
+SHORT_ACTION(open_trace, mv_ask_to_open(PARTS))
+SHORT_ACTION(open_path, mv_director_open(PARTS, g_variant_get_bytestring(argument)))
+SHORT_ACTION(open_beside, mv_ask_to_open_beside(PARTS))
+SHORT_ACTION(save, mv_ask_to_save(PARTS))
+SHORT_ACTION(export, mv_ask_to_export(PARTS))
+SHORT_ACTION(export_worksheet, mv_ask_to_export_worksheet(PARTS))
+SHORT_ACTION(check, mv_ask_to_check(PARTS))
+SHORT_ACTION(compare, mv_show_comparison(PARTS->window, PARTS->session))
+SHORT_ACTION(run, mv_session_run(PARTS->session))
+SHORT_ACTION(cancel_run, mv_session_cancel_run(PARTS->session))
+SHORT_ACTION(cancel_loading, mv_session_cancel_loading(PARTS->session))
+SHORT_ACTION(dismiss, mv_session_set_problem(PARTS->session, NULL))
+SHORT_ACTION(details, mv_show_details(PARTS->window, mv_session_playback(PARTS->session)->trace))
+SHORT_ACTION(shortcuts, mv_show_shortcuts(PARTS->window))
+SHORT_ACTION(about, mv_show_about(PARTS->window))
+SHORT_ACTION(close_window, gtk_window_close(PARTS->window))
 
-ACTION(finish)
+ACTION(beside)
 {
-    mv_session_go_to(PARTS->session, mv_session_end(PARTS->session));
-}
+    const char *what = g_variant_get_bytestring(argument);
 
-ACTION(play)
-{
-    mv_session_toggle_playing(PARTS->session);
+    mv_session_set_beside(PARTS->session, *what != '\0' ? what : NULL);
 }
 
 ACTION(fit)
 {
-    mv_canvas_fit(PARTS->canvas);
+    for (MvPanel side = 0; side < MV_N_PANELS; side++)
+        mv_canvas_fit(canvas_of(PARTS, side));
 }
 
 /* Takes the steps to look right, to look down and to zoom in. */
 ACTION(look)
 {
-    MvPoint centre = mv_canvas_centre(PARTS->canvas);
+    MvPoint centre = mv_canvas_centre(canvas_of(PARTS, MV_MAIN));
     int right = 0;
     int down = 0;
     int closer = 0;
 
     g_variant_get(argument, "(iii)", &right, &down, &closer);
-    mv_canvas_move(PARTS->canvas, centre,
-                   (MvPoint){centre.x - right * KEY_PAN_PIXELS, centre.y - down * KEY_PAN_PIXELS},
-                   closer * KEY_ZOOM_DOUBLINGS);
+    for (MvPanel side = 0; side < MV_N_PANELS; side++)
+        mv_canvas_move(
+            canvas_of(PARTS, side), centre,
+            (MvPoint){centre.x - right * KEY_PAN_PIXELS, centre.y - down * KEY_PAN_PIXELS},
+            closer * KEY_ZOOM_DOUBLINGS);
 }
 
-ACTION(arrange)
+ACTION(view)
 {
-    g_simple_action_set_state(action, argument);
-    mv_canvas_arrange(PARTS->canvas, (MvArrangement)g_variant_get_int32(argument));
+    mv_viewer_set_view(PARTS->viewer, (MvViewKind)g_variant_get_int32(argument));
+    g_simple_action_set_state(action, g_variant_new_int32(mv_viewer_view(PARTS->viewer)));
 }
 
-ACTION(focus_picture)
+ACTION(next_rank)
 {
-    gtk_widget_grab_focus(GTK_WIDGET(PARTS->canvas));
+    mv_selection_next_rank(PARTS->selection, g_variant_get_int32(argument));
+    mv_canvas_reveal(canvas_of(PARTS, MV_MAIN), mv_selection_rank(PARTS->selection));
 }
 
-ACTION(open_trace)
+ACTION(scale_speed)
 {
-    mv_ask_to_open(PARTS->window, PARTS->session);
+    double speed = mv_session_speed(PARTS->session) * g_variant_get_double(argument);
+
+    g_action_group_change_action_state(G_ACTION_GROUP(PARTS->window), "speed",
+                                       g_variant_new_double(CLAMP(speed, 0.25, 8)));
 }
 
-ACTION(open_path)
+ACTION(blank)
 {
-    mv_session_open(PARTS->session, g_variant_get_bytestring(argument));
+    g_simple_action_set_state(action, g_variant_new_boolean(g_variant_get_boolean(argument) &&
+                                                            mv_parts_is_on(PARTS, "present")));
 }
 
-ACTION(save)
+ACTION(escape)
 {
-    mv_ask_to_save(PARTS->window, PARTS->session);
+    if (mv_selection_text(PARTS->selection) != NULL)
+        mv_selection_mark(PARTS->selection, NULL, NULL);
+    else
+        mv_parts_switch(PARTS, "present", false);
+    focus_picture(action, argument, data);
 }
 
-ACTION(run)
+ACTION(copy_command)
 {
-    mv_session_run(PARTS->session);
+    g_autofree char *command = mv_director_command(PARTS);
+    g_autofree char *shown = mv_clean_text(command, -1);
+    g_autofree char *title = g_markup_printf_escaped(_("Copied: %s"), shown);
+
+    gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(PARTS->window)), shown);
+    adw_toast_overlay_add_toast(PARTS->toasts, adw_toast_new(title));
 }
 
-ACTION(cancel_run)
+static void enable(MvParts *parts, const char *name, bool enabled)
 {
-    mv_session_cancel_run(PARTS->session);
+    g_simple_action_set_enabled(
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(parts->window), name)), enabled);
 }
 
-ACTION(cancel_loading)
+static void update(MvParts *parts)
 {
-    mv_session_cancel_loading(PARTS->session);
+    static const char *const need_trace[] = {
+        "save",   "details",     "export",     "export-worksheet", "copy-command", "check",
+        "beside", "open-beside", "go-to-rank", "next-rank",        "next-value",   "next-message"};
+    MvSession *session = parts->session;
+    const MvPlayback *playback = mv_session_playback(session);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(need_trace); i++)
+        enable(parts, need_trace[i], playback != NULL);
+    enable(parts, "step",
+           mv_session_step(session) < mv_session_end(session) ||
+               mv_lesson_bar_can_turn(parts->lesson_bar, 1));
+    enable(parts, "back",
+           mv_session_step(session) > 0 || mv_lesson_bar_can_turn(parts->lesson_bar, -1));
+    enable(parts, "run", mv_session_can_run(session));
+    enable(parts, "code", playback != NULL && !playback->trace->is_program);
+    enable(parts, "compare", playback != NULL && !playback->trace->is_program);
 }
 
-ACTION(dismiss)
+void mv_install_actions(MvParts *parts)
 {
-    mv_session_set_problem(PARTS->session, NULL);
-}
-
-ACTION(details)
-{
-    mv_show_details(PARTS->window, mv_session_playback(PARTS->session)->trace);
-}
-
-ACTION(about)
-{
-    mv_show_about(PARTS->window);
-}
-
-static void enable(GActionMap *window, const char *name, bool enabled)
-{
-    g_simple_action_set_enabled(G_SIMPLE_ACTION(g_action_map_lookup_action(window, name)), enabled);
-}
-
-static void update(GActionMap *window, MvSession *session)
-{
-    bool loaded = mv_session_playback(session) != NULL;
-
-    enable(window, "step", mv_session_step(session) < mv_session_end(session));
-    enable(window, "back", mv_session_step(session) > 0);
-    enable(window, "save", loaded);
-    enable(window, "details", loaded);
-    enable(window, "run", mv_session_can_run(session));
-}
-
-/* A key without Ctrl belongs first to a text box or an open list. Space also belongs to a button
- * that the user reached with Tab, and the arrows to a list. */
-static bool focus_wants(GtkWindow *window, bool is_space)
-{
-    GtkWidget *focus = gtk_window_get_focus(window);
-
-    if (focus == NULL)
-        return false;
-    if (gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER) != NULL)
-        return true;
-    if (GTK_IS_TEXT(focus)) /* A number has no use for a space. */
-        return !is_space || gtk_text_get_input_purpose(GTK_TEXT(focus)) != GTK_INPUT_PURPOSE_NUMBER;
-    if (is_space && gtk_widget_get_ancestor(focus, GTK_TYPE_DROP_DOWN) != NULL)
-        return false; /* It keeps the focus after a pick, when stepping comes next. Enter opens it.
-                       */
-    return gtk_window_get_focus_visible(window) &&
-           (is_space ? GTK_IS_BUTTON(focus)
-                     : GTK_IS_LIST_BOX_ROW(focus) ||
-                           gtk_widget_get_ancestor(focus, GTK_TYPE_COLUMN_VIEW) != NULL);
-}
-
-typedef struct {
-    const char *keys;
-    const char *action;
-    int look[3];
-} PlainKey;
-
-static gboolean on_plain_key(GtkWidget *window, GVariant *unused, void *data)
-{
-    const PlainKey *key = data;
-
-    if (focus_wants(GTK_WINDOW(window), g_str_equal(key->keys, "space")))
-        return FALSE;
-    g_action_group_activate_action(
-        G_ACTION_GROUP(window), key->action,
-        g_str_equal(key->action, "look")
-            ? g_variant_new("(iii)", key->look[0], key->look[1], key->look[2])
-            : NULL);
-    return TRUE;
-}
-
-static void add_keys(GtkWidget *window)
-{
-    static const PlainKey plain_keys[] = {
-        {"space", "step", {0}},
-        {"Right|Down|Page_Down", "step", {0}},
-        {"Left|Up|Page_Up|BackSpace", "back", {0}},
-        {"Home", "reset", {0}},
-        {"End", "finish", {0}},
-        {"p", "play", {0}},
-        {"f|0", "fit", {0}},
-        {"plus|equal|KP_Add", "look", {0, 0, 1}},
-        {"minus|KP_Subtract", "look", {0, 0, -1}},
-        {"<Shift>Left", "look", {-1, 0, 0}},
-        {"<Shift>Right", "look", {1, 0, 0}},
-        {"<Shift>Up", "look", {0, -1, 0}},
-        {"<Shift>Down", "look", {0, 1, 0}},
-    };
-    static const char *const control_keys[][2] = {
-        {"<Control>o", "win.open"},     {"<Control>s", "win.save"},     {"<Control>r", "win.run"},
-        {"<Control>w", "window.close"}, {"<Control>q", "window.close"},
-    };
-    GtkShortcutController *keys = GTK_SHORTCUT_CONTROLLER(gtk_shortcut_controller_new());
-
-    for (size_t i = 0; i < G_N_ELEMENTS(plain_keys); i++)
-        gtk_shortcut_controller_add_shortcut(
-            keys,
-            gtk_shortcut_new(gtk_shortcut_trigger_parse_string(plain_keys[i].keys),
-                             gtk_callback_action_new(on_plain_key, (void *)&plain_keys[i], NULL)));
-    for (size_t i = 0; i < G_N_ELEMENTS(control_keys); i++)
-        gtk_shortcut_controller_add_shortcut(
-            keys, gtk_shortcut_new(gtk_shortcut_trigger_parse_string(control_keys[i][0]),
-                                   gtk_named_action_new(control_keys[i][1])));
-    gtk_event_controller_set_propagation_phase(GTK_EVENT_CONTROLLER(keys), GTK_PHASE_CAPTURE);
-    gtk_widget_add_controller(window, GTK_EVENT_CONTROLLER(keys));
-}
-
-void mv_install_actions(GtkApplicationWindow *window, MvSession *session, MvCanvas *canvas)
-{
+#define PLAIN(key, function, type)                                                                 \
+    {                                                                                              \
+        .name = key, .activate = function, .parameter_type = type                                  \
+    }
+#define SWITCH(key)                                                                                \
+    {                                                                                              \
+        .name = key, .state = "false"                                                              \
+    }
     static const GActionEntry entries[] = {
-        {.name = "step", .activate = step},
-        {.name = "back", .activate = back},
-        {.name = "reset", .activate = reset},
-        {.name = "finish", .activate = finish},
-        {.name = "play", .activate = play},
-        {.name = "fit", .activate = fit},
-        {.name = "look", .activate = look, .parameter_type = "(iii)"},
-        {.name = "arrange", .parameter_type = "i", .state = "0", .change_state = arrange},
-        {.name = "focus-picture", .activate = focus_picture},
-        {.name = "open", .activate = open_trace},
-        {.name = "open-path", .activate = open_path, .parameter_type = "ay"},
-        {.name = "save", .activate = save},
-        {.name = "run", .activate = run},
-        {.name = "cancel-run", .activate = cancel_run},
-        {.name = "cancel-loading", .activate = cancel_loading},
-        {.name = "dismiss", .activate = dismiss},
-        {.name = "details", .activate = details},
-        {.name = "about", .activate = about},
+        PLAIN("step", step, NULL),
+        PLAIN("back", back, NULL),
+        PLAIN("reset", reset, NULL),
+        PLAIN("finish", finish, NULL),
+        PLAIN("play", play, NULL),
+        PLAIN("scale-speed", scale_speed, "d"),
+        PLAIN("turn-page", turn_page, "i"),
+        PLAIN("fit", fit, NULL),
+        PLAIN("look", look, "(iii)"),
+        PLAIN("focus-picture", focus_picture, NULL),
+        PLAIN("go-to-rank", go_to_rank, NULL),
+        PLAIN("next-rank", next_rank, "i"),
+        PLAIN("next-value", next_value, NULL),
+        PLAIN("next-message", next_message, NULL),
+        PLAIN("escape", escape, NULL),
+        PLAIN("open", open_trace, NULL),
+        PLAIN("open-path", open_path, "ay"),
+        PLAIN("open-beside", open_beside, NULL),
+        PLAIN("beside", beside, "ay"),
+        PLAIN("save", save, NULL),
+        PLAIN("export", export, NULL),
+        PLAIN("export-worksheet", export_worksheet, NULL),
+        PLAIN("copy-command", copy_command, NULL),
+        PLAIN("check", check, NULL),
+        PLAIN("compare", compare, NULL),
+        PLAIN("run", run, NULL),
+        PLAIN("cancel-run", cancel_run, NULL),
+        PLAIN("cancel-loading", cancel_loading, NULL),
+        PLAIN("dismiss", dismiss, NULL),
+        PLAIN("details", details, NULL),
+        PLAIN("shortcuts", shortcuts, NULL),
+        PLAIN("about", about, NULL),
+        PLAIN("close", close_window, NULL),
+        SWITCH("code"),
+        SWITCH("explain"),
+        SWITCH("predict"),
+        SWITCH("present"),
+        {.name = "blank", .state = "false", .change_state = blank},
+        {.name = "view", .parameter_type = "i", .state = "0", .change_state = view},
     };
-    Parts *parts = g_memdup2(&(Parts){GTK_WINDOW(window), session, canvas}, sizeof *parts);
 
-    g_object_set_data_full(G_OBJECT(window), "parts", parts, g_free);
-    g_action_map_add_action_entries(G_ACTION_MAP(window), entries, G_N_ELEMENTS(entries), parts);
-    add_keys(GTK_WIDGET(window));
-    g_signal_connect_object(session, "moved", G_CALLBACK(update), window, G_CONNECT_SWAPPED);
-    g_signal_connect_object(session, "activity", G_CALLBACK(update), window, G_CONNECT_SWAPPED);
-    update(G_ACTION_MAP(window), session);
+    g_action_map_add_action_entries(G_ACTION_MAP(parts->window), entries, G_N_ELEMENTS(entries),
+                                    parts);
+    mv_add_keys(GTK_WIDGET(parts->window));
+    g_signal_connect_swapped(parts->session, "moved", G_CALLBACK(update), parts);
+    g_signal_connect_swapped(parts->session, "activity", G_CALLBACK(update), parts);
+    g_signal_connect_swapped(parts->lesson_bar, "notify::visible", G_CALLBACK(update), parts);
+    update(parts);
 }

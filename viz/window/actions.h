@@ -1,7 +1,7 @@
-/* What the window's buttons, menus and keys do. */
+/* What the buttons, menus and keys do. The window itself follows the states of "code", "explain",
+ * "predict", "present", "blank" and "view". */
 #pragma once
 
-#include "canvas.h"
+#include "parts.h"
 
-/* Adds the "win" actions and their keys, and keeps each enabled only while it applies. */
-void mv_install_actions(GtkApplicationWindow *window, MvSession *session, MvCanvas *canvas);
+void mv_install_actions(MvParts *parts);

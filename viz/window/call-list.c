@@ -18,6 +18,7 @@ struct _MvCallList {
     GArray *groups;
     const MvCallGroup *group; /* of the call on screen, or NULL */
     guint repeat;
+    bool is_hidden;
     bool quiet;
 };
 
@@ -140,6 +141,13 @@ static void show_place(MvCallList *self, const MvTrace *trace)
     gtk_widget_set_sensitive(self->whole_button, trace->whole != NULL);
 }
 
+void mv_call_list_set_hidden(MvCallList *self, bool hidden)
+{
+    self->is_hidden = hidden;
+    gtk_widget_set_visible(GTK_WIDGET(self),
+                           !hidden && self->groups != NULL && self->groups->len > 0);
+}
+
 static void on_loaded(MvCallList *self)
 {
     MvTrace *trace = mv_session_playback(self->session)->trace;
@@ -149,7 +157,7 @@ static void on_loaded(MvCallList *self)
     self->group = NULL;
     if (groups != self->groups)
         list_program(self, mv_trace_whole(trace), groups);
-    gtk_widget_set_visible(GTK_WIDGET(self), groups != NULL && groups->len > 0);
+    mv_call_list_set_hidden(self, self->is_hidden);
     if (groups != NULL) {
         select_call(self, trace);
         show_place(self, trace);

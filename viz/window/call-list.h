@@ -9,3 +9,6 @@
 G_DECLARE_FINAL_TYPE(MvCallList, mv_call_list, MV, CALL_LIST, GtkBox)
 
 void mv_call_list_watch(MvCallList *self, MvSession *session);
+
+/* Otherwise it shows whenever there is a program. */
+void mv_call_list_set_hidden(MvCallList *self, bool hidden);

@@ -1,7 +1,7 @@
 #include "code-pane.h"
 
 #include "describe.h"
-#include "lesson.h"
+#include "pseudocode.h"
 
 struct _MvCodePane {
     GtkBox parent_instance;

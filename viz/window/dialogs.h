@@ -1,13 +1,12 @@
-/* The ways in and out for files, and the window's other dialogs. */
+/* The window's small dialogs. */
 #pragma once
 
 #include <adwaita.h>
 
-#include "session.h"
+#include "trace.h"
 
-void mv_ask_to_open(GtkWindow *parent, MvSession *session);
-void mv_ask_to_save(GtkWindow *parent, MvSession *session);
-void mv_accept_dropped_files(GtkWidget *widget, MvSession *session);
+/* Shows the object "dialog" over its parent. */
+GtkWindow *mv_present_dialog(GtkBuilder *builder, GtkWindow *parent);
 
 /* Where a trace came from, and what its job printed. */
 void mv_show_details(GtkWindow *parent, const MvTrace *trace);

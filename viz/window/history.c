@@ -92,7 +92,7 @@ static void scroll_soon(MvHistory *self)
 
 static void on_moved(MvHistory *self)
 {
-    int step = mv_session_step(self->session);
+    int step = mv_session_own_step(self->session, MV_MAIN);
 
     cover(self, step);
     for (int i = 0; i < self->n_rows; i++) {

@@ -1,15 +1,16 @@
-/* mpiviz-window [FILE]: what "mpiviz" becomes when it has no command. */
+/* mpiviz-window: what "mpiviz" becomes when it has no command. */
 #include <glib-unix.h>
 #include <signal.h>
 
 #include "config.h"
+#include "lesson.h"
 #include "programs.h"
 #include "trace-file.h"
 #include "window.h"
 
-static void on_activate(GtkApplication *application, const char *path)
+static void on_activate(GtkApplication *application, MvShowing *showing)
 {
-    gtk_window_present(mv_window_new(application, path));
+    gtk_window_present(mv_window_new(application, showing));
 }
 
 /* Closing the window stops a run and tidies up after it. */
@@ -22,17 +23,14 @@ static gboolean on_signal(void *application)
     return G_SOURCE_CONTINUE;
 }
 
-static int explain_no_display(const char *path)
+/* With no display, a bad file is the better news. */
+static bool is_readable(const char *path, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(MvTrace) trace = path != NULL ? mv_trace_load(path, &error) : NULL;
+    bool is_lesson = path != NULL && mv_is_lesson(path);
+    g_autoptr(MvLesson) lesson = is_lesson ? mv_lesson_read(path, error) : NULL;
+    g_autoptr(MvTrace) trace = path != NULL && !is_lesson ? mv_trace_load(path, error) : NULL;
 
-    fprintf(stderr, "mpiviz: %s\n",
-            path != NULL && trace == NULL
-                ? error->message
-                : _("There is no display for the window; use “mpiviz show FILE” or “mpiviz "
-                    "simulate”, or open the trace on a desktop."));
-    return MV_ERROR_INPUT;
+    return path == NULL || lesson != NULL || trace != NULL;
 }
 
 int main(int argc, char **argv)
@@ -42,13 +40,22 @@ int main(int argc, char **argv)
     g_set_application_name("MPIViz");
     signal(SIGXFSZ, SIG_IGN); /* A quota on file size is then an error like a full disk. */
     gtk_disable_setlocale();
-    if (!gtk_init_check())
-        return explain_no_display(argv[1]);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(MvShowing) showing = mv_showing_parse_for_window(argv, NULL, false, &error);
+    if (showing == NULL || !gtk_init_check()) {
+        fprintf(stderr, "mpiviz: %s\n",
+                showing == NULL || !is_readable(showing->path, &error)
+                    ? error->message
+                    : _("There is no display for the window; use “mpiviz show FILE” or “mpiviz "
+                        "simulate”, or open the trace on a desktop."));
+        return MV_ERROR_INPUT;
+    }
 
     g_autoptr(AdwApplication) application =
         adw_application_new(MV_APP_ID, G_APPLICATION_NON_UNIQUE);
     gtk_window_set_default_icon_name(MV_APP_ID);
-    g_signal_connect(application, "activate", G_CALLBACK(on_activate), argv[1]);
+    g_signal_connect(application, "activate", G_CALLBACK(on_activate), g_steal_pointer(&showing));
     g_unix_signal_add(SIGINT, on_signal, application);
     g_unix_signal_add(SIGTERM, on_signal, application);
     return g_application_run(G_APPLICATION(application), 1, argv);

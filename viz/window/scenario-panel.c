@@ -316,7 +316,7 @@ static void on_loaded(MvScenarioPanel *self)
         return;
     }
     show_rows(self, true);
-    if (mv_session_path(self->session) != NULL)
+    if (mv_session_is_imposed(self->session))
         show_choices(self, &choices);
     else
         show_what_applies(self);

@@ -30,7 +30,8 @@ static void on_loaded(MvStepBar *self)
 {
     int end = mv_session_end(self->session);
 
-    gtk_adjustment_configure(gtk_range_get_adjustment(GTK_RANGE(self->slider)), 0, 0, end, 1, 1, 0);
+    gtk_adjustment_configure(gtk_range_get_adjustment(GTK_RANGE(self->slider)),
+                             mv_session_step(self->session), 0, end, 1, 1, 0);
     gtk_scale_clear_marks(self->slider);
     for (int step = 0; step <= end; step += end <= MAX_MARKS ? 1 : end)
         gtk_scale_add_mark(self->slider, step, GTK_POS_BOTTOM, NULL);
@@ -41,6 +42,7 @@ void mv_step_bar_watch(MvStepBar *self, MvSession *session)
     self->session = session;
     g_signal_connect_swapped(self->slider, "value-changed", G_CALLBACK(on_slid), self);
     g_signal_connect_object(session, "loaded", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "beside", G_CALLBACK(on_loaded), self, G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "moved", G_CALLBACK(on_moved), self, G_CONNECT_SWAPPED);
 }
 

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 
-#include "archive.h"
 #include "calls.h"
+#include "companion.h"
 #include "run.h"
 #include "schedule.h"
 #include "trace-file.h"
@@ -16,12 +16,16 @@ typedef struct {
     int *permille;
     GArray *call_groups;
     int64_t call;
+    MvExportFunction export;
+    void *data;
+    GDestroyNotify free_data;
 } Request;
 
 void mv_loaded_free(MvLoaded *loaded)
 {
     g_clear_pointer(&loaded->playback, mv_playback_free);
     g_clear_pointer(&loaded->call_groups, g_array_unref);
+    g_clear_pointer(&loaded->difference, mv_difference_free);
     g_free(loaded->path);
     g_free(loaded);
 }
@@ -33,6 +37,8 @@ static void free_request(void *data)
     g_clear_pointer(&request->scenario, mv_scenario_free);
     g_clear_pointer(&request->trace, mv_trace_unref);
     g_clear_pointer(&request->call_groups, g_array_unref);
+    if (request->free_data != NULL)
+        request->free_data(request->data);
     g_free(request->path);
     g_free(request);
 }
@@ -44,13 +50,31 @@ static void release_application(void *application, GObject *task)
     g_idle_add_once((GSourceOnceFunc)g_application_release, application);
 }
 
-static void start(GTask *task, Request request, GTaskThreadFunc work)
+void mv_task_start(GTask *task, void *data, GDestroyNotify free_data, GTaskThreadFunc work)
 {
     g_application_hold(g_application_get_default());
     g_object_weak_ref(G_OBJECT(task), release_application, g_application_get_default());
-    g_task_set_task_data(task, g_memdup2(&request, sizeof request), free_request);
+    g_task_set_task_data(task, data, free_data);
     g_task_run_in_thread(task, work);
     g_object_unref(task);
+}
+
+void mv_task_cancel(GCancellable **place)
+{
+    g_cancellable_cancel(*place);
+}
+
+GTask *mv_task_replacing(void *source, GCancellable **place, GAsyncReadyCallback done, void *data)
+{
+    g_cancellable_cancel(*place);
+    g_clear_object(place);
+    *place = g_cancellable_new();
+    return g_task_new(source, *place, done, data);
+}
+
+static void start(GTask *task, Request request, GTaskThreadFunc work)
+{
+    mv_task_start(task, g_memdup2(&request, sizeof request), free_request, work);
 }
 
 /* Takes over the error, which is set if there is no trace. */
@@ -108,11 +132,42 @@ static void open_file(GTask *task, void *source, void *data, GCancellable *cance
         return;
     }
     request->call_groups = mv_program_fold(request->trace);
-    request->call = mv_program_opening_call(request->trace);
+    if (request->call == MV_OPENING_CALL)
+        request->call = mv_program_opening_call(request->trace);
     extract_call(task, source, request, cancellable);
 }
 
-static char *name_run(const MvScenario *scenario, GError **error)
+static void open_beside(GTask *task, void *source, void *data, GCancellable *cancellable)
+{
+    const Request *request = data;
+    GError *error = NULL;
+    g_autoptr(MvTrace) trace =
+        mv_load_companion(request->trace, request->path,
+                          &(MvWatch){cancellable, note_progress, request->permille}, &error);
+    MvLoaded loaded = {.playback =
+                           trace != NULL ? mv_playback_new(trace, cancellable, &error) : NULL};
+
+    if (loaded.playback == NULL) {
+        g_task_return_error(task, error);
+        return;
+    }
+    loaded.difference = mv_find_difference(request->trace, trace);
+    g_task_return_pointer(task, g_memdup2(&loaded, sizeof loaded), (GDestroyNotify)mv_loaded_free);
+}
+
+static void run_export(GTask *task, void *source, void *data, GCancellable *cancellable)
+{
+    const Request *request = data;
+    GError *error = NULL;
+
+    if (request->export(request->data, &(MvWatch){cancellable, note_progress, request->permille},
+                        &error))
+        g_task_return_boolean(task, TRUE);
+    else
+        g_task_return_error(task, error);
+}
+
+char *mv_name_run(const char *collective, int n_ranks, GError **error)
 {
     g_autofree char *folder = g_build_filename(g_get_user_data_dir(), "mpiviz", "runs", NULL);
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
@@ -122,8 +177,7 @@ static char *name_run(const MvScenario *scenario, GError **error)
         mv_reject_write(error, folder, errno);
         return NULL;
     }
-    return g_strdup_printf("%s/%s-%d-%.21s.mpiviz", folder, scenario->collective->name,
-                           scenario->n_ranks, time);
+    return g_strdup_printf("%s/%s-%d-%.21s.mpiviz", folder, collective, n_ranks, time);
 }
 
 static MvTrace *run_and_save(const MvScenario *scenario, const char *path,
@@ -147,7 +201,7 @@ static void run_on_mpi(GTask *task, void *source, void *data, GCancellable *canc
 {
     const MvScenario *scenario = ((Request *)data)->scenario;
     GError *error = NULL;
-    g_autofree char *path = name_run(scenario, &error);
+    g_autofree char *path = mv_name_run(scenario->collective->name, scenario->n_ranks, &error);
     g_autoptr(MvTrace) trace =
         path != NULL ? run_and_save(scenario, path, cancellable, &error) : NULL;
 
@@ -159,8 +213,7 @@ static void save_file(GTask *task, void *source, void *data, GCancellable *cance
     const Request *request = data;
     GError *error = NULL;
 
-    if ((g_str_has_suffix(request->path, ".otf2") ? mv_otf2_export : mv_trace_save)(
-            mv_trace_whole(request->trace), request->path, &error))
+    if (mv_trace_save_as_named(mv_trace_whole(request->trace), request->path, &error))
         g_task_return_pointer(task, g_strdup(request->path), g_free);
     else
         g_task_return_error(task, error);
@@ -176,10 +229,12 @@ void mv_task_run(GTask *task, MvScenario *scenario)
     start(task, (Request){.scenario = scenario}, run_on_mpi);
 }
 
-void mv_task_open(GTask *task, const char *path, int *permille)
+void mv_task_open(GTask *task, const char *path, int64_t call, int *permille)
 {
-    start(task, (Request){.path = g_canonicalize_filename(path, NULL), .permille = permille},
-          open_file);
+    start(
+        task,
+        (Request){.path = g_canonicalize_filename(path, NULL), .permille = permille, .call = call},
+        open_file);
 }
 
 void mv_task_choose_call(GTask *task, const MvLoaded *program, int64_t call)
@@ -195,4 +250,19 @@ void mv_task_choose_call(GTask *task, const MvLoaded *program, int64_t call)
 void mv_task_save(GTask *task, MvTrace *trace, const char *path)
 {
     start(task, (Request){.trace = mv_trace_ref(trace), .path = g_strdup(path)}, save_file);
+}
+
+void mv_task_open_beside(GTask *task, MvTrace *trace, const char *what, int *permille)
+{
+    start(task,
+          (Request){.trace = mv_trace_ref(trace), .path = g_strdup(what), .permille = permille},
+          open_beside);
+}
+
+void mv_task_export(GTask *task, MvExportFunction export, void *data, GDestroyNotify free_data,
+                    int *permille)
+{
+    start(task,
+          (Request){.export = export, .data = data, .free_data = free_data, .permille = permille},
+          run_export);
 }

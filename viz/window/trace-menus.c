@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lesson.h"
 #include "programs.h"
 
 enum { MAX_RECENT = 20 };
@@ -39,10 +40,12 @@ void mv_recent_add(const char *path)
     g_file_set_contents(list_path, text->str, -1, NULL);
 }
 
+/* A lesson goes by its title. */
 static void add_item(GMenu *menu, const char *path)
 {
+    g_autoptr(MvLesson) lesson = mv_is_lesson(path) ? mv_lesson_read(path, NULL) : NULL;
     g_autofree char *name = g_filename_display_basename(path);
-    g_autoptr(GString) label = g_string_new(name);
+    g_autoptr(GString) label = g_string_new(lesson != NULL ? lesson->title : name);
 
     if (g_str_has_suffix(name, ".mpiviz"))
         g_string_truncate(label, label->len - strlen(".mpiviz"));
@@ -66,14 +69,14 @@ void mv_menu_list_recent(GMenu *menu)
     }
 }
 
-void mv_menu_list_examples(GMenu *menu)
+void mv_menu_list_data(GMenu *menu, const char *source_folder)
 {
-    g_autofree char *folder = mv_program_find_examples();
+    g_autofree char *folder = mv_program_find_data(source_folder);
     g_autoptr(GDir) dir = folder != NULL ? g_dir_open(folder, 0, NULL) : NULL;
     GList *paths = NULL;
 
     for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;)
-        if (g_str_has_suffix(name, ".mpiviz"))
+        if (g_str_has_suffix(name, ".mpiviz") || mv_is_lesson(name))
             paths = g_list_insert_sorted(paths, g_build_filename(folder, name, NULL),
                                          (GCompareFunc)strcmp);
     for (const GList *path = paths; path != NULL; path = path->next)

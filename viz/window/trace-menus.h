@@ -7,4 +7,6 @@
 void mv_recent_add(const char *path);
 
 void mv_menu_list_recent(GMenu *menu);
-void mv_menu_list_examples(GMenu *menu);
+
+/* The traces and lessons in a folder that mv_program_find_data knows. */
+void mv_menu_list_data(GMenu *menu, const char *source_folder);

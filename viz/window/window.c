@@ -4,10 +4,14 @@
 #include "call-list.h"
 #include "code-pane.h"
 #include "describe.h"
-#include "dialogs.h"
+#include "director.h"
+#include "explain-pane.h"
+#include "files.h"
 #include "history.h"
+#include "inspector.h"
 #include "legend.h"
-#include "narrate.h"
+#include "predict-bar.h"
+#include "preferences.h"
 #include "scenario-panel.h"
 #include "step-bar.h"
 #include "trace-menus.h"
@@ -17,32 +21,42 @@ enum { PROGRESS_INTERVAL_MS = 200 };
 struct _MvWindow {
     AdwApplicationWindow parent_instance;
     MvSession *session;
+    MvParts parts;
     MvMoment code_moment; /* what the code pane shows */
+    guint progress_timer;
 
+    GtkWidget *content;
+    GtkWidget *header;
     AdwWindowTitle *title;
     GMenu *recent_menu;
     GMenu *examples_menu;
+    GMenu *lessons_menu;
+    GMenuModel *views_menu;
     GtkWidget *run_button;
     GtkWidget *cancel_button;
     GtkSpinner *spinner;
     GtkWidget *problem_bar;
     GtkLabel *problem_label;
-    GtkLabel *call_label;
-    GtkLabel *step_label;
-    GtkButton *source_badge;
-    GtkWidget *arrangements; /* a button for each, in order */
+    GtkWidget *progress_row;
+    GtkProgressBar *progress;
+    GtkButton *stop_button;
+    MvLessonBar *lesson_bar;
     AdwToastOverlay *toasts;
+    MvViewer *viewer;
+    MvPredictBar *predict_bar;
+    MvExplainPane *explain_pane;
     MvCodePane *code_pane;
-    GtkToggleButton *code_button;
+    GtkWidget *footer;
+    GtkWidget *view_buttons; /* one for each of the first views, in order */
+    GtkMenuButton *views_button;
+    GtkWidget *code_button;
     MvCallList *call_list;
-    GtkWidget *import_bar;
-    GtkProgressBar *import_progress;
-    guint progress_timer;
-    MvCanvas *canvas;
+    GtkWidget *side_panel;
     MvScenarioPanel *scenario_panel;
     MvStepBar *step_bar;
     MvHistory *history;
     MvLegend *legend;
+    MvInspector *inspector;
     GtkLabel *status;
 };
 
@@ -51,10 +65,13 @@ G_DEFINE_FINAL_TYPE(MvWindow, mv_window, ADW_TYPE_APPLICATION_WINDOW)
 static char *describe_status(MvWindow *self)
 {
     const MvPlayback *playback = mv_session_playback(self->session);
-    char *pointed = mv_canvas_status(self->canvas);
 
-    if (pointed != NULL)
-        return pointed;
+    for (MvPanel side = MV_N_PANELS; side-- > 0;) {
+        char *pointed = mv_canvas_status(mv_viewer_canvas(self->viewer, side));
+
+        if (pointed != NULL)
+            return pointed;
+    }
     if (mv_session_is_running(self->session))
         return g_strdup(_("Running on MPI…"));
     if (mv_session_is_loading(self->session) || playback == NULL)
@@ -78,9 +95,12 @@ static gboolean show_progress(void *data)
 {
     MvWindow *self = data;
     double progress = mv_session_progress(self->session);
+    bool exports = mv_session_is_exporting(self->session);
 
-    gtk_widget_set_visible(self->import_bar, progress >= 0);
-    gtk_progress_bar_set_fraction(self->import_progress, MAX(progress, 0));
+    gtk_widget_set_visible(self->progress_row, progress >= 0);
+    gtk_progress_bar_set_fraction(self->progress, MAX(progress, 0));
+    gtk_progress_bar_set_text(self->progress, exports ? _("Exporting") : _("Importing"));
+    gtk_button_set_label(self->stop_button, exports ? _("Cancel Export") : _("Cancel Import"));
     return G_SOURCE_CONTINUE;
 }
 
@@ -95,8 +115,8 @@ static void on_activity(MvWindow *self)
     gtk_widget_set_visible(self->cancel_button, running);
     gtk_spinner_set_spinning(self->spinner, running || mv_session_is_loading(self->session));
     g_clear_handle_id(&self->progress_timer, g_source_remove);
-    gtk_widget_set_visible(self->import_bar, FALSE);
-    if (mv_session_is_loading(self->session))
+    gtk_widget_set_visible(self->progress_row, FALSE);
+    if (mv_session_is_loading(self->session) || mv_session_is_exporting(self->session))
         self->progress_timer = g_timeout_add(PROGRESS_INTERVAL_MS, show_progress, self);
     update_status(self);
 }
@@ -111,7 +131,7 @@ static void update_title(MvWindow *self)
 
 static void on_drawn(MvWindow *self)
 {
-    MvMoment moment = mv_canvas_moment(self->canvas);
+    MvMoment moment = mv_canvas_moment(mv_viewer_canvas(self->viewer, MV_MAIN));
 
     if (moment.step != self->code_moment.step || moment.phase != self->code_moment.phase)
         mv_code_pane_show(self->code_pane, mv_session_playback(self->session)->trace, moment);
@@ -130,6 +150,11 @@ static void on_set_aside(MvWindow *self, const char *path)
     adw_toast_overlay_add_toast(self->toasts, toast);
 }
 
+static void on_exported(MvWindow *self)
+{
+    adw_toast_overlay_add_toast(self->toasts, adw_toast_new(_("The export has been written.")));
+}
+
 static void on_filed(MvWindow *self, const char *path)
 {
     mv_recent_add(path);
@@ -137,47 +162,65 @@ static void on_filed(MvWindow *self, const char *path)
     update_title(self);
 }
 
+static void update_view_buttons(MvWindow *self)
+{
+    int item = mv_viewer_view(self->viewer) - MV_VIEW_CUBE;
+    g_autofree char *label = NULL;
+
+    if (item >= 0)
+        g_menu_model_get_item_attribute(self->views_menu, item, G_MENU_ATTRIBUTE_LABEL, "s",
+                                        &label);
+    gtk_menu_button_set_label(self->views_button, label != NULL ? label : _("More Views"));
+}
+
+static void update_presenting(MvWindow *self)
+{
+    bool presents = mv_parts_is_on(&self->parts, "present");
+    bool is_blank = presents && mv_parts_is_on(&self->parts, "blank");
+    GtkWidget *tools[] = {self->header, self->footer, self->side_panel, GTK_WIDGET(self->status)};
+    GtkWidget *window = GTK_WIDGET(self);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(tools); i++)
+        gtk_widget_set_visible(tools[i], !presents);
+    mv_call_list_set_hidden(self->call_list, presents);
+    (presents ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(window, "presenting");
+    (is_blank ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(window, "blank");
+    gtk_widget_set_opacity(self->content, !is_blank);
+    mv_viewer_set_presenting(self->viewer, presents);
+    (presents ? gtk_window_fullscreen : gtk_window_unfullscreen)(GTK_WINDOW(self));
+    if (!presents)
+        mv_parts_switch(&self->parts, "blank", false);
+}
+
+static void on_state_changed(MvWindow *self, const char *action)
+{
+    if (g_str_equal(action, "present") || g_str_equal(action, "blank"))
+        update_presenting(self);
+    update_view_buttons(self);
+    gtk_widget_set_visible(GTK_WIDGET(self->code_pane), mv_parts_is_on(&self->parts, "code"));
+    gtk_widget_set_visible(GTK_WIDGET(self->explain_pane), mv_parts_is_on(&self->parts, "explain"));
+    gtk_widget_set_visible(GTK_WIDGET(self->predict_bar), mv_parts_is_on(&self->parts, "predict"));
+    if (gtk_window_get_focus(GTK_WINDOW(self)) == NULL ||
+        !gtk_widget_is_visible(gtk_window_get_focus(GTK_WINDOW(self))))
+        gtk_widget_grab_focus(GTK_WIDGET(mv_viewer_canvas(self->viewer, MV_MAIN)));
+}
+
 static void on_loaded(MvWindow *self)
 {
     const MvTrace *trace = mv_session_playback(self->session)->trace;
-    g_autofree char *call = mv_describe_call(trace);
-    const char *flaw = !trace->complete           ? _("incomplete")
-                       : mv_trace_is_wrong(trace) ? _("wrong result")
-                                                  : NULL;
-    g_autofree char *source = g_strjoin(", ", mv_describe_source(trace), flaw, NULL);
-    GtkWidget *button = gtk_widget_get_first_child(self->arrangements);
-    const char *kind = flaw != NULL                  ? "flawed"
-                       : mv_trace_is_modelled(trace) ? "simulated"
-                                                     : "measured";
+    GtkWidget *button = gtk_widget_get_first_child(self->view_buttons);
 
-    gtk_label_set_text(self->call_label, call);
-    gtk_button_set_label(self->source_badge, source);
-    gtk_widget_set_css_classes(GTK_WIDGET(self->source_badge),
-                               (const char *[]){"badge", kind, NULL});
-    for (MvArrangement i = 0; i < MV_N_ARRANGEMENTS;
-         i++, button = gtk_widget_get_next_sibling(button))
-        gtk_widget_set_visible(button, mv_arrangement_applies(i, trace));
-    gtk_widget_set_visible(self->arrangements, mv_arrangement_applies(MV_ARRANGE_TREE, trace) ||
-                                                   mv_arrangement_applies(MV_ARRANGE_HOSTS, trace));
-    g_action_group_change_action_state(
-        G_ACTION_GROUP(self), "arrange",
-        g_variant_new_int32((int)mv_canvas_arrangement(self->canvas)));
-    gtk_widget_set_visible(GTK_WIDGET(self->code_button), !trace->is_program);
+    for (MvViewKind view = 0; view < MV_VIEW_CUBE;
+         view++, button = gtk_widget_get_next_sibling(button))
+        gtk_widget_set_visible(button, mv_view_applies(view, trace));
+    g_action_group_change_action_state(G_ACTION_GROUP(self), "view",
+                                       g_variant_new_int32(mv_viewer_view(self->viewer)));
+    update_view_buttons(self);
+    gtk_widget_set_visible(self->code_button, !trace->is_program);
     if (trace->is_program)
-        gtk_toggle_button_set_active(self->code_button, FALSE);
+        mv_parts_switch(&self->parts, "code", false);
     self->code_moment.step = -1;
     update_title(self);
-}
-
-static void on_moved(MvWindow *self)
-{
-    const MvTrace *trace = mv_session_playback(self->session)->trace;
-    int step = mv_session_step(self->session);
-    g_autofree char *text = step > 0 && step <= trace->last_step
-                                ? g_strdup_printf(_("Step %d of %d"), step, trace->last_step)
-                                : mv_narrate_heading(trace, step);
-
-    gtk_label_set_text(self->step_label, text);
 }
 
 static gboolean mv_window_close_request(GtkWindow *window)
@@ -193,12 +236,18 @@ static void mv_window_dispose(GObject *object)
 
     g_clear_handle_id(&self->progress_timer, g_source_remove);
     g_signal_handlers_disconnect_by_data(self->session, self);
+    g_signal_handlers_disconnect_by_data(self->session, &self->parts);
+    g_object_set_data(object, "chooser", NULL);
     G_OBJECT_CLASS(mv_window_parent_class)->dispose(object);
 }
 
 static void mv_window_finalize(GObject *object)
 {
-    g_object_unref(MV_WINDOW(object)->session);
+    MvWindow *self = MV_WINDOW(object);
+
+    g_clear_pointer(&self->parts.opening, mv_showing_free);
+    g_object_unref(self->parts.selection);
+    g_object_unref(self->session);
     G_OBJECT_CLASS(mv_window_parent_class)->finalize(object);
 }
 
@@ -210,7 +259,11 @@ static void mv_window_class_init(MvWindowClass *klass)
     G_OBJECT_CLASS(klass)->finalize = mv_window_finalize;
     GTK_WINDOW_CLASS(klass)->close_request = mv_window_close_request;
     g_type_ensure(MV_TYPE_CALL_LIST);
-    g_type_ensure(MV_TYPE_CANVAS);
+    g_type_ensure(MV_TYPE_VIEWER);
+    g_type_ensure(MV_TYPE_LESSON_BAR);
+    g_type_ensure(MV_TYPE_PREDICT_BAR);
+    g_type_ensure(MV_TYPE_EXPLAIN_PANE);
+    g_type_ensure(MV_TYPE_INSPECTOR);
     g_type_ensure(MV_TYPE_CODE_PANE);
     g_type_ensure(MV_TYPE_SCENARIO_PANEL);
     g_type_ensure(MV_TYPE_STEP_BAR);
@@ -218,30 +271,59 @@ static void mv_window_class_init(MvWindowClass *klass)
     g_type_ensure(MV_TYPE_LEGEND);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/mpiviz/MPIViz/window.ui");
 #define BIND(child) gtk_widget_class_bind_template_child(widget_class, MvWindow, child)
+    BIND(content);
+    BIND(header);
     BIND(title);
     BIND(recent_menu);
     BIND(examples_menu);
+    BIND(lessons_menu);
+    BIND(views_menu);
     BIND(run_button);
     BIND(cancel_button);
     BIND(spinner);
     BIND(problem_bar);
     BIND(problem_label);
-    BIND(call_label);
-    BIND(step_label);
-    BIND(source_badge);
-    BIND(arrangements);
+    BIND(progress_row);
+    BIND(progress);
+    BIND(stop_button);
+    BIND(lesson_bar);
     BIND(toasts);
+    BIND(viewer);
+    BIND(predict_bar);
+    BIND(explain_pane);
     BIND(code_pane);
+    BIND(footer);
+    BIND(view_buttons);
+    BIND(views_button);
     BIND(code_button);
     BIND(call_list);
-    BIND(import_bar);
-    BIND(import_progress);
-    BIND(canvas);
+    BIND(side_panel);
     BIND(scenario_panel);
     BIND(step_bar);
     BIND(history);
     BIND(legend);
+    BIND(inspector);
     BIND(status);
+}
+
+/* Each of these hears of a new trace before those that follow it. */
+static void connect_parts(MvWindow *self)
+{
+    MvSession *session = self->session;
+    MvSelection *selection = self->parts.selection;
+
+    mv_viewer_watch(self->viewer, session, selection);
+    mv_scenario_panel_watch(self->scenario_panel, session);
+    mv_call_list_watch(self->call_list, session);
+    mv_step_bar_watch(self->step_bar, session);
+    mv_history_watch(self->history, session);
+    mv_legend_watch(self->legend, session);
+    mv_inspector_watch(self->inspector, session, selection);
+    mv_predict_bar_watch(self->predict_bar, session, selection);
+    mv_director_watch(&self->parts);
+    mv_explain_pane_watch(self->explain_pane, session, selection);
+    mv_install_actions(&self->parts);
+    mv_accept_dropped_files(&self->parts);
 }
 
 static void mv_window_init(MvWindow *self)
@@ -249,33 +331,37 @@ static void mv_window_init(MvWindow *self)
     MvSession *session = self->session = mv_session_new();
 
     gtk_widget_init_template(GTK_WIDGET(self));
-    mv_canvas_watch(self->canvas, session);
-    mv_scenario_panel_watch(self->scenario_panel, session);
-    mv_call_list_watch(self->call_list, session);
-    mv_step_bar_watch(self->step_bar, session);
-    mv_history_watch(self->history, session);
-    mv_legend_watch(self->legend, session);
-    mv_install_actions(GTK_APPLICATION_WINDOW(self), session, self->canvas);
-    mv_accept_dropped_files(GTK_WIDGET(self), session);
+    self->parts = (MvParts){GTK_WINDOW(self),
+                            session,
+                            mv_selection_new(session),
+                            self->viewer,
+                            self->lesson_bar,
+                            self->toasts,
+                            NULL,
+                            NULL};
+    connect_parts(self);
+    mv_apply_preferences(GTK_APPLICATION_WINDOW(self), session);
     mv_menu_list_recent(self->recent_menu);
-    mv_menu_list_examples(self->examples_menu);
+    mv_menu_list_data(self->examples_menu, "traces/examples");
+    mv_menu_list_data(self->lessons_menu, "traces/lessons");
 
     g_signal_connect_swapped(session, "loaded", G_CALLBACK(on_loaded), self);
-    g_signal_connect_swapped(session, "moved", G_CALLBACK(on_moved), self);
     g_signal_connect_swapped(session, "activity", G_CALLBACK(on_activity), self);
     g_signal_connect_swapped(session, "filed", G_CALLBACK(on_filed), self);
-    g_signal_connect_swapped(self->canvas, "drawn", G_CALLBACK(on_drawn), self);
+    g_signal_connect_swapped(session, "exported", G_CALLBACK(on_exported), self);
     g_signal_connect_swapped(session, "set-aside", G_CALLBACK(on_set_aside), self);
-    gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(self->canvas));
+    for (MvPanel side = 0; side < MV_N_PANELS; side++)
+        g_signal_connect_swapped(mv_viewer_canvas(self->viewer, side), "drawn",
+                                 G_CALLBACK(on_drawn), self);
+    g_signal_connect(self, "action-state-changed", G_CALLBACK(on_state_changed), NULL);
+    gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(mv_viewer_canvas(self->viewer, MV_MAIN)));
 }
 
-GtkWindow *mv_window_new(GtkApplication *application, const char *path)
+GtkWindow *mv_window_new(GtkApplication *application, MvShowing *showing)
 {
     MvWindow *self = g_object_new(MV_TYPE_WINDOW, "application", application, NULL);
 
-    if (path != NULL)
-        mv_session_open(self->session, path);
-    else
-        mv_session_simulate(self->session, &(MvChoices){0});
+    self->parts.opening = showing;
+    mv_director_show(&self->parts, showing);
     return GTK_WINDOW(self);
 }

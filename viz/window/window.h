@@ -3,10 +3,12 @@
 
 #include <adwaita.h>
 
+#include "showing.h"
+
 #include "session.h"
 
 #define MV_TYPE_WINDOW (mv_window_get_type())
 G_DECLARE_FINAL_TYPE(MvWindow, mv_window, MV, WINDOW, AdwApplicationWindow)
 
-/* Opens on a trace, or on the default scenario if `path` is NULL. */
-GtkWindow *mv_window_new(GtkApplication *application, const char *path);
+/* Takes over the showing. */
+GtkWindow *mv_window_new(GtkApplication *application, MvShowing *showing);

@@ -54,7 +54,7 @@ static void append_shape(GString *text, const MvSubject *subject)
                        g_hash_table_size(pairs), hub, most);
 }
 
-static void append_others(GString *text, const GArray *matches)
+void mv_append_other_matches(GString *text, const GArray *matches)
 {
     const MvMatch *all = (const void *)matches->data;
     g_autoptr(GString) list = g_string_new(NULL);
@@ -92,7 +92,7 @@ char *mv_describe_algorithm(const MvSubject *subject, const GArray *matches)
         if (best->algorithm->open_mpi != NULL)
             mv_append_sentence(text, _("(Open MPI's %s)"), best->algorithm->open_mpi);
         g_string_append_c(text, '.');
-        append_others(text, matches);
+        mv_append_other_matches(text, matches);
     }
     return g_string_free(text, FALSE);
 }

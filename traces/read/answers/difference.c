@@ -75,8 +75,9 @@ static char *describe(const MvDifference *difference, const MvTrace *const trace
     return g_string_free(text, FALSE);
 }
 
-MvDifference *mv_find_difference(const MvTrace *first, const MvTrace *second, bool with_sizes)
+MvDifference *mv_find_difference(const MvTrace *first, const MvTrace *second)
 {
+    bool with_sizes = first->is_program == second->is_program;
     MvDifference *difference = g_new0(MvDifference, 1);
     g_autoptr(GArray) a = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_autoptr(GArray) b = g_array_new(FALSE, FALSE, sizeof(Entry));
@@ -90,6 +91,8 @@ MvDifference *mv_find_difference(const MvTrace *first, const MvTrace *second, bo
         keep_unshared(difference->only, a, b);
         difference->step = difference->only[0]->len + difference->only[1]->len > 0 ? step : 0;
     }
+    for (int side = 0; side < 2; side++)
+        g_array_sort(difference->only[side], mv_compare_indices);
     difference->description = describe(difference, (const MvTrace *[]){first, second});
     return difference;
 }

@@ -1,0 +1,120 @@
+/* mpiviz compare FILE FILE... */
+#include <stdio.h>
+
+#include "commands.h"
+#include "describe.h"
+#include "difference.h"
+#include "identify.h"
+#include "json.h"
+#include "terminal.h"
+#include "text.h"
+
+/* What its messages show, if it is one call of a program. */
+static const char *algorithm_of(const MvTrace *trace)
+{
+    if (!trace->is_program || mv_trace_n_calls(trace) != 1)
+        return mv_trace_fact(trace, "algorithm");
+
+    MvSubject subject = mv_subject(trace, 0);
+    g_autoptr(GArray) matches = mv_identify(&subject, NULL, NULL);
+    return matches->len > 0 ? g_array_index(matches, MvMatch, 0).algorithm->name : NULL;
+}
+
+static void write_json(const GPtrArray *traces, char **names)
+{
+    MvJson json = mv_json_begin();
+
+    mv_json_open(&json, NULL, '{');
+    mv_json_open(&json, "traces", '[');
+    for (guint i = 0; i < traces->len; i++) {
+        const MvTrace *trace = traces->pdata[i];
+        g_autoptr(MvDifference) difference = mv_find_difference(traces->pdata[0], trace);
+        g_autofree char *name = mv_clean_text(names[i], -1);
+
+        mv_json_open(&json, NULL, '{');
+        mv_json_string(&json, "file", name);
+        mv_json_string(&json, "source", mv_trace_fact(trace, "source"));
+        mv_json_string(&json, "algorithm", algorithm_of(trace));
+        mv_json_integer(&json, "ranks", trace->n_ranks);
+        mv_json_literal(&json, "complete", trace->complete ? "true" : "false");
+        mv_json_integer(&json, "steps", trace->totals.n_steps);
+        mv_json_integer(&json, "message_count", (int64_t)trace->totals.n_messages);
+        mv_json_integer(&json, "bytes", (int64_t)trace->totals.n_bytes);
+        mv_json_double(&json, "time", trace->totals.time);
+        mv_json_double(&json, "first_difference",
+                       difference->step > 0 ? difference->step : (double)NAN);
+        mv_json_close(&json, '}');
+    }
+    mv_json_close(&json, ']');
+    mv_json_close(&json, '}');
+    mv_json_end(&json);
+}
+
+static void add_row(GPtrArray *cells, const MvTrace *trace, const char *name)
+{
+    const char *algorithm = algorithm_of(trace);
+
+    g_ptr_array_add(cells, mv_clean_text(name, -1));
+    g_ptr_array_add(cells, mv_describe_origin(trace));
+    g_ptr_array_add(cells, g_strdup(algorithm != NULL ? algorithm : "–"));
+    g_ptr_array_add(cells, g_strdup_printf("%d", trace->n_ranks));
+    g_ptr_array_add(cells, g_strdup_printf("%u", trace->totals.n_steps));
+    g_ptr_array_add(cells, g_strdup_printf("%llu", (unsigned long long)trace->totals.n_messages));
+    g_ptr_array_add(cells, g_strdup_printf("%llu", (unsigned long long)trace->totals.n_bytes));
+    g_ptr_array_add(cells, mv_describe_time(trace, trace->totals.time));
+}
+
+static void print_text(const GPtrArray *traces, char **names)
+{
+    static const char *const headings[] = {N_("File"),  N_("Source"), N_("Algorithm"),
+                                           N_("Ranks"), N_("Steps"),  N_("Messages"),
+                                           N_("Bytes"), N_("Time")};
+    g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
+    bool mixes_units = false;
+    bool shares_cores = false;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
+        g_ptr_array_add(cells, g_strdup(_(headings[i])));
+    for (guint i = 0; i < traces->len; i++) {
+        add_row(cells, traces->pdata[i], names[i]);
+        mixes_units |=
+            mv_trace_is_modelled(traces->pdata[i]) != mv_trace_is_modelled(*traces->pdata);
+        shares_cores |= mv_trace_fact_is(traces->pdata[i], "cores", "shared");
+    }
+    mv_print_table(cells, "lllrrrrr");
+    putchar('\n');
+    for (guint i = 1; i < traces->len; i++) {
+        g_autoptr(MvDifference) difference = mv_find_difference(*traces->pdata, traces->pdata[i]);
+        g_autofree char *text =
+            g_strdup_printf(_("%s and %s: %s"), names[0], names[i], difference->description);
+        g_autofree char *clean = mv_clean_text(text, -1);
+
+        mv_print_paragraph(0, clean);
+    }
+    if (mixes_units)
+        mv_print_paragraph(0,
+                           _("Modelled times are in the model's units, and cannot be set against "
+                             "measured ones."));
+    if (shares_cores)
+        mv_print_paragraph(0, _("Ranks shared cores, so times are mostly waits."));
+}
+
+bool mv_compare_files(const MvOptions *options, GError **error)
+{
+    g_autoptr(GPtrArray) traces = g_ptr_array_new_with_free_func((GDestroyNotify)mv_trace_unref);
+
+    if (options->output != NULL)
+        return mv_reject(error, _("Only a collective's algorithms have a plot; leave -o out."));
+    for (guint i = 0; options->operands[i] != NULL; i++) {
+        g_autoptr(MvTrace) whole = mv_load_with_bar(options->operands[i], error);
+        MvTrace *trace = whole == NULL       ? NULL
+                         : whole->is_program ? mv_options_choose_call(options, whole, error)
+                                             : mv_trace_ref(whole);
+
+        if (trace == NULL)
+            return false;
+        g_ptr_array_add(traces, trace);
+    }
+    (options->json ? write_json : print_text)(traces, options->operands);
+    return true;
+}

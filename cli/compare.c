@@ -1,0 +1,186 @@
+/* mpiviz compare COLLECTIVE */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "compare.h"
+#include "json.h"
+#include "names.h"
+#include "pictures.h"
+#include "run-options.h"
+#include "schedule.h"
+#include "terminal.h"
+#include "text.h"
+
+static void write_curve(MvJson *json, const char *key, const double *values, guint n)
+{
+    mv_json_open(json, key, '[');
+    for (guint i = 0; i < n; i++)
+        mv_json_double(json, NULL, values[i]);
+    mv_json_close(json, ']');
+}
+
+static void write_contender(MvJson *json, const MvComparison *comparison,
+                            const MvContender *contender)
+{
+    bool has_row = contender->algorithm != NULL && contender->refusal == NULL;
+    double known = has_row ? 1 : (double)NAN;
+
+    mv_json_open(json, NULL, '{');
+    mv_json_string(json, "algorithm",
+                   contender->algorithm != NULL ? contender->algorithm->name : "library");
+    mv_json_string(json, "refusal", contender->refusal);
+    mv_json_string(json, "topology", has_row ? mv_topology_names[contender->topology] : NULL);
+    mv_json_double(json, "steps", known * contender->totals.n_steps);
+    mv_json_double(json, "message_count", known * (double)contender->totals.n_messages);
+    mv_json_double(json, "bytes", known * (double)contender->totals.n_bytes);
+    mv_json_double(json, "congestion", known * contender->congestion);
+    mv_json_double(json, "time", known * contender->totals.time);
+    write_curve(json, "modelled", contender->modelled, comparison->n_points);
+    if (comparison->is_measured) {
+        write_curve(json, "measured", contender->measured, comparison->n_points);
+        write_curve(json, "spread", contender->spread, comparison->n_points);
+    }
+    mv_json_close(json, '}');
+}
+
+static void write_fit(MvJson *json, const MvComparison *comparison)
+{
+    g_autoptr(GString) doubt = g_string_new(NULL);
+    bool is_sound = mv_ranking_is_sound(comparison, doubt);
+
+    mv_json_open(json, "fit", '{');
+    mv_json_double(json, "ts", comparison->model.ts);
+    mv_json_double(json, "tw", comparison->model.tw);
+    mv_json_double(json, "median_error", comparison->median_error);
+    mv_json_double(json, "worst_error", comparison->worst_error);
+    mv_json_close(json, '}');
+    mv_json_literal(json, "shared_cores", comparison->shared_cores ? "true" : "false");
+    mv_json_string(json, "doubt", is_sound ? NULL : doubt->str);
+}
+
+static void write_json(const MvComparison *comparison)
+{
+    MvJson json = mv_json_begin();
+
+    mv_json_open(&json, NULL, '{');
+    mv_json_string(&json, "collective", comparison->collective->name);
+    mv_json_integer(&json, "ranks", comparison->n_ranks);
+    mv_json_integer(&json, "count", comparison->count);
+    mv_json_string(&json, "over", mv_axis_names[comparison->axis]);
+    write_curve(&json, "points", comparison->points, comparison->n_points);
+    mv_json_open(&json, "algorithms", '[');
+    for (guint i = 0; i < comparison->contenders->len; i++)
+        write_contender(&json, comparison, mv_contender(comparison, i));
+    mv_json_close(&json, ']');
+    mv_json_open(&json, "crossovers", '[');
+    for (guint i = 0; i < comparison->crossovers->len; i++) {
+        const MvCrossover *crossover = &g_array_index(comparison->crossovers, MvCrossover, i);
+
+        mv_json_open(&json, NULL, '{');
+        mv_json_double(&json, "at", crossover->at);
+        mv_json_string(&json, "below", crossover->below->algorithm->name);
+        mv_json_string(&json, "above", crossover->above->algorithm->name);
+        mv_json_literal(&json, "takes_lead", crossover->takes_lead ? "true" : "false");
+        mv_json_close(&json, '}');
+    }
+    mv_json_close(&json, ']');
+    if (comparison->is_measured)
+        write_fit(&json, comparison);
+    mv_json_close(&json, '}');
+    mv_json_end(&json);
+}
+
+static void print_text(const MvComparison *comparison)
+{
+    guint n_columns = 0;
+    g_autofree char *title = mv_describe_comparison(comparison);
+    g_autoptr(GPtrArray) cells = mv_tabulate_comparison(comparison, &n_columns);
+    g_autofree char *alignments = g_strndup("llrrrrrrrr", n_columns);
+    g_autofree char *verdict = mv_describe_verdict(comparison);
+    g_auto(GStrv) paragraphs = g_strsplit(verdict, "\n", -1);
+
+    printf("%s\n\n", title);
+    mv_print_table(cells, alignments);
+    putchar('\n');
+    for (char **paragraph = paragraphs; *paragraph != NULL; paragraph++)
+        mv_print_paragraph(0, *paragraph);
+}
+
+static MvComparison *measure(const MvRunRequest *request, GError **error)
+{
+    g_autofree char *ranks = g_strdup_printf("%d", request->n_usual_ranks);
+    MvChoices choices = mv_options_choices(&request->common);
+
+    if (request->run.launched || request->dry_run) {
+        mv_reject(error,
+                  _("A comparison starts its own job; give it no launcher and no --dry-run."));
+        return NULL;
+    }
+    if (choices.text[MV_CHOICE_RANKS] == NULL)
+        choices.text[MV_CHOICE_RANKS] = ranks;
+
+    g_autoptr(GCancellable) cancellable = mv_catch_signals();
+    MvComparison *comparison = mv_compare_measured(
+        &choices, request->run, cancellable, isatty(STDERR_FILENO) ? mv_draw_calls : NULL, error);
+    mv_erase_bar();
+    return comparison;
+}
+
+static MvComparison *compare(const MvRunRequest *request, const char *over, bool measures,
+                             GError **error)
+{
+    MvChoices choices = mv_options_choices(&request->common);
+    MvProblem problem;
+    int axis = over != NULL ? mv_name_choose(_("axis"), over, mv_axis_names, MV_N_AXES, &problem)
+                            : MV_OVER_COUNT;
+
+    if (axis < 0)
+        mv_reject(error, "%s", problem.text);
+    else if (measures && axis == MV_OVER_RANKS)
+        mv_reject(error, _("A measurement is one job of one size; leave --over out."));
+    else
+        return measures ? measure(request, error) : mv_compare(&choices, (MvAxis)axis, NULL, error);
+    return NULL;
+}
+
+bool mv_command_compare(char **argv, GError **error)
+{
+    g_auto(GStrv) typed = g_strdupv(argv);
+    g_auto(MvRunRequest) request = {0};
+    g_autofree char *over = NULL;
+    gboolean measures = FALSE;
+    const GOptionEntry entries[] = {
+        MV_TEXT_OPTION("over", 0, &over, N_("Find crossovers over count (default) or ranks"),
+                       "AXIS"),
+        MV_FLAG_OPTION("measure", &measures, N_("Run the algorithms, and fit the model to them")),
+        MV_TEXT_OPTION("output", 'o', &request.common.output,
+                       N_("Draw the plot as NAME.svg, .png, .pdf or .tex"), "FILE"),
+        {0},
+    };
+    const MvUsage usage = {
+        MV_OPTIONS_SCENARIO | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY | MV_OPTIONS_CALL |
+            MV_OPTIONS_MORE_OPERANDS,
+        "COLLECTIVE",
+        "mpiviz compare allreduce -n 8 -o plot.svg\n  mpiviz compare a.mpiviz b.mpiviz", entries,
+        NULL};
+
+    if (!mv_run_request_parse(&request, usage, argv, error))
+        return false;
+    if (request.common.operands[1] != NULL)
+        return mv_compare_files(&request.common, error);
+
+    const char *plot = request.common.output;
+    const MvPictures *pictures = plot != NULL ? mv_need_pictures(typed, error) : NULL;
+    if (plot != NULL && (pictures == NULL || !pictures->check_name(plot, error)))
+        return false;
+
+    g_autoptr(MvComparison) comparison = compare(&request, over, measures, error);
+    if (comparison == NULL)
+        return false;
+    if (request.common.json)
+        write_json(comparison);
+    else
+        print_text(comparison);
+    return plot == NULL || pictures->write_plot(&comparison->plot, plot, error);
+}

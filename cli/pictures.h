@@ -1,0 +1,16 @@
+/* What needs cairo. mpiviz itself has only pictures-elsewhere.c, and hands such a command over to
+ * mpiviz-draw, which is the same program with pictures.c. */
+#pragma once
+
+#include "plot.h"
+#include "showing.h"
+
+typedef struct {
+    bool (*check_name)(const char *path, GError **error);
+    bool (*write_plot)(const MvPlot *plot, const char *path, GError **error);
+    bool (*write_steps)(MvTrace *trace, const MvShowing *showing, bool dark, GError **error);
+    bool (*write_worksheet)(MvTrace *trace, const MvShowing *showing, int seed, GError **error);
+} MvPictures;
+
+/* Takes the command's arguments as they were typed. In mpiviz it returns only to fail. */
+const MvPictures *mv_need_pictures(char **argv, GError **error);

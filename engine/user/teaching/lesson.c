@@ -1,0 +1,172 @@
+#include "lesson.h"
+
+#include <string.h>
+
+#include "describe.h"
+#include "text-file.h"
+
+enum { MAX_LESSON_BYTES = 1 << 20, MAX_PAGES = 1000 };
+
+typedef struct {
+    MvLesson *lesson;
+    const char *folder;
+    char *heading;
+    MvShowing *showing;
+    GString *text;
+} Reader;
+
+static void clear_page(void *data)
+{
+    MvPage *page = data;
+
+    g_free(page->heading);
+    g_free(page->text);
+    mv_showing_free(page->showing);
+}
+
+/* Words before the first command belong to the first page. */
+static bool end_page(Reader *reader, GError **error)
+{
+    if (reader->showing == NULL)
+        return reader->heading == NULL ||
+               mv_reject(error,
+                         _("The page “%s” has no command; add a line such as “mpiviz scatter”."),
+                         reader->heading);
+    if (reader->lesson->pages->len == MAX_PAGES)
+        return mv_reject(error, _("A lesson has up to %d pages; split this one."), MAX_PAGES);
+
+    MvPage page = {reader->heading != NULL ? g_steal_pointer(&reader->heading) : g_strdup(""),
+                   g_strchomp(g_strdup(reader->text->str)), g_steal_pointer(&reader->showing)};
+    g_array_append_val(reader->lesson->pages, page);
+    g_string_truncate(reader->text, 0);
+    return true;
+}
+
+/* Word processors curl quotes, and join two hyphens into a dash. */
+static char *straighten(const char *command)
+{
+    g_autoptr(GRegex) quotes = g_regex_new("[“”„‘’]", 0, 0, NULL);
+    g_autoptr(GRegex) dashes = g_regex_new("(?<=\\s)[–—]-?(?=\\w\\w)", 0, 0, NULL);
+    g_autoptr(GRegex) hyphens = g_regex_new("[–−]", 0, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(quotes, command, -1, 0, "\"", 0, NULL);
+    g_autofree char *options = g_regex_replace_literal(dashes, plain, -1, 0, "--", 0, NULL);
+
+    return g_regex_replace_literal(hyphens, options, -1, 0, "-", 0, NULL);
+}
+
+static bool read_command(Reader *reader, const char *line, GError **error)
+{
+    g_autofree char *command = straighten(line);
+    g_auto(GStrv) argv = NULL;
+
+    if ((reader->showing != NULL && !end_page(reader, error)) ||
+        !g_shell_parse_argv(command, NULL, &argv, error))
+        return false;
+    reader->showing = mv_showing_parse_for_window(argv, reader->folder, false, error);
+    if (reader->showing == NULL)
+        return false;
+    if (reader->showing->path != NULL)
+        return !mv_is_lesson(reader->showing->path) ||
+               mv_reject(error, _("A page shows a collective or a trace, not another lesson."));
+
+    MvChoices choices = mv_options_choices(&reader->showing->options);
+    g_autoptr(MvScenario) scenario = mv_scenario_new(&choices, error);
+    return scenario != NULL && mv_cost_model_parse(&(MvCostModel){0}, &choices, error);
+}
+
+/* "MPIViz" starts a sentence, and "mpiviz" or "Mpiviz" a command. */
+static bool is_command(const char *line)
+{
+    return (*line == 'm' || *line == 'M') && g_str_has_prefix(line + 1, "piviz") &&
+           (line[6] == '\0' || g_ascii_isspace(line[6]));
+}
+
+static bool read_line(Reader *reader, char *line, GError **error)
+{
+    g_autofree char *bare = g_strdup(line + strspn(line, "$>` \t"));
+    GString *text = reader->text;
+
+    if (g_str_has_suffix(bare, "`"))
+        bare[strlen(bare) - 1] = '\0';
+    if (is_command(bare))
+        return read_command(reader, bare, error);
+    if (*line == '#') {
+        char *heading = g_strstrip(line + strspn(line, "#"));
+        bool is_title = reader->lesson->title == NULL && reader->lesson->pages->len == 0 &&
+                        reader->heading == NULL && reader->showing == NULL;
+
+        if (!is_title && !end_page(reader, error))
+            return false;
+        *(is_title ? &reader->lesson->title : &reader->heading) = g_strdup(heading);
+    } else if (*line != '\0' && !g_str_has_prefix(line, "```")) {
+        mv_append_sentence(text, "%s", line);
+    } else if (*line == '\0' && text->len > 0 && text->str[text->len - 1] != '\n') {
+        g_string_append_c(text, '\n');
+    }
+    return true;
+}
+
+static bool read_lines(Reader *reader, const char *text, GError **error)
+{
+    g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", text, G_REGEX_RAW, 0);
+    guint number = 0;
+
+    for (; lines[number] != NULL; number++) {
+        g_autofree char *line = mv_clean_text(lines[number], -1);
+        g_auto(GStrv) words = g_strsplit(line, "\xc2\xa0", -1); /* no-break spaces */
+        g_autofree char *plain = g_strjoinv(" ", words);
+
+        if (!read_line(reader, g_strstrip(plain), error))
+            break;
+    }
+    if (lines[number] == NULL && end_page(reader, error))
+        return true;
+    g_prefix_error(error, _("Line %u: "), number + (lines[number] != NULL));
+    return false;
+}
+
+MvLesson *mv_lesson_parse(const char *text, const char *folder, GError **error)
+{
+    g_autoptr(MvLesson) lesson = g_new0(MvLesson, 1);
+    g_autoptr(GString) words = g_string_new(NULL);
+    Reader reader = {.lesson = lesson, .folder = folder, .text = words};
+
+    lesson->pages = g_array_new(FALSE, FALSE, sizeof(MvPage));
+    g_array_set_clear_func(lesson->pages, clear_page);
+    if (strlen(text) > MAX_LESSON_BYTES || !g_utf8_validate(text, -1, NULL)) {
+        mv_reject(error, _("A lesson is UTF-8 text of up to 1 MiB; save it as that."));
+        return NULL;
+    }
+
+    bool is_read = read_lines(&reader, text, error) &&
+                   (lesson->pages->len > 0 ||
+                    mv_reject(error, _("It has no page; add a line such as “mpiviz scatter”.")));
+    g_free(reader.heading);
+    g_clear_pointer(&reader.showing, mv_showing_free);
+    lesson->title = lesson->title != NULL ? lesson->title : g_strdup(_("Lesson"));
+    return is_read ? g_steal_pointer(&lesson) : NULL;
+}
+
+bool mv_is_lesson(const char *path)
+{
+    return g_regex_match_simple("\\.(lesson|lesson\\.txt|md)$", path,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+MvLesson *mv_lesson_read(const char *path, GError **error)
+{
+    g_autofree char *text = mv_read_text(path, error);
+    g_autofree char *folder = g_path_get_dirname(path);
+    MvLesson *lesson = text != NULL ? mv_lesson_parse(text, folder, error) : NULL;
+
+    if (text != NULL && lesson == NULL)
+        g_prefix_error(error, "%s: ", path);
+    return lesson;
+}
+
+void mv_lesson_free(MvLesson *lesson)
+{
+    g_free(lesson->title);
+    g_array_unref(lesson->pages);
+    g_free(lesson);
+}

@@ -1,0 +1,33 @@
+#include "text-file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_FILE_BYTES = 256 << 20 };
+
+/* The path may be a pipe, as in <(scontrol show hostnames), so its size is not known ahead. */
+char *mv_read_text(const char *path, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    FILE *file = fopen(path, "re");
+    int failure = file == NULL ? errno : 0;
+    char bytes[65536];
+
+    for (size_t n; failure == 0 && text->len < MAX_FILE_BYTES &&
+                   (n = fread(bytes, 1, sizeof bytes, file)) > 0;)
+        g_string_append_len(text, bytes, (gssize)n);
+    if (file != NULL) {
+        failure = ferror(file) ? errno : 0;
+        fclose(file);
+    }
+    if (failure != 0)
+        mv_reject(error, _("Cannot read %s (%s); check the file's name and permissions."), path,
+                  g_strerror(failure));
+    else if (text->len >= MAX_FILE_BYTES || strlen(text->str) < text->len)
+        mv_reject(error, _("%s is not plain text of under %d MiB; save it as UTF-8."), path,
+                  MAX_FILE_BYTES >> 20);
+    else
+        return g_strdup(text->str + (g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0));
+    return NULL;
+}

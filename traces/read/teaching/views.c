@@ -1,0 +1,29 @@
+#include "views.h"
+
+const char *const mv_view_names[MV_N_VIEWS] = {"tree",   "network",  "hosts",     "cube",
+                                               "memory", "timeline", "real-time", "matrix"};
+
+bool mv_view_applies(MvViewKind view, const MvTrace *trace)
+{
+    if (view == MV_VIEW_TREE)
+        return !mv_trace_fact_is(trace, "drawing", "network") ||
+               trace->network.topology == MV_HYPERCUBE;
+    return view != MV_VIEW_HOSTS || trace->hosts != NULL;
+}
+
+MvViewKind mv_usual_view(const MvTrace *trace)
+{
+    return mv_trace_fact_is(trace, "topology", mv_trace_fact(trace, "own-topology")) &&
+                   !mv_trace_fact_is(trace, "drawing", "network")
+               ? MV_VIEW_TREE
+               : MV_VIEW_NETWORK;
+}
+
+bool mv_settle_view(MvViewKind *view, const MvTrace *trace, GError **error)
+{
+    *view = *view == MV_VIEW_USUAL ? mv_usual_view(trace) : *view;
+    return mv_view_applies(*view, trace) ||
+           mv_reject(error, *view == MV_VIEW_HOSTS
+                                ? _("This trace names no hosts; choose another view.")
+                                : _("These messages form no tree; choose the view network."));
+}

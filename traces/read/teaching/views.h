@@ -1,0 +1,27 @@
+/* The ways to look at a trace. viz/draw has a figure for each. */
+#pragma once
+
+#include "trace.h"
+
+typedef enum {
+    MV_VIEW_USUAL = -1,
+    MV_VIEW_TREE,
+    MV_VIEW_NETWORK,
+    MV_VIEW_HOSTS,
+    MV_VIEW_CUBE,
+    MV_VIEW_MEMORY,
+    MV_VIEW_TIMELINE,
+    MV_VIEW_REAL_TIME,
+    MV_VIEW_MATRIX,
+    MV_N_VIEWS
+} MvViewKind;
+
+extern const char *const mv_view_names[MV_N_VIEWS];
+
+bool mv_view_applies(MvViewKind view, const MvTrace *trace);
+
+/* A tree algorithm is drawn on its tree, unless the user has moved it to another topology. */
+MvViewKind mv_usual_view(const MvTrace *trace);
+
+/* Puts the usual view in place of MV_VIEW_USUAL, and refuses one that does not apply. */
+bool mv_settle_view(MvViewKind *view, const MvTrace *trace, GError **error);

@@ -1,0 +1,149 @@
+#include "chart.h"
+
+#include "glyphs.h"
+
+#define LINE (MV_CHART_TEXT * 1.5)
+
+static MvSpan find_span(double low, double high, double pitch, int64_t n, double thinnest)
+{
+    int64_t stride = 1;
+
+    while ((double)stride * pitch < thinnest && stride < n)
+        stride *= 2;
+    return (MvSpan){(int64_t)CLAMP(floor(low / pitch), 0, (double)n) / stride * stride,
+                    (int64_t)CLAMP(ceil(high / pitch - 1e-6), 0, (double)n), stride};
+}
+
+MvSpan mv_chart_columns(const MvView *view, double start, int64_t n, double thinnest)
+{
+    double x = mv_view_point(view, (MvPoint){start, 0}).x;
+
+    return find_span(view->screen.left - x, view->screen.right - x, view->pitch.x, n, thinnest);
+}
+
+MvSpan mv_chart_rows(const MvView *view, int64_t n, double thinnest)
+{
+    return find_span(view->screen.top - view->origin.y, view->screen.bottom - view->origin.y,
+                     view->pitch.y, n, thinnest);
+}
+
+static double label_width(int n_ranks)
+{
+    return 34 + 8.5 * floor(log10(MAX(n_ranks - 1, 1)) + 1);
+}
+
+MvRect mv_chart_margins(int n_ranks)
+{
+    return (MvRect){label_width(n_ranks) + 12, 2 * LINE + 6, 16, 2 * LINE + 6};
+}
+
+MvRect mv_chart_rect(const MvView *view, MvRect cells)
+{
+    MvRect rect = mv_view_rect(view, cells);
+    MvRect near = mv_rect_grow(view->screen, 8);
+
+    return (MvRect){CLAMP(rect.left, near.left, near.right), CLAMP(rect.top, near.top, near.bottom),
+                    CLAMP(rect.right, near.left, near.right),
+                    CLAMP(rect.bottom, near.top, near.bottom)};
+}
+
+static void draw_label(const MvPen *pen, const MvPlayback *playback, const MvFrame *frame, int rank,
+                       MvRect box, bool in_colour)
+{
+    double y = mv_rect_centre(box).y;
+    char text[MV_NUMBER_TEXT_SIZE];
+
+    if (in_colour)
+        mv_pen_box(
+            pen,
+            mv_rect_around(mv_rect_centre(box), mv_rect_width(box), MIN(mv_rect_height(box), 24)),
+            4, mv_rank_fill(pen->palette, rank, playback->trace->n_ranks), pen->palette->paper, 1);
+    mv_format_integer(rank, text);
+    mv_pen_take_text(pen, text, MV_CHART_TEXT, true);
+    mv_pen_draw_text(pen, (MvPoint){box.right - 22, y}, 1, pen->palette->ink);
+    mv_draw_glyph(pen, mv_playback_state(playback, rank, frame->moment),
+                  (MvPoint){box.right - 11, y}, 11);
+}
+
+void mv_draw_rows(const MvPen *pen, const MvPlayback *playback, const MvFrame *frame,
+                  const MvView *view, const int *order, bool in_colour)
+{
+    int n_ranks = playback->trace->n_ranks;
+    double left = view->screen.left - label_width(n_ranks) - 4;
+    MvSpan rows = mv_chart_rows(view, n_ranks, 4);
+    int64_t labelled = mv_chart_rows(view, n_ranks, MV_CHART_TEXT + 2).stride;
+
+    mv_draw_heading(pen, view, -HUGE_VAL, -HUGE_VAL, 1, _("Rank"), false);
+    for (int64_t row = rows.first; row < rows.end; row += rows.stride) {
+        int rank = order != NULL ? order[row] : (int)row;
+        MvRect band = mv_chart_rect(view, (MvRect){0, (double)row, 0, (double)(row + rows.stride)});
+        double y = mv_view_point(view, (MvPoint){0, (double)row + 0.5}).y;
+        MvRect box = {left, y - MAX(view->pitch.y, LINE - 4) / 2, view->screen.left - 4,
+                      y + MAX(view->pitch.y, LINE - 4) / 2};
+
+        mv_pen_offer(pen, (MvRect){left, band.top, view->screen.right, band.bottom},
+                     mv_pick_rank(rank));
+        if (row % labelled == 0 && y >= view->screen.top && y <= view->screen.bottom)
+            draw_label(pen, playback, frame, rank, box, in_colour);
+        if (rank == frame->selected || rank == frame->hovered)
+            mv_pen_outline(pen, (MvRect){left - 2, band.top, view->screen.right + 3, band.bottom},
+                           4, pen->palette->accent, rank == frame->selected ? 2 : 1);
+    }
+}
+
+void mv_draw_heading(const MvPen *pen, const MvView *view, double left, double right, int line,
+                     const char *text, bool bold)
+{
+    MvRect box = mv_chart_rect(view, (MvRect){left, 0, right, 0});
+    double width = mv_pen_take_text(pen, text, MV_CHART_TEXT, bold);
+    MvPoint at = {mv_rect_centre(box).x, view->screen.top - LINE * (line + 0.6)};
+
+    if (isinf(left))
+        mv_pen_draw_text(pen, at, 1, pen->palette->faint_ink);
+    else if (at.x >= view->screen.left && at.x <= view->screen.right &&
+             (line == 0 || width <= mv_rect_width(box) + 8))
+        mv_pen_draw_text(pen, at, 0.5, bold ? pen->palette->ink : pen->palette->faint_ink);
+}
+
+void mv_draw_numbers(const MvPen *pen, const MvView *view, double start, int64_t n, int64_t first,
+                     int64_t step)
+{
+    double width = 8 * log10((double)(first + n * step)) + 14;
+    MvSpan columns = mv_chart_columns(view, start, n, width);
+    char text[MV_NUMBER_TEXT_SIZE];
+
+    for (int64_t i = columns.first; i < columns.end && (double)n * view->pitch.x >= width / 2;
+         i += columns.stride) {
+        mv_format_integer(first + i * step, text);
+        if (columns.stride == 1 || (double)(n - i) * view->pitch.x >= width / 2)
+            mv_draw_heading(pen, view, start + (double)i, start + (double)i + 1, 0, text, false);
+    }
+}
+
+void mv_draw_caption(const MvPen *pen, const MvFrame *frame, const MvView *view, const char *text)
+{
+    mv_pen_paragraph(pen, text,
+                     (MvRect){12, view->screen.bottom + 6, frame->width - 12, frame->height},
+                     MV_CHART_TEXT - 1, PANGO_ALIGN_CENTER, pen->palette->faint_ink);
+}
+
+void mv_draw_chart_arrow(const MvPen *pen, const MvView *view, MvPoint from, MvPoint to,
+                         MvArrowStyle style, int64_t message)
+{
+    MvRoute route = mv_route_straight(mv_view_point(view, from), mv_view_point(view, to));
+
+    mv_draw_arrow(pen, &route, style, CLAMP(view->pitch.y / 26, 1, 2));
+    if (message >= 0)
+        mv_offer_route(pen, &route, (uint32_t)message);
+}
+
+void mv_draw_guesses(const MvPen *pen, const MvFrame *frame, const MvView *view, double left,
+                     double right)
+{
+    for (guint i = 0; i < mv_frame_n_guesses(frame); i++) {
+        MvGuess guess = g_array_index(frame->guesses, MvGuess, i);
+
+        mv_draw_chart_arrow(pen, view, (MvPoint){left, guess.from + 0.5},
+                            (MvPoint){right, guess.to + 0.5}, mv_guess_style(guess.verdict), -1);
+    }
+}

@@ -1,0 +1,43 @@
+/* What the views with a row for each rank share. Row r lies between r and r + 1, in cells. */
+#pragma once
+
+#include "arrows.h"
+#include "figure.h"
+
+#define MV_CHART_TEXT 13.0
+
+/* The rows or columns to draw. Where they are too thin to see, one stands for `stride` of them. */
+typedef struct {
+    int64_t first;
+    int64_t end;
+    int64_t stride;
+} MvSpan;
+
+/* `start` is the cell at which the first of the `n` lies. */
+MvSpan mv_chart_columns(const MvView *view, double start, int64_t n, double thinnest);
+MvSpan mv_chart_rows(const MvView *view, int64_t n, double thinnest);
+
+/* Room for the ranks on the left, two lines of headings above and a caption below. */
+MvRect mv_chart_margins(int n_ranks);
+
+/* A band that is cut to just outside the screen, since a deep zoom would overflow cairo. */
+MvRect mv_chart_rect(const MvView *view, MvRect cells);
+
+/* The ranks and their states. `order` gives the rank of each row, unless it is NULL. */
+void mv_draw_rows(const MvPen *pen, const MvPlayback *playback, const MvFrame *frame,
+                  const MvView *view, const int *order, bool in_colour);
+
+/* Text above the chart, on line 0 or the one above it, centred on what is visible of a stretch. */
+void mv_draw_heading(const MvPen *pen, const MvView *view, double left, double right, int line,
+                     const char *text, bool bold);
+void mv_draw_numbers(const MvPen *pen, const MvView *view, double start, int64_t n, int64_t first,
+                     int64_t step);
+void mv_draw_caption(const MvPen *pen, const MvFrame *frame, const MvView *view, const char *text);
+
+/* An arrow between two points, in cells. `message` is what a click on it picks, or -1. */
+void mv_draw_chart_arrow(const MvPen *pen, const MvView *view, MvPoint from, MvPoint to,
+                         MvArrowStyle style, int64_t message);
+
+/* The frame's guesses, as arrows between rows that slant from `left` to `right`. */
+void mv_draw_guesses(const MvPen *pen, const MvFrame *frame, const MvView *view, double left,
+                     double right);

@@ -1,0 +1,365 @@
+/* The timeline views: a lane for each rank, over steps or over time. A cell is a step wide, or as
+ * long as a step takes on average. */
+#include "chart.h"
+#include "describe.h"
+#include "program.h"
+
+#define THINNEST_LANE 8.0
+
+enum {
+    MAX_ARROWS = 480,
+    /* A rank's times follow its steps only roughly, so the search by time reaches this far past. */
+    SLACK = 16,
+    MAX_CALL_BARS = 2000,
+};
+
+typedef struct {
+    const MvPlayback *playback;
+    bool in_time;
+    double n_cells;
+    double cells_per_time;
+} Lanes;
+
+typedef struct {
+    const Lanes *lanes;
+    const MvTrace *trace;
+    const MvPen *pen;
+    const MvFrame *frame;
+    const MvView *view;
+    MvSpan rows;
+    MvPoint shown; /* from which cell to which */
+    bool is_sample;
+} Drawing;
+
+static double latest_time(const MvTrace *trace)
+{
+    double latest = fmax(trace->totals.time, 0);
+
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        latest = fmax(latest, mv_trace_rank(trace, rank)->entered);
+    for (size_t i = 0; !trace->complete && i < trace->messages.length; i++) {
+        const MvMessage *message = mv_trace_message(trace, i);
+
+        latest = fmax(latest, fmax(message->received, fmax(message->sent, message->awaited)));
+    }
+    return latest > 0 ? latest * (trace->complete ? 1 : 1.15) : 1;
+}
+
+static void *create(const MvPlayback *playback, MvViewKind view)
+{
+    Lanes lanes = {playback, view == MV_VIEW_REAL_TIME, MAX(playback->trace->last_step, 1), 0};
+
+    lanes.n_cells = lanes.in_time ? MAX(lanes.n_cells, 8) : lanes.n_cells;
+    lanes.cells_per_time = lanes.n_cells / latest_time(playback->trace);
+    return g_memdup2(&lanes, sizeof lanes);
+}
+
+static MvStage stage(void *self, const MvFrame *frame)
+{
+    const Lanes *lanes = self;
+    int n_ranks = lanes->playback->trace->n_ranks;
+
+    return (MvStage){{0, 0, lanes->n_cells, n_ranks},
+                     .is_chart = true,
+                     .margins = mv_chart_margins(n_ranks),
+                     .largest = {420, 64},
+                     .widest = lanes->in_time ? 1e9 : 420};
+}
+
+/* Where a message leaves and arrives, as x and y. What never happened is at the end. */
+static MvPoint ends_of(const Lanes *lanes, const MvMessage *message)
+{
+    if (!lanes->in_time)
+        return (MvPoint){message->step - 0.85, message->step - 0.15};
+    return (MvPoint){
+        fmin((isnan(message->sent) ? message->awaited : message->sent) * lanes->cells_per_time,
+             lanes->n_cells),
+        fmin(message->received * lanes->cells_per_time, lanes->n_cells)};
+}
+
+static MvPoint locate(void *self, int rank, const MvFrame *frame)
+{
+    const Lanes *lanes = self;
+    const MvTrace *trace = lanes->playback->trace;
+    uint32_t first = trace->first_message[MIN(frame->moment.step, trace->last_step)];
+
+    return (MvPoint){
+        first < trace->messages.length ? ends_of(lanes, mv_trace_message(trace, first)).x : 0.5,
+        rank + 0.5};
+}
+
+/* The first of a rank's actions that ends after a cell. */
+static uint32_t find_action(const Lanes *lanes, int rank, double cell)
+{
+    const MvPlayback *playback = lanes->playback;
+    uint32_t low = playback->first_action[rank];
+    uint32_t high = playback->first_action[rank + 1];
+
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        uint32_t probe = middle;
+
+        while (probe > low && playback->actions[probe].kind == MV_ACTION_WORK)
+            probe--;
+        if (playback->actions[probe].kind == MV_ACTION_WORK ||
+            ends_of(lanes, mv_trace_message(playback->trace, playback->actions[probe].index)).y <
+                cell)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static MvRect bar_of(const Drawing *drawing, int rank, double left, double right)
+{
+    double half = drawing->rows.stride > 1 ? 0.3 * (double)drawing->rows.stride : 0.19;
+
+    return mv_chart_rect(drawing->view,
+                         (MvRect){left, rank + 0.5 - half, right, rank + 0.5 + half});
+}
+
+/* Waiting is amber, and thinner than work, with a line through it. */
+static void draw_wait(const Drawing *drawing, int rank, double left, double right)
+{
+    MvRect bar = bar_of(drawing, rank, left, right);
+    double y = mv_rect_centre(bar).y;
+
+    if (!(right > left) || mv_rect_width(bar) < 0.5)
+        return;
+    mv_pen_rect(drawing->pen, bar, drawing->pen->palette->shared_link);
+    if (mv_rect_height(bar) >= 6)
+        mv_pen_rect(drawing->pen, (MvRect){bar.left, y - 1, bar.right, y + 1},
+                    drawing->pen->palette->state[MV_STATE_SENDING]);
+}
+
+/* When a side began to wait for the other, and when that came. A run does not tell a sender's wait
+ * from its work. */
+static MvPoint wait_of(const Drawing *drawing, MvAction action, const MvMessage *before)
+{
+    const MvTrace *trace = drawing->trace;
+    const MvMessage *message = mv_trace_message(trace, action.index);
+    const MvEnvelope *envelope = trace->is_program ? mv_trace_envelope(trace, action.index) : NULL;
+    MvPoint times = {message->awaited, fmin(message->sent, message->received)};
+
+    if (!drawing->lanes->in_time)
+        return (MvPoint){before != NULL ? before->step : 0,
+                         action.kind == MV_ACTION_SEND || mv_message_arrived(message)
+                             ? message->step - 1
+                             : drawing->lanes->n_cells};
+    if (action.kind == MV_ACTION_RECEIVE && envelope != NULL && !isnan(envelope->receiver_waits))
+        times.x = envelope->receiver_waits;
+    else if (action.kind == MV_ACTION_SEND && envelope != NULL)
+        times = (MvPoint){envelope->sender_waits, fmin(message->awaited, message->released)};
+    else if (action.kind == MV_ACTION_SEND)
+        times.x = trace->measured ? (double)NAN : before != NULL ? before->received : 0;
+    return (MvPoint){times.x * drawing->lanes->cells_per_time,
+                     fmin(times.y * drawing->lanes->cells_per_time, drawing->lanes->n_cells)};
+}
+
+static void draw_message(const Drawing *drawing, uint32_t index, bool marked)
+{
+    const MvFrame *frame = drawing->frame;
+    const MvMessage *message = mv_trace_message(drawing->trace, index);
+    MvPoint ends = ends_of(drawing->lanes, message);
+    MvPoint from = {ends.x, message->from + 0.5};
+    MvPoint to = {ends.y, message->to + 0.5};
+    MvArrowStyle style = mv_message_style(drawing->trace, message);
+
+    if (ends.y < drawing->shown.x || ends.x > drawing->shown.y)
+        return;
+    style.marked = marked;
+    style.faded =
+        !marked && ((int)message->step > frame->moment.step || mv_frame_n_marks(frame) > 0);
+    style.plain = !marked && (drawing->is_sample || drawing->view->pitch.y < THINNEST_LANE * 1.5);
+    if ((int)message->step == frame->moment.step && frame->moment.phase == MV_PHASE_IN_FLIGHT)
+        to = mv_point_between(from, to, MAX(frame->progress, 0.02));
+    mv_draw_chart_arrow(drawing->pen, drawing->view, from, to, style, index);
+}
+
+static bool is_drawn(MvSpan rows, int rank)
+{
+    return rank >= rows.first && rank < rows.end;
+}
+
+/* Waits come first, in a pass of their own, so that they cover no arrow. */
+static void draw_actions(Drawing *drawing, int rank, bool arrows)
+{
+    const MvPlayback *playback = drawing->lanes->playback;
+    uint32_t first = MAX(find_action(drawing->lanes, rank, drawing->shown.x),
+                         playback->first_action[rank] + SLACK) -
+                     SLACK;
+    uint32_t end =
+        MIN(find_action(drawing->lanes, rank, drawing->shown.y) + SLACK,
+            drawing->frame->hides_future
+                ? mv_playback_next_action(playback, rank,
+                                          (MvMoment){drawing->frame->moment.step, MV_PHASE_DONE})
+                : playback->first_action[rank + 1]);
+    int64_t n_rows = (drawing->rows.end - drawing->rows.first - 1) / drawing->rows.stride + 1;
+    uint32_t period = (uint32_t)((end - MIN(first, end)) * n_rows / (3 * MAX_ARROWS) + 1);
+    const MvMessage *before = NULL;
+
+    /* A sample takes runs of actions, so that each has the one before it. */
+    drawing->is_sample |= period > 1;
+    for (uint32_t i = first; i < end; i++) {
+        MvAction action = playback->actions[i];
+        uint32_t skipped = (i - first) % 4 == 3 ? 4 * (period - 1) : 0;
+
+        if (action.kind != MV_ACTION_WORK) {
+            const MvMessage *message = mv_trace_message(drawing->trace, action.index);
+            MvPoint wait = wait_of(drawing, action, before);
+
+            if (!arrows && (before != NULL || first == playback->first_action[rank]) &&
+                (before != NULL || i < first + 4))
+                draw_wait(drawing, rank, wait.x, wait.y);
+            if (arrows && (action.kind == MV_ACTION_SEND || isnan(message->sent) ||
+                           !is_drawn(drawing->rows, message->from)))
+                draw_message(drawing, action.index, false);
+            before = message;
+        }
+        before = skipped > 0 ? NULL : before;
+        i += skipped;
+    }
+}
+
+static void draw_lane(const Drawing *drawing, int rank)
+{
+    const Lanes *lanes = drawing->lanes;
+    const MvPalette *palette = drawing->pen->palette;
+    const MvRank *record = mv_trace_rank(drawing->trace, rank);
+    MvPoint life = {0, lanes->playback->milestones[rank].last_action};
+    MvRect line = bar_of(drawing, rank, 0, lanes->n_cells);
+    double y = mv_rect_centre(line).y;
+
+    if (lanes->in_time)
+        life = (MvPoint){record->entered * lanes->cells_per_time,
+                         fmin(record->left * lanes->cells_per_time, lanes->n_cells)};
+    mv_pen_rect(drawing->pen, (MvRect){line.left, y - 0.5, line.right, y + 0.5}, palette->edge);
+    if (life.y > life.x && !drawing->frame->hides_future)
+        mv_pen_rect(drawing->pen, bar_of(drawing, rank, life.x, life.y),
+                    mv_colour_mix(palette->paper, palette->state[MV_STATE_HOLDING], 0.22));
+}
+
+/* In a whole program, the collective calls are labelled bars. */
+static void draw_calls(const Drawing *drawing)
+{
+    const MvTrace *trace = drawing->trace;
+    double scale = drawing->lanes->cells_per_time;
+    int budget = MAX_CALL_BARS;
+
+    for (size_t call = 0; call < mv_program_n_calls(trace) && budget > 0; call++) {
+        const MvCallSummary *summary = &trace->summaries[call];
+
+        if (summary->start * scale > drawing->shown.y || summary->end * scale < drawing->shown.x ||
+            mv_call_duration(summary) * scale * drawing->view->pitch.x < 2)
+            continue;
+        for (uint32_t i = 0; i < mv_program_call(trace, call)->n_visits; i++) {
+            const MvVisit *visit = mv_program_visit(trace, summary->first_visit + i);
+            MvRect bar = bar_of(drawing, visit->rank, visit->entered * scale,
+                                fmin(visit->left * scale, drawing->lanes->n_cells));
+
+            if (!is_drawn(drawing->rows, visit->rank) || visit->rank % drawing->rows.stride != 0 ||
+                isnan(visit->entered) || budget-- <= 0)
+                continue;
+            mv_pen_rect(drawing->pen, bar,
+                        mv_state_fill(drawing->pen->palette, MV_STATE_IN_BARRIER));
+            mv_pen_outline(drawing->pen, bar, 0, drawing->pen->palette->state[MV_STATE_IN_BARRIER],
+                           1);
+            if (drawing->view->pitch.y >= 40 && mv_rect_width(bar) > 50 &&
+                mv_pen_take_text(drawing->pen, mv_function_name(visit->function), 10, false) <
+                    mv_rect_width(bar))
+                mv_pen_draw_text(drawing->pen, (MvPoint){bar.left, bar.top - 7}, 0,
+                                 drawing->pen->palette->faint_ink);
+        }
+    }
+}
+
+static void draw_rule(const Drawing *drawing, double cell)
+{
+    MvRect rule = mv_chart_rect(drawing->view, (MvRect){cell, 0, cell, drawing->trace->n_ranks});
+
+    rule.right += 1;
+    mv_pen_rect(drawing->pen, rule,
+                mv_colour_mix(drawing->pen->palette->paper, drawing->pen->palette->edge, 0.5));
+}
+
+/* Ticks come at 1, 2 or 5 times a power of ten. Deep in a long run, they count from the first. */
+static void draw_time_axis(const Drawing *drawing)
+{
+    double scale = drawing->lanes->cells_per_time;
+    double least = 90 / drawing->view->pitch.x / scale;
+    double decade = pow(10, floor(log10(least)));
+    double tick = decade * (least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
+    double first = ceil(drawing->shown.x / scale / tick - 1e-6) * tick;
+    bool is_relative = first > 50 * tick;
+
+    for (int i = 0; (first + i * tick) * scale <= drawing->shown.y; i++) {
+        double cell = (first + i * tick) * scale;
+        g_autofree char *time =
+            mv_describe_time(drawing->trace, fabs(i * tick + (is_relative && i > 0 ? 0 : first)));
+        g_autofree char *text = g_strconcat(is_relative && i > 0 ? "+" : "", time, NULL);
+
+        draw_rule(drawing, cell);
+        mv_draw_heading(drawing->pen, drawing->view, cell, cell, 0, text, false);
+    }
+}
+
+static void draw_step_axis(const Drawing *drawing)
+{
+    int step = drawing->frame->moment.step;
+    MvSpan steps = mv_chart_columns(drawing->view, 0, drawing->trace->last_step, 24);
+
+    if (step > 0 && step <= drawing->trace->last_step)
+        mv_pen_rect(
+            drawing->pen,
+            mv_chart_rect(drawing->view, (MvRect){step - 1, 0, step, drawing->trace->n_ranks}),
+            mv_colour_mix(drawing->pen->palette->paper, drawing->pen->palette->accent, 0.1));
+    for (int64_t i = steps.first; i <= steps.end; i += steps.stride)
+        draw_rule(drawing, (double)i);
+    mv_draw_numbers(drawing->pen, drawing->view, 0, drawing->trace->last_step, 1, 1);
+}
+
+static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvView *view)
+{
+    const Lanes *lanes = self;
+    const MvTrace *trace = lanes->playback->trace;
+    MvSpan rows = mv_chart_rows(view, trace->n_ranks, THINNEST_LANE);
+    Drawing drawing = {lanes,
+                       trace,
+                       pen,
+                       frame,
+                       view,
+                       rows,
+                       {(view->screen.left - view->origin.x) / view->pitch.x,
+                        (view->screen.right - view->origin.x) / view->pitch.x},
+                       rows.stride > 1};
+
+    mv_draw_heading(pen, view, 0, lanes->n_cells, 1,
+                    !lanes->in_time               ? _("Step")
+                    : mv_trace_is_modelled(trace) ? _("Modelled time")
+                                                  : _("Measured time"),
+                    true);
+    (lanes->in_time ? draw_time_axis : draw_step_axis)(&drawing);
+    mv_draw_rows(pen, lanes->playback, frame, view, NULL, false);
+    mv_pen_clip(pen, mv_rect_grow(view->screen, 1));
+    for (int64_t row = rows.first; row < rows.end; row += rows.stride)
+        draw_lane(&drawing, (int)row);
+    if (lanes->in_time && trace->is_program && trace->whole == NULL)
+        draw_calls(&drawing);
+    for (int pass = 0; pass < 2; pass++)
+        for (int64_t row = rows.first; row < rows.end; row += rows.stride)
+            draw_actions(&drawing, (int)row, pass == 1);
+    for (guint i = 0; i < MIN(mv_frame_n_marks(frame), MV_MAX_DRAWN_MARKS); i++)
+        draw_message(&drawing, g_array_index(frame->marks, uint32_t, i), true);
+
+    double next = (frame->moment.step + 0.5) * lanes->n_cells / MAX(trace->last_step, 1);
+    mv_draw_guesses(pen, frame, view, next - 0.35, next + 0.35);
+    mv_pen_unclip(pen);
+
+    g_autofree char *caption =
+        g_strjoin(" ", _("An amber bar with a line through it is a rank that waits for another."),
+                  drawing.is_sample ? _("This is a sample; zoom in for all.") : NULL, NULL);
+    mv_draw_caption(pen, frame, view, caption);
+}
+
+const MvFigureClass mv_timeline_figure = {create, g_free, stage, draw, locate, NULL};

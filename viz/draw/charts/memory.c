@@ -1,0 +1,295 @@
+/* The memory view: a row for each rank, and a column for each block of its buffers. */
+#include "chart.h"
+#include "contents.h"
+#include "describe-message.h"
+
+#define THINNEST 9.0
+#define NARROWEST_WITH_TEXT 20.0
+
+enum { MAX_SINGLE_ELEMENTS = 64, MAX_STRIPES = 16, MAX_CELL_VALUES = 4 };
+
+/* A program's buffers are not on record, so its one buffer is the messages that it has received. */
+typedef struct {
+    const MvPlayback *playback;
+    uint32_t unit; /* the elements in a column */
+    int64_t n_columns[MV_N_BUFFERS];
+    double start[MV_N_BUFFERS];
+    double width;
+} Memory;
+
+typedef struct {
+    const Memory *memory;
+    const MvPen *pen;
+    const MvFrame *frame;
+    const MvView *view;
+} Drawing;
+
+typedef struct {
+    MvRect rect;
+    int sources[MAX_STRIPES];
+    int n_sources;
+    bool is_new;
+    MvPick pick;
+} Block;
+
+static bool is_receipt(const MvTrace *trace, MvAction action)
+{
+    return action.kind == MV_ACTION_RECEIVE &&
+           mv_message_arrived(mv_trace_message(trace, action.index));
+}
+
+static void measure(Memory *memory, int rank)
+{
+    const MvPlayback *playback = memory->playback;
+    const MvTrace *trace = playback->trace;
+    int64_t n_receipts = 0;
+
+    for (uint32_t i = playback->first_action[rank];
+         trace->is_program && i < playback->first_action[rank + 1]; i++)
+        n_receipts += is_receipt(trace, playback->actions[i]);
+    for (int buffer = 0; buffer < MV_N_BUFFERS; buffer++)
+        memory->n_columns[buffer] =
+            MAX(memory->n_columns[buffer], trace->is_program && buffer == 0
+                                               ? n_receipts
+                                               : mv_trace_rank(trace, rank)->shape.size[buffer]);
+}
+
+static void *create(const MvPlayback *playback, MvViewKind view)
+{
+    Memory *memory = g_new0(Memory, 1);
+    int64_t *n = memory->n_columns;
+
+    memory->playback = playback;
+    for (int rank = 0; rank < playback->trace->n_ranks; rank++)
+        measure(memory, rank);
+    memory->unit = n[0] + n[1] + n[2] > MAX_SINGLE_ELEMENTS ? playback->grain : 1;
+
+    double gap = MAX(0.3, 0.025 * (double)(n[0] + n[1] + n[2]) / memory->unit);
+    for (int buffer = 0; buffer < MV_N_BUFFERS; buffer++) {
+        n[buffer] /= memory->unit;
+        memory->start[buffer] = memory->width + (memory->width > 0 ? gap : 0);
+        memory->width = n[buffer] > 0 ? memory->start[buffer] + (double)n[buffer] : memory->width;
+    }
+    memory->width = MAX(memory->width, 1);
+    return memory;
+}
+
+static MvStage stage(void *self, const MvFrame *frame)
+{
+    const Memory *memory = self;
+    int n_ranks = memory->playback->trace->n_ranks;
+
+    return (MvStage){{0, 0, memory->width, n_ranks},
+                     .is_chart = true,
+                     .margins = mv_chart_margins(n_ranks),
+                     .largest = {150, 64},
+                     .widest = 150};
+}
+
+static MvPoint locate(void *self, int rank, const MvFrame *frame)
+{
+    return (MvPoint){0.5, rank + 0.5};
+}
+
+static bool has_room_for_text(const Block *block)
+{
+    return mv_rect_width(block->rect) >= NARROWEST_WITH_TEXT && mv_rect_height(block->rect) >= 13;
+}
+
+/* A stripe for each source, with its number where there is room, since colour is only one cue. */
+static void draw_block(const Drawing *drawing, const Block *block, const char *text)
+{
+    const MvPen *pen = drawing->pen;
+    MvRect rect = block->rect;
+    double stripe = mv_rect_width(rect) / MAX(block->n_sources, 1);
+    bool is_numbered = mv_rect_height(rect) >= 38 && stripe >= 15 && block->n_sources <= 8 &&
+                       drawing->memory->playback->trace->n_ranks <= 100;
+    char number[MV_NUMBER_TEXT_SIZE];
+
+    if (block->n_sources == 0)
+        mv_pen_rect(
+            pen, rect,
+            mv_colour_mix(pen->palette->paper, pen->palette->edge, text != NULL ? 0.5 : 0.18));
+    for (int i = 0; i < block->n_sources; i++) {
+        double left = rect.left + i * stripe;
+
+        mv_pen_rect(pen, (MvRect){left, rect.top, left + stripe, rect.bottom},
+                    mv_rank_fill(pen->palette, block->sources[i],
+                                 drawing->memory->playback->trace->n_ranks));
+        if (is_numbered) {
+            mv_format_integer(block->sources[i], number);
+            mv_pen_take_text(pen, number, 10, false);
+            mv_pen_draw_text(pen, (MvPoint){left + 4, rect.top + 9}, 0, pen->palette->ink);
+        }
+    }
+    if (block->is_new)
+        mv_pen_outline(pen, rect, 0, pen->palette->ink, has_room_for_text(block) ? 2 : 1);
+    if (text != NULL && has_room_for_text(block)) {
+        rect.top += is_numbered ? 8 : 0;
+        mv_pen_fit_text(pen, text, (MvPoint){mv_rect_width(rect) - 5, mv_rect_height(rect)},
+                        CLAMP(MIN(mv_rect_height(rect) * 0.55, mv_rect_width(rect) * 0.42), 10, 24),
+                        9, false);
+        mv_pen_draw_text(pen, mv_rect_centre(rect), 0.5, pen->palette->ink);
+    }
+    mv_pen_offer(pen, block->rect, block->pick);
+}
+
+static MvRect rect_of(const Drawing *drawing, double column, int64_t row, int64_t n_columns,
+                      int64_t n_rows)
+{
+    MvRect rect =
+        mv_view_rect(drawing->view, (MvRect){column, (double)row, column + (double)n_columns,
+                                             (double)(row + n_rows)});
+    double gap = MIN(mv_rect_width(rect), mv_rect_height(rect)) >= 24 ? 1.5 : 0.5;
+
+    return mv_rect_grow(rect, -gap);
+}
+
+static void draw_cell(const Drawing *drawing, MvCell cell, MvRect rect)
+{
+    const MvPlayback *playback = drawing->memory->playback;
+    const MvCell *selected = drawing->frame->value;
+    MvWrite write = mv_cell_write(playback, cell);
+    Block block = {.rect = rect, .pick = mv_pick_rank(cell.rank)};
+    g_autofree char *text = NULL;
+
+    if (write.action != MV_NEVER_WRITTEN) {
+        MvRange range = mv_range((MvBuffer)cell.buffer, cell.position, drawing->memory->unit);
+
+        block.n_sources = mv_cell_sources(playback, cell, block.sources,
+                                          (int)CLAMP(mv_rect_width(rect) / 3, 1, MAX_STRIPES));
+        block.is_new = write.action >= 0 && drawing->frame->moment.step > 0 &&
+                       mv_action_step(playback->trace, playback->actions[write.action]) ==
+                           drawing->frame->moment.step;
+        block.pick = mv_pick_value(cell);
+        text = has_room_for_text(&block)
+                   ? mv_playback_range(playback, cell.rank, cell.before, &range, MAX_CELL_VALUES)
+                   : g_strdup("");
+    }
+    draw_block(drawing, &block, text);
+    if (selected != NULL && mv_same_place(*selected, cell))
+        mv_pen_outline(drawing->pen, mv_rect_grow(rect, 1), 2, drawing->pen->palette->accent, 3.5);
+}
+
+static void draw_buffers(const Drawing *drawing, int rank, int64_t n_rows)
+{
+    const Memory *memory = drawing->memory;
+    const MvShape *shape = &mv_trace_rank(memory->playback->trace, rank)->shape;
+    MvCell cell = mv_cell(memory->playback, rank, drawing->frame->moment, 0, 0);
+
+    for (; cell.buffer < MV_N_BUFFERS; cell.buffer++) {
+        double start = memory->start[cell.buffer];
+        int64_t n = shape->size[cell.buffer] / memory->unit;
+        MvSpan columns = mv_chart_columns(drawing->view, start, n, THINNEST);
+
+        for (int64_t i = columns.first; i < columns.end; i += columns.stride) {
+            cell.position = (uint32_t)i * memory->unit;
+            draw_cell(
+                drawing, cell,
+                rect_of(drawing, start + (double)i, rank, MIN(columns.stride, n - i), n_rows));
+        }
+    }
+}
+
+static void draw_receipts(const Drawing *drawing, int rank, int64_t n_rows)
+{
+    const MvPlayback *playback = drawing->memory->playback;
+    const MvFrame *frame = drawing->frame;
+    MvSpan columns = mv_chart_columns(drawing->view, 0, drawing->memory->n_columns[0], THINNEST);
+    uint32_t end = mv_playback_next_action(playback, rank, frame->moment);
+    int64_t column = -1;
+
+    for (uint32_t i = playback->first_action[rank]; i < end && column < columns.end; i++) {
+        uint32_t index = playback->actions[i].index;
+        if (!is_receipt(playback->trace, playback->actions[i]) || ++column < columns.first ||
+            column % columns.stride != 0)
+            continue;
+
+        const MvMessage *message = mv_trace_message(playback->trace, index);
+        Block block = {rect_of(drawing, (double)column, rank, columns.stride, n_rows),
+                       {message->from},
+                       1,
+                       (int)message->step == frame->moment.step,
+                       mv_pick_message(index)};
+        g_autofree char *text = has_room_for_text(&block)
+                                    ? mv_playback_payload(playback, index, MAX_CELL_VALUES)
+                                    : NULL;
+
+        draw_block(drawing, &block, text);
+        if (mv_is_marked(frame->marks, index))
+            mv_pen_outline(drawing->pen, mv_rect_grow(block.rect, 1), 2,
+                           drawing->pen->palette->mark, 3.5);
+    }
+}
+
+/* An arrow leaves the middle of its first block by the side that faces its other end. */
+static MvPoint end_of(const Memory *memory, uint32_t range_index, int rank, int other)
+{
+    const MvRange *range = mv_trace_range(memory->playback->trace, range_index);
+    uint32_t position = range->offset;
+
+    if (range->count > 0)
+        mv_range_piece(range, 0, &position);
+    return (MvPoint){memory->start[range->buffer] + floor((double)position / memory->unit) + 0.8,
+                     rank + (other > rank ? 0.8 : 0.2)};
+}
+
+static void draw_marks(const Drawing *drawing)
+{
+    const MvTrace *trace = drawing->memory->playback->trace;
+
+    for (guint i = 0; i < MIN(mv_frame_n_marks(drawing->frame), MV_MAX_DRAWN_MARKS); i++) {
+        uint32_t index = g_array_index(drawing->frame->marks, uint32_t, i);
+        const MvMessage *message = mv_trace_message(trace, index);
+
+        mv_draw_chart_arrow(drawing->pen, drawing->view,
+                            end_of(drawing->memory, message->source, message->from, message->to),
+                            end_of(drawing->memory, message->target, message->to, message->from),
+                            (MvArrowStyle){.via = message->via, .marked = true}, index);
+    }
+}
+
+static const char *caption_of(const Memory *memory)
+{
+    if (memory->playback->trace->is_program)
+        return _(
+            "A recording has no buffers, so these are the messages that each rank has received, "
+            "in the colour of their sender.");
+    if (memory->n_columns[0] + memory->n_columns[1] + memory->n_columns[2] == 0)
+        return _("This call moves no data.");
+    return _("A block has the colour of each rank whose input is in it, and a frame if this step "
+             "wrote it.");
+}
+
+static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvView *view)
+{
+    const Memory *memory = self;
+    const MvTrace *trace = memory->playback->trace;
+    const Drawing drawing = {memory, pen, frame, view};
+    MvSpan rows = mv_chart_rows(view, trace->n_ranks, THINNEST - 2);
+    bool is_sample = rows.stride > 1 || (view->pitch.x < THINNEST && memory->width > 1);
+    g_autofree char *caption = g_strjoin(
+        " ", caption_of(memory), is_sample ? _("This is a sample; zoom in for all.") : NULL, NULL);
+
+    mv_draw_rows(pen, memory->playback, frame, view, NULL, true);
+    for (MvBuffer buffer = 0; buffer < MV_N_BUFFERS; buffer++) {
+        if (memory->n_columns[buffer] == 0)
+            continue;
+        mv_draw_heading(pen, view, memory->start[buffer],
+                        memory->start[buffer] + (double)memory->n_columns[buffer], 1,
+                        trace->is_program ? _("Received") : mv_buffer_name(buffer), true);
+        mv_draw_numbers(pen, view, memory->start[buffer], memory->n_columns[buffer],
+                        trace->is_program, memory->unit);
+    }
+    mv_draw_caption(pen, frame, view, caption);
+    mv_pen_clip(pen, mv_rect_grow(view->screen, 2));
+    for (int64_t row = rows.first; row < rows.end; row += rows.stride)
+        (trace->is_program ? draw_receipts : draw_buffers)(&drawing, (int)row,
+                                                           MIN(rows.stride, trace->n_ranks - row));
+    if (!trace->is_program)
+        draw_marks(&drawing);
+    mv_draw_guesses(pen, frame, view, 0.1 * memory->width, 0.9 * memory->width);
+    mv_pen_unclip(pen);
+}
+
+const MvFigureClass mv_memory_figure = {create, g_free, stage, draw, locate, NULL};

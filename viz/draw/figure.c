@@ -1,0 +1,107 @@
+#include "figure.h"
+
+#include "minimap.h"
+#include "narrate.h"
+
+#define POINTER_REACH 5.0
+#define READABLE_ROW 22.0
+#define READABLE_CARD 64.0
+
+MvFigure *mv_figure_new(const MvPlayback *playback, MvViewKind view)
+{
+    const MvFigureClass *class = view <= MV_VIEW_CUBE     ? &mv_graph_figure
+                                 : view == MV_VIEW_MEMORY ? &mv_memory_figure
+                                 : view == MV_VIEW_MATRIX ? &mv_matrix_figure
+                                                          : &mv_timeline_figure;
+    MvFigure figure = {class, playback, view, class->create(playback, view),
+                       g_array_new(FALSE, FALSE, sizeof(MvSpot))};
+
+    return g_memdup2(&figure, sizeof figure);
+}
+
+void mv_figure_free(MvFigure *figure)
+{
+    figure->class->free(figure->self);
+    g_array_unref(figure->spots);
+    g_free(figure);
+}
+
+void mv_figure_draw(MvFigure *figure, MvPen *pen, const MvFrame *frame)
+{
+    MvStage stage = figure->class->stage(figure->self, frame);
+    MvView view = mv_camera_view(frame->camera, &stage, frame->width, frame->height);
+    MvRect all = {0, 0, frame->width, frame->height};
+
+    pen->spots = g_array_set_size(figure->spots, 0);
+    mv_pen_clip(pen, all);
+    mv_pen_rect(pen, mv_rect_grow(all, 1), pen->palette->paper);
+    figure->class->draw(figure->self, pen, frame, &view);
+    mv_draw_minimap(pen, &stage, &view, (MvPoint){view.screen.right - 12, view.screen.top + 12});
+    mv_pen_unclip(pen);
+    pen->spots = NULL;
+}
+
+static double distance_to_line(MvPoint point, MvPoint a, MvPoint b)
+{
+    double length = MAX(mv_distance(a, b), 1e-9);
+    double along =
+        ((point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y)) / length / length;
+
+    return mv_distance(point, mv_point_between(a, b, CLAMP(along, 0, 1)));
+}
+
+/* What was drawn last lies on top; but of lines that lie close together, the nearest counts. */
+MvPick mv_figure_pick(const MvFigure *figure, MvPoint point)
+{
+    MvPick found = MV_NO_PICK;
+    double nearest = POINTER_REACH;
+
+    for (guint i = figure->spots->len; i-- > 0;) {
+        const MvSpot *spot = &g_array_index(figure->spots, MvSpot, i);
+        MvRect box = {spot->start.x, spot->start.y, spot->end.x, spot->end.y};
+
+        if (!spot->is_line && mv_rect_contains(box, point))
+            return nearest < POINTER_REACH ? found : spot->pick;
+        if (spot->is_line && distance_to_line(point, spot->start, spot->end) < nearest) {
+            nearest = distance_to_line(point, spot->start, spot->end);
+            found = spot->pick;
+        }
+    }
+    return found;
+}
+
+char *mv_figure_describe(const MvFigure *figure, int rank, MvMoment moment)
+{
+    char *own =
+        figure->class->describe != NULL ? figure->class->describe(figure->self, rank) : NULL;
+
+    return own != NULL ? own
+                       : mv_narrate_rank(figure->playback, rank, moment,
+                                         mv_playback_state(figure->playback, rank, moment));
+}
+
+void mv_figure_move(const MvFigure *figure, MvFrame *frame, MvPoint from, MvPoint to,
+                    double doublings)
+{
+    MvStage stage = figure->class->stage(figure->self, frame);
+
+    mv_camera_move(&frame->camera, &stage, (MvPoint){frame->width, frame->height}, from, to,
+                   doublings);
+}
+
+void mv_figure_reveal(const MvFigure *figure, MvFrame *frame, int rank)
+{
+    MvStage stage = figure->class->stage(figure->self, frame);
+    MvPoint cell = figure->class->locate(figure->self, rank, frame);
+
+    for (int i = 0; i < 64; i++) {
+        MvView view = mv_camera_view(frame->camera, &stage, frame->width, frame->height);
+        MvPoint at = mv_view_point(&view, cell);
+        bool is_readable = stage.is_chart ? view.pitch.y >= READABLE_ROW
+                                          : MIN(view.pitch.x, view.pitch.y) >= READABLE_CARD;
+
+        if (is_readable && mv_rect_contains(view.screen, at))
+            break;
+        mv_figure_move(figure, frame, at, mv_rect_centre(view.screen), is_readable ? 0 : 0.5);
+    }
+}

@@ -1,0 +1,47 @@
+/* A trace in one of its views. It needs only cairo, so the window and the exports share it. */
+#pragma once
+
+#include "frame.h"
+#include "views.h"
+
+/* What a view provides. */
+typedef struct {
+    void *(*create)(const MvPlayback *playback, MvViewKind view);
+    void (*free)(void *self);
+    MvStage (*stage)(void *self, const MvFrame *frame);
+    void (*draw)(void *self, const MvPen *pen, const MvFrame *frame, const MvView *view);
+    MvPoint (*locate)(void *self, int rank, const MvFrame *frame); /* in cells */
+    char *(*describe)(void *self, int rank); /* It, or its result, may be NULL. */
+} MvFigureClass;
+
+extern const MvFigureClass mv_graph_figure;
+extern const MvFigureClass mv_memory_figure;
+extern const MvFigureClass mv_timeline_figure;
+extern const MvFigureClass mv_matrix_figure;
+
+typedef struct {
+    const MvFigureClass *class;
+    const MvPlayback *playback;
+    MvViewKind view;
+    void *self;
+    GArray *spots; /* MvSpot, of the last frame */
+} MvFigure;
+
+/* The playback must outlive the figure. */
+MvFigure *mv_figure_new(const MvPlayback *playback, MvViewKind view);
+void mv_figure_free(MvFigure *figure);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvFigure, mv_figure_free)
+
+void mv_figure_draw(MvFigure *figure, MvPen *pen, const MvFrame *frame);
+
+/* What the last frame had at a pixel. A merged block counts as its first rank. */
+MvPick mv_figure_pick(const MvFigure *figure, MvPoint point);
+
+/* One line on a rank, or on the block that the last frame merged it into. */
+char *mv_figure_describe(const MvFigure *figure, int rank, MvMoment moment);
+
+/* These change the frame's camera. The first zooms by `doublings`, and brings what is at the pixel
+ * `from` to `to`. The second makes a rank large enough to read, and brings it into view. */
+void mv_figure_move(const MvFigure *figure, MvFrame *frame, MvPoint from, MvPoint to,
+                    double doublings);
+void mv_figure_reveal(const MvFigure *figure, MvFrame *frame, int rank);

@@ -1,0 +1,343 @@
+#include "cards.h"
+
+#include <string.h>
+
+#include "contents.h"
+#include "glyphs.h"
+#include "narrate.h"
+
+#define SMALLEST_TEXT 9.0
+#define NARROWEST_WITH_TEXT 16.0
+#define LOWEST_WITH_TEXT 22.0
+#define NARROWEST_WITH_HEADER 38.0
+
+enum { MAX_CARD_VALUES = 64 };
+
+typedef struct {
+    const MvScene *scene;
+    const MvPen *pen;
+    const MvNode *node;
+    int rank;
+    MvState state;
+    int dimension; /* that this step crosses, or -1 */
+} Card;
+
+static bool has_text(const MvScene *scene)
+{
+    return scene->level == 0 && scene->card.x >= NARROWEST_WITH_TEXT &&
+           scene->card.y >= LOWEST_WITH_TEXT;
+}
+
+static double label_size(const MvScene *scene)
+{
+    return MAX(MIN(scene->card.y * 0.235, scene->card.x * 0.3), MIN(scene->card.x * 0.5, 12));
+}
+
+static double value_size(const MvScene *scene)
+{
+    return MAX(MIN(scene->card.y * 0.34, scene->card.x * 0.4), SMALLEST_TEXT + 1);
+}
+
+static double padding(const MvScene *scene)
+{
+    return scene->card.x < NARROWEST_WITH_HEADER ? 1 : scene->card.x * 0.07;
+}
+
+void mv_measure_cards(MvScene *scene, const MvPen *pen)
+{
+    for (guint i = 0; has_text(scene) && i < scene->nodes->len; i++) {
+        MvNode *node = &g_array_index(scene->nodes, MvNode, i);
+        const MvPlace *place = &scene->layout->places[node->block];
+        double room = MIN((double)place->room, 8) * scene->view.pitch.x * 0.9;
+
+        node->contents = mv_playback_contents(scene->playback, place->rank, scene->moment,
+                                              MAX_CARD_VALUES, &node->spent);
+        if (place->room > 1) {
+            double wanted = mv_pen_take_text(pen, node->contents, value_size(scene), false) +
+                            2 * padding(scene) + 4;
+
+            node->rect = mv_rect_around(mv_rect_centre(node->rect),
+                                        CLAMP(wanted, scene->card.x, room), scene->card.y);
+        }
+    }
+}
+
+/* The bit that this step flips is underlined. Returns false if the label is wider than `room`. */
+static bool take_binary(const Card *card, double size, double room)
+{
+    char binary[33];
+
+    mv_binary_label(card->rank, card->scene->layout->n_places, binary);
+    double width = mv_pen_take_text(card->pen, binary, size, false);
+    if (width > room) {
+        size = floor(size * room / width);
+        if (size < SMALLEST_TEXT || mv_pen_take_text(card->pen, binary, size, false) > room + 1)
+            return false;
+    }
+    if (card->dimension >= 0) {
+        PangoAttrList *attributes = pango_attr_list_new();
+        PangoAttribute *underline = pango_attr_underline_new(PANGO_UNDERLINE_SINGLE);
+
+        underline->end_index = (guint)strlen(binary) - (guint)card->dimension;
+        underline->start_index = underline->end_index - 1;
+        pango_attr_list_insert(attributes, underline);
+        pango_layout_set_attributes(card->pen->text, attributes);
+        pango_attr_list_unref(attributes);
+    }
+    return true;
+}
+
+static double draw_decimal(const Card *card, MvPoint at, double alignment, double room)
+{
+    char decimal[MV_NUMBER_TEXT_SIZE];
+    double size = label_size(card->scene);
+
+    mv_format_integer(card->rank, decimal);
+    double width = mv_pen_take_text(card->pen, decimal, size, true);
+    if (width > room && floor(size * room / width) >= SMALLEST_TEXT - 1)
+        width = mv_pen_take_text(card->pen, decimal, size * room / width, true);
+    if (width <= room + 1)
+        mv_pen_draw_text(card->pen, at, alignment, card->pen->palette->ink);
+    return width;
+}
+
+/* After a combine, a card with room for it shows the operands, if the result is all that it holds.
+ */
+static double draw_operands(const Card *card, MvRect body)
+{
+    const MvScene *scene = card->scene;
+    double size = MIN(mv_rect_height(body) * 0.3, label_size(scene) * 0.85);
+    if (scene->moment.phase != MV_PHASE_DONE || size < SMALLEST_TEXT + 1 || scene->moment.step == 0)
+        return 0;
+
+    g_autofree char *result = NULL;
+    g_autofree char *operands =
+        mv_playback_combination(scene->playback, card->rank, scene->moment.step, NULL, 4, &result);
+    if (operands == NULL || !g_str_equal(result, card->node->contents) ||
+        mv_pen_take_text(card->pen, operands, size, false) > mv_rect_width(body))
+        return 0;
+    mv_pen_draw_text(card->pen, (MvPoint){mv_rect_centre(body).x, body.bottom - size * 0.7}, 0.5,
+                     card->pen->palette->faint_ink);
+    return size * 1.15;
+}
+
+/* The box of the text in hand, from one of its bytes up to another, once it is drawn at `centre`.
+ */
+static MvRect text_box(const MvPen *pen, MvPoint centre, int start, int end)
+{
+    PangoRectangle all;
+    PangoRectangle first;
+    PangoRectangle last;
+
+    pango_layout_get_pixel_extents(pen->text, NULL, &all);
+    pango_layout_index_to_pos(pen->text, start, &first);
+    pango_layout_index_to_pos(pen->text, MAX(end - 1, start), &last);
+
+    MvPoint corner = {centre.x - all.x - all.width / 2.0, centre.y - all.height / 2.0};
+    return (MvRect){corner.x + PANGO_PIXELS(first.x) - 2, corner.y + PANGO_PIXELS(first.y),
+                    corner.x + PANGO_PIXELS(MAX(last.x + last.width, first.x + first.width)) + 2,
+                    corner.y + PANGO_PIXELS(first.y + first.height)};
+}
+
+/* Only the card under the pointer can be clicked, so only that one's values are looked up. */
+static void offer_values(const Card *card, MvRect body)
+{
+    const MvScene *scene = card->scene;
+    const MvCell *selected = scene->frame->value;
+    g_autoptr(GArray) cells =
+        mv_playback_cells(scene->playback, card->rank, scene->moment, MAX_CARD_VALUES);
+    const char *text = pango_layout_get_text(card->pen->text);
+    const char *start = text;
+
+    for (guint i = 0; i < cells->len; i++) {
+        MvCell cell = g_array_index(cells, MvCell, i);
+        const char *quote = g_str_has_prefix(start, "“") ? strstr(start, "”") : NULL;
+        const char *end = quote != NULL ? quote + strlen("”") : start + strcspn(start, ":");
+        MvRect box =
+            text_box(card->pen, mv_rect_centre(body), (int)(start - text), (int)(end - text));
+
+        mv_pen_offer(card->pen, cells->len == 1 ? body : box, mv_pick_value(cell));
+        if (selected != NULL && mv_same_place(*selected, cell))
+            mv_pen_outline(card->pen, box, 3, card->pen->palette->mark, 2);
+        start = end + (*end != '\0');
+        start += g_str_has_prefix(start, "\u200b") ? strlen("\u200b") : 0;
+    }
+}
+
+static void draw_contents(const Card *card, MvRect body)
+{
+    const MvPalette *palette = card->pen->palette;
+
+    body.bottom -= draw_operands(card, body);
+    mv_pen_fit_text(card->pen, card->node->contents,
+                    (MvPoint){mv_rect_width(body), mv_rect_height(body)}, value_size(card->scene),
+                    SMALLEST_TEXT,
+                    card->scene->card.x >= NARROWEST_WITH_HEADER &&
+                        (strchr(card->node->contents, ':') != NULL ||
+                         card->scene->playback->trace->values.element.type == MV_TYPE_STRING));
+    mv_pen_draw_text(card->pen, mv_rect_centre(body), 0.5,
+                     card->node->spent ? mv_colour_mix(palette->faint_ink, palette->paper, 0.1)
+                                       : palette->ink);
+    if (card->rank == card->scene->frame->hovered || card->rank == card->scene->frame->selected)
+        offer_values(card, body);
+}
+
+/* The rank, its binary label and the glyph head the card; the label goes below if it must. */
+static void draw_wide_card(const Card *card, MvRect inside)
+{
+    const MvPen *pen = card->pen;
+    double size = label_size(card->scene);
+    double glyph = size * 0.78;
+    double y = inside.top + size * 0.85;
+    double left = inside.left +
+                  draw_decimal(card, (MvPoint){inside.left, y}, 0, mv_rect_width(inside) - glyph) +
+                  size * 0.4;
+
+    mv_draw_glyph(pen, card->state, (MvPoint){inside.right - glyph / 2, y}, glyph);
+    inside.top += size * 1.5;
+    if (card->scene->card.x >= 62 && take_binary(card, size, inside.right - glyph * 1.25 - left)) {
+        mv_pen_draw_text(pen, (MvPoint){left, y}, 0, pen->palette->faint_ink);
+    } else if (mv_rect_height(inside) >= 24 &&
+               take_binary(card, size * 0.85, mv_rect_width(inside) + 2)) {
+        mv_pen_draw_text(pen, (MvPoint){inside.left, inside.top + size * 0.3}, 0,
+                         pen->palette->faint_ink);
+        inside.top += size * 0.8;
+    }
+    draw_contents(card, inside);
+}
+
+static void draw_narrow_card(const Card *card, MvRect inside)
+{
+    double x = mv_rect_centre(inside).x;
+    double third = mv_rect_height(inside) / 3;
+
+    draw_decimal(card, (MvPoint){x, inside.top + third * 0.6}, 0.5, mv_rect_width(inside));
+    draw_contents(card, (MvRect){inside.left, inside.top + third * 1.1, inside.right,
+                                 inside.bottom - third * 0.9});
+    mv_draw_glyph(card->pen, card->state, (MvPoint){x, inside.bottom - third * 0.45},
+                  MIN(third * 0.6, 9));
+}
+
+static double corner_radius(const MvScene *scene)
+{
+    return MIN(scene->card.x, scene->card.y) * 0.13;
+}
+
+static void draw_card(const Card *card)
+{
+    const MvScene *scene = card->scene;
+    const MvPalette *palette = card->pen->palette;
+    MvRect rect = card->node->rect;
+    MvRect inside = {rect.left + padding(scene), rect.top + 1, rect.right - padding(scene),
+                     rect.bottom - 2};
+
+    if (card->node->contents == NULL) {
+        mv_draw_swatch(card->pen, card->state, rect);
+        return;
+    }
+    cairo_set_dash(card->pen->cr, (double[]){4, 5}, card->state == MV_STATE_MISSING ? 2 : 0, 0);
+    mv_pen_box(card->pen, rect, corner_radius(scene), mv_state_fill(palette, card->state),
+               palette->state[card->state], scene->card.x >= 70 ? 2 : 1);
+    cairo_set_dash(card->pen->cr, NULL, 0, 0);
+    if (scene->card.x >= NARROWEST_WITH_HEADER)
+        draw_wide_card(card, inside);
+    else
+        draw_narrow_card(card, inside);
+}
+
+/* A band for each state, in proportion, but never too thin to see. */
+static void draw_block(const MvScene *scene, const MvPen *pen, const MvNode *node)
+{
+    const uint32_t *mix = scene->mixes[node->block];
+    MvRect rect = node->rect;
+    double n_ranks = 0;
+    int n_states = 0;
+
+    for (int state = 0; state < MV_N_STATES; state++) {
+        n_ranks += mix[state];
+        n_states += mix[state] > 0;
+    }
+
+    double thinnest = MIN(4, mv_rect_height(rect) / n_states);
+    double shared = mv_rect_height(rect) - thinnest * n_states;
+    for (MvState state = MV_N_STATES; state-- > 0;) {
+        if (mix[state] == 0)
+            continue;
+        rect.bottom = rect.top + thinnest + shared * mix[state] / n_ranks;
+        mv_pen_rect(pen, rect,
+                    mv_colour_mix(pen->palette->paper, pen->palette->state[state],
+                                  state == MV_STATE_WAITING ? 0.18 : 0.42));
+        if (mv_rect_height(rect) >= 14)
+            mv_draw_glyph(pen, state, mv_rect_centre(rect), 10);
+        rect.top = rect.bottom;
+    }
+}
+
+static void draw_ring(const MvScene *scene, const MvPen *pen, int rank, double line_width)
+{
+    MvRect rect = mv_scene_rect(scene, scene->layout->place_of[rank] >> scene->level);
+    double gap = scene->card.x >= NARROWEST_WITH_HEADER ? 3 : 1;
+
+    if (!mv_rects_overlap(rect, scene->view.screen))
+        return;
+    mv_pen_rounded_path(pen, mv_rect_grow(rect, gap), corner_radius(scene) + gap);
+    mv_pen_stroke(pen, pen->palette->accent, line_width);
+}
+
+static void draw_root_caption(const MvScene *scene, const MvPen *pen, int root)
+{
+    MvRect rect = mv_scene_rect(scene, scene->layout->place_of[root] >> scene->level);
+    double size = MAX(label_size(scene) * 0.8, 11);
+
+    if (!mv_rects_overlap(rect, scene->view.screen))
+        return;
+    mv_pen_take_text(pen, _("root"), size, false);
+    mv_pen_draw_text(pen, (MvPoint){rect.left + 2, rect.top - size * 0.85}, 0,
+                     pen->palette->faint_ink);
+}
+
+/* A host or switch has its name on it; an empty corner of a cube is a dot. */
+static void draw_junction(const MvScene *scene, const MvPen *pen, int junction)
+{
+    const char *label = scene->layout->places[junction].label;
+    MvRect rect = mv_scene_rect(scene, junction);
+    double height = mv_rect_height(rect);
+
+    if (!mv_rects_overlap(rect, scene->view.screen))
+        return;
+    mv_pen_box(pen, rect, label != NULL ? 3 : height,
+               mv_colour_mix(pen->palette->paper, pen->palette->edge, 0.35), pen->palette->edge, 1);
+    if (label == NULL || mv_rect_width(rect) < NARROWEST_WITH_HEADER)
+        return;
+    mv_pen_fit_text(pen, label, (MvPoint){mv_rect_width(rect) - 4, height}, height * 0.5,
+                    SMALLEST_TEXT, false);
+    mv_pen_draw_text(pen, mv_rect_centre(rect), 0.5, pen->palette->ink);
+}
+
+void mv_draw_nodes(const MvScene *scene, const MvPen *pen)
+{
+    int hovered = scene->frame->hovered;
+    int selected = scene->frame->selected;
+
+    for (int junction = scene->layout->n_places;
+         mv_scene_has_junctions(scene) && junction < scene->layout->n_nodes; junction++)
+        draw_junction(scene, pen, junction);
+    for (guint i = 0; i < scene->nodes->len; i++) {
+        const MvNode *node = &g_array_index(scene->nodes, MvNode, i);
+        int rank = scene->layout->places[node->block << scene->level].rank;
+
+        if (!mv_rects_overlap(node->rect, scene->view.screen))
+            continue;
+        mv_pen_offer(pen, mv_rect_grow(node->rect, 1), mv_pick_rank(rank));
+        if (scene->level > 0)
+            draw_block(scene, pen, node);
+        else
+            draw_card(&(Card){scene, pen, node, rank, scene->states[rank], scene->dimension});
+    }
+    if (scene->playback->trace->root >= 0)
+        draw_root_caption(scene, pen, scene->playback->trace->root);
+    if (hovered >= 0)
+        draw_ring(scene, pen, hovered, 1);
+    if (selected >= 0)
+        draw_ring(scene, pen, selected, 2.5);
+}

@@ -1,0 +1,81 @@
+#include "layout.h"
+
+static bool is_drawn_as(const MvTrace *trace, const char *drawing)
+{
+    return mv_trace_fact_is(trace, "drawing", drawing);
+}
+
+static void bound_blocks(MvLayout *layout)
+{
+    int level = 0;
+
+    while (mv_layout_n_blocks(layout, level) > 1) {
+        int n_halves = mv_layout_n_blocks(layout, level);
+        MvRect *blocks = g_renew(MvRect, layout->blocks[level + 1], (gsize)(n_halves + 1) / 2);
+
+        for (int half = 0; half < n_halves; half += 2)
+            blocks[half / 2] =
+                mv_rect_union(mv_layout_block(layout, level, half),
+                              mv_layout_block(layout, level, MIN(half + 1, n_halves - 1)));
+        layout->blocks[++level] = blocks;
+    }
+    layout->n_levels = level + 1;
+    layout->extent = mv_layout_block(layout, level, 0);
+    for (int junction = layout->n_places; junction < layout->n_nodes; junction++)
+        layout->extent = mv_rect_union(layout->extent, mv_layout_block(layout, 0, junction));
+    layout->extent = mv_rect_grow(layout->extent, 0.5);
+}
+
+MvLayout *mv_layout_new(const MvTrace *trace, MvViewKind view)
+{
+    MvLayout *layout = g_new0(MvLayout, 1);
+
+    layout->n_nodes = layout->n_places = trace->n_ranks;
+    layout->places = g_new(MvPlace, (gsize)trace->n_ranks);
+    layout->edges = g_array_new(FALSE, FALSE, sizeof(MvEdge));
+    layout->regions = g_array_new(FALSE, FALSE, sizeof(MvRegion));
+    if (view == MV_VIEW_HOSTS && trace->hosts != NULL)
+        mv_arrange_hosts(layout, trace);
+    else if (view == MV_VIEW_CUBE)
+        mv_arrange_cube(layout, trace);
+    else if (view != MV_VIEW_TREE)
+        mv_arrange_network(layout, trace);
+    else if (is_drawn_as(trace, "own-tree") || is_drawn_as(trace, "first-tree"))
+        mv_arrange_own_tree(layout, trace, is_drawn_as(trace, "first-tree"));
+    else
+        mv_arrange_binomial_tree(layout, trace);
+
+    layout->place_of = g_new(int, (gsize)layout->n_nodes);
+    for (int place = 0; place < layout->n_nodes; place++)
+        layout->place_of[layout->places[place].rank] = place;
+    for (guint i = 0; i < layout->edges->len; i++) {
+        MvEdge *edge = &g_array_index(layout->edges, MvEdge, i);
+
+        *edge = (MvEdge){layout->place_of[edge->from], layout->place_of[edge->to]};
+    }
+    bound_blocks(layout);
+    for (guint i = 0; i < layout->regions->len; i++)
+        layout->extent =
+            mv_rect_union(layout->extent, g_array_index(layout->regions, MvRegion, i).cells);
+    return layout;
+}
+
+void mv_layout_unfold(MvLayout *layout, double unfolding)
+{
+    if (layout->tree_places != NULL && unfolding != layout->unfolding) {
+        mv_fold_cube(layout, unfolding);
+        bound_blocks(layout);
+    }
+}
+
+void mv_layout_free(MvLayout *layout)
+{
+    for (int level = 1; level < layout->n_levels; level++)
+        g_free(layout->blocks[level]);
+    g_free(layout->places);
+    g_free(layout->tree_places);
+    g_free(layout->place_of);
+    g_array_unref(layout->edges);
+    g_array_unref(layout->regions);
+    g_free(layout);
+}

@@ -1,0 +1,103 @@
+#include "picture.h"
+
+#include "cards.h"
+#include "describe.h"
+#include "payloads.h"
+#include "subtrees.h"
+
+static void *create(const MvPlayback *playback, MvViewKind view)
+{
+    MvPicture *picture = g_new(MvPicture, 1);
+
+    picture->layout = mv_layout_new(playback->trace, view);
+    mv_scene_init(&picture->scene, playback, picture->layout);
+    return picture;
+}
+
+static void free_picture(void *self)
+{
+    MvPicture *picture = self;
+
+    mv_scene_clear(&picture->scene);
+    mv_layout_free(picture->layout);
+    g_free(picture);
+}
+
+static MvStage stage(void *self, const MvFrame *frame)
+{
+    MvLayout *layout = ((MvPicture *)self)->layout;
+
+    mv_layout_unfold(layout, frame->unfolding);
+    return (MvStage){.extent = layout->extent};
+}
+
+static MvPoint locate(void *self, int rank, const MvFrame *frame)
+{
+    const MvLayout *layout = ((MvPicture *)self)->layout;
+
+    return layout->places[layout->place_of[rank]].position;
+}
+
+/* In reverse, since a switch comes after its hosts. */
+static void draw_regions(const MvScene *scene, const MvPen *pen)
+{
+    const MvPalette *palette = pen->palette;
+    double size = CLAMP(scene->view.pitch.y * 0.12, 10, 22);
+
+    for (guint i = scene->layout->regions->len; i-- > 0;) {
+        const MvRegion *region = &g_array_index(scene->layout->regions, MvRegion, i);
+        MvRect rect = mv_view_rect(&scene->view, region->cells);
+
+        if (!mv_rects_overlap(rect, scene->view.screen) || mv_rect_width(rect) < 4)
+            continue;
+        mv_pen_box(pen, rect, 10,
+                   mv_colour_mix(palette->paper, palette->edge, region->is_switch ? 0.2 : 0),
+                   palette->edge, 1);
+        if (mv_rect_width(rect) < 2.5 * size)
+            continue;
+        mv_pen_fit_text(pen, region->label, (MvPoint){mv_rect_width(rect) - 4, size * 1.5}, size, 9,
+                        false);
+        mv_pen_draw_text(pen, (MvPoint){mv_rect_centre(rect).x, rect.bottom - size * 0.95}, 0.5,
+                         palette->faint_ink);
+    }
+}
+
+static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvView *view)
+{
+    MvScene *scene = &((MvPicture *)self)->scene;
+
+    mv_scene_update(scene, *view, frame);
+    mv_measure_cards(scene, pen);
+
+    g_auto(MvWiring) wiring =
+        mv_wiring_new(scene, frame->hovered >= 0 ? frame->hovered : frame->selected);
+    draw_regions(scene, pen);
+    if (scene->layout->tree_places != NULL)
+        mv_draw_subtrees(scene, pen);
+    mv_draw_wires(&wiring, pen);
+    if (scene->level == 0)
+        mv_draw_arrows(&wiring, pen);
+    mv_draw_nodes(scene, pen);
+    if (scene->level > 0)
+        mv_draw_arrows(&wiring,
+                       &(MvPen){pen->cr, pen->palette, pen->text, pen->font, pen->tikz, NULL});
+    mv_draw_payloads(scene, pen, &wiring, frame->progress);
+}
+
+static char *describe(void *self, int rank)
+{
+    const MvPicture *picture = self;
+    const MvScene *scene = &picture->scene;
+    if (scene->level <= 0)
+        return NULL;
+
+    const uint32_t *mix = scene->mixes[picture->layout->place_of[rank] >> scene->level];
+    GString *text = g_string_new(NULL);
+    mv_append_sentence(text, _("Ranks around %d, merged until you zoom in"), rank);
+    for (MvState state = 0; state < MV_N_STATES; state++)
+        if (mix[state] > 0)
+            g_string_append_printf(text, " · %s: %u", mv_state_name(state), mix[state]);
+    return g_string_free(text, FALSE);
+}
+
+const MvFigureClass mv_graph_figure = {create, free_picture, stage, draw, locate, describe};

@@ -1,0 +1,10 @@
+/* The views that draw ranks as cards and messages as arrows: tree, network, hosts and cube. */
+#pragma once
+
+#include "figure.h"
+#include "scene.h"
+
+typedef struct {
+    MvLayout *layout;
+    MvScene scene; /* of the last frame */
+} MvPicture;

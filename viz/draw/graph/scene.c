@@ -1,0 +1,242 @@
+#include "scene.h"
+
+#include <string.h>
+
+#include "narrate.h"
+
+#define NARROWEST_CELL 9.0
+#define NARROWEST_BLOCK 22.0
+
+enum { FEW_LINKS = 512 };
+
+static void clear_node(void *node)
+{
+    g_free(((MvNode *)node)->contents);
+}
+
+void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *layout)
+{
+    *scene = (MvScene){
+        .playback = playback,
+        .layout = layout,
+        .nodes = g_array_new(FALSE, FALSE, sizeof(MvNode)),
+        .labels = g_array_new(FALSE, FALSE, sizeof(MvRect)),
+        .moment.step = -1,
+        .level = -1,
+        .states = g_malloc((gsize)layout->n_places),
+        .edges = g_array_new(FALSE, FALSE, sizeof(MvLink)),
+        .links = g_array_new(FALSE, FALSE, sizeof(MvLink)),
+    };
+    g_array_set_clear_func(scene->nodes, clear_node);
+}
+
+void mv_scene_clear(MvScene *scene)
+{
+    g_array_unref(scene->nodes);
+    g_array_unref(scene->labels);
+    g_array_unref(scene->edges);
+    g_array_unref(scene->links);
+    mv_traffic_clear(&scene->traffic);
+    g_free(scene->states);
+    g_free(scene->mixes);
+}
+
+static int choose_level(const MvScene *scene)
+{
+    const MvLayout *layout = scene->layout;
+    MvPoint pitch = scene->view.pitch;
+    int level = 0;
+
+    if (MIN(pitch.x, pitch.y) >= NARROWEST_CELL || layout->n_places <= MV_NEVER_MERGED_RANKS)
+        return 0;
+    for (; level + 1 < layout->n_levels; level++) {
+        MvRect cells = mv_rect_grow(mv_layout_block(layout, level, 0), 0.5);
+
+        if (mv_rect_width(cells) * pitch.x >= NARROWEST_BLOCK ||
+            (!layout->in_rows && mv_rect_height(cells) * pitch.y >= NARROWEST_BLOCK))
+            break;
+    }
+    return level;
+}
+
+/* Adds the link between two places' blocks, unless it is inside one or is there already. */
+static void add_link(const MvScene *scene, GArray *links, GHashTable *seen, MvEdge places,
+                     uint32_t message)
+{
+    MvLink link = {{places.from >> scene->level, places.to >> scene->level}, message};
+    gint64 key = (gint64)link.ends.from * scene->layout->n_places + link.ends.to;
+
+    if (link.ends.from == link.ends.to)
+        return;
+    if (scene->level > 0) {
+        if ((links->len > 0 && memcmp(&g_array_index(links, MvLink, links->len - 1).ends,
+                                      &link.ends, sizeof link.ends) == 0) ||
+            g_hash_table_contains(seen, &key))
+            return;
+        g_hash_table_add(seen, g_memdup2(&key, sizeof key));
+    }
+    g_array_append_val(links, link);
+}
+
+static void gather_edges(MvScene *scene)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    const GArray *edges = scene->layout->edges;
+
+    g_array_set_size(scene->edges, 0);
+    for (guint i = 0; i < edges->len; i++)
+        if (mv_scene_has_junctions(scene) ||
+            MAX(g_array_index(edges, MvEdge, i).from, g_array_index(edges, MvEdge, i).to) <
+                scene->layout->n_places)
+            add_link(scene, scene->edges, seen, g_array_index(edges, MvEdge, i), 0);
+}
+
+/* The last picture of an incomplete trace keeps the messages that its ranks were waiting for. */
+static void gather_links(MvScene *scene)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    const MvTrace *trace = scene->playback->trace;
+    const int *place_of = scene->layout->place_of;
+    int step = scene->moment.step;
+    bool at_end = step > trace->last_step;
+
+    g_array_set_size(scene->links, 0);
+    if (at_end && trace->complete)
+        return;
+    for (uint32_t i = at_end ? 0 : trace->first_message[step];
+         i < trace->first_message[at_end ? step : step + 1]; i++) {
+        const MvMessage *message = mv_trace_message(trace, i);
+
+        if (!at_end || (!isnan(message->awaited) && !mv_message_arrived(message)))
+            add_link(scene, scene->links, seen,
+                     (MvEdge){place_of[message->from], place_of[message->to]}, i);
+    }
+}
+
+static void count_states(MvScene *scene)
+{
+    const MvLayout *layout = scene->layout;
+
+    g_free(scene->mixes);
+    scene->mixes = NULL;
+    if (scene->level == 0)
+        return;
+    scene->mixes =
+        g_malloc0_n((gsize)mv_layout_n_blocks(layout, scene->level), sizeof *scene->mixes);
+    for (int place = 0; place < layout->n_places; place++)
+        scene->mixes[place >> scene->level][scene->states[layout->places[place].rank]]++;
+}
+
+static MvRect usual_rect(const MvScene *scene, int block)
+{
+    MvRect bounds = mv_view_rect(&scene->view, mv_layout_block(scene->layout, scene->level, block));
+    double gap = scene->level > 0 ? 3 : 0;
+
+    if (scene->level == 0 && block >= scene->layout->n_places) {
+        bool is_named = scene->layout->places[block].label != NULL;
+        double height = MIN(scene->card.y, scene->card.x) * (is_named ? 0.55 : 0.3);
+
+        return mv_rect_around(mv_rect_centre(bounds),
+                              is_named ? MIN(scene->card.x * 1.05, height * 3) : height, height);
+    }
+    return mv_rect_around(mv_rect_centre(bounds),
+                          MAX(mv_rect_width(bounds) + scene->card.x - gap, 2),
+                          mv_rect_height(bounds) + scene->card.y);
+}
+
+static void gather_nodes(MvScene *scene, int level, int block)
+{
+    if (block >= mv_layout_n_blocks(scene->layout, level))
+        return;
+
+    /* A card may be wider than its cell, so the search reaches past the screen. */
+    MvRect cells = mv_rect_grow(mv_layout_block(scene->layout, level, block), 0.5);
+    MvRect near = scene->view.screen;
+    near.left -= scene->level == 0 ? 4 * scene->view.pitch.x : 0;
+    near.right += scene->level == 0 ? 4 * scene->view.pitch.x : 0;
+    if (!mv_rects_overlap(mv_view_rect(&scene->view, cells), near))
+        return;
+    if (level == scene->level) {
+        g_array_append_vals(scene->nodes,
+                            &(MvNode){.block = block, .rect = usual_rect(scene, block)}, 1);
+        return;
+    }
+    gather_nodes(scene, level - 1, 2 * block);
+    gather_nodes(scene, level - 1, 2 * block + 1);
+}
+
+static MvPoint card_size(const MvScene *scene)
+{
+    MvPoint pitch = scene->view.pitch;
+    double in_rows = scene->layout->in_rows ? 1 : scene->layout->unfolding;
+    double width = pitch.x * (0.64 + in_rows * (pitch.x < 40 ? 0.26 : 0.2));
+    double height =
+        MIN(pitch.y * (0.56 - in_rows * 0.08), MAX(width * 0.72, width < 13 ? width : 48));
+
+    return (MvPoint){MIN(width, height * 1.75), height};
+}
+
+void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
+{
+    MvMoment moment = frame->moment;
+
+    scene->frame = frame;
+    scene->view = view;
+    scene->card = card_size(scene);
+
+    int level = choose_level(scene);
+    bool new_level = level != scene->level;
+    bool new_step = moment.step != scene->moment.step;
+    bool new_moment = new_step || moment.phase != scene->moment.phase;
+
+    scene->level = level;
+    scene->moment = moment;
+    if (new_moment)
+        mv_playback_states(scene->playback, moment, scene->states);
+    if (new_step) {
+        scene->dimension = mv_step_dimension(scene->playback->trace, moment.step);
+        mv_traffic_clear(&scene->traffic);
+        scene->is_routed = scene->layout->network != NULL &&
+                           mv_step_traffic(scene->playback->trace, moment.step, &scene->traffic) &&
+                           scene->traffic.n_hops > scene->traffic.n_pairs;
+    }
+    if (new_level)
+        gather_edges(scene);
+    if (new_level || new_step)
+        gather_links(scene);
+    if (new_level || new_moment)
+        count_states(scene);
+    g_array_set_size(scene->nodes, 0);
+    gather_nodes(scene, scene->layout->n_levels - 1, 0);
+}
+
+static int compare_blocks(const void *block, const void *node)
+{
+    return *(const int *)block - ((const MvNode *)node)->block;
+}
+
+static const MvNode *find_node(const MvScene *scene, int block)
+{
+    const MvNode *nodes = (const void *)scene->nodes->data;
+    guint n = scene->nodes->len;
+
+    if (n == 0 || block < nodes[0].block || block > nodes[n - 1].block)
+        return NULL;
+    return bsearch(&block, nodes, n, sizeof *nodes, compare_blocks);
+}
+
+MvRect mv_scene_rect(const MvScene *scene, int block)
+{
+    const MvNode *node = find_node(scene, block);
+
+    return node != NULL ? node->rect : usual_rect(scene, block);
+}
+
+bool mv_scene_shows(const MvScene *scene, MvEdge ends, guint n_links)
+{
+    if (n_links > FEW_LINKS)
+        return find_node(scene, ends.from) != NULL || find_node(scene, ends.to) != NULL;
+
+    MvRect span = mv_rect_union(usual_rect(scene, ends.from), usual_rect(scene, ends.to));
+    return mv_rects_overlap(mv_rect_grow(span, 3 * scene->card.y), scene->view.screen);
+}

@@ -1,0 +1,69 @@
+/* What one frame shows: the nodes on screen and the links that touch them, in pixels. A node is a
+ * rank, or a block of ranks that are too small to see. */
+#pragma once
+
+#include "arrows.h"
+#include "frame.h"
+#include "layout.h"
+#include "step-traffic.h"
+
+/* Up to this many ranks, everything is written out in full. */
+enum { MV_FULL_DETAIL_RANKS = 16 };
+
+typedef struct {
+    int block;
+    MvRect rect;
+    char *contents; /* NULL unless it is a card with room for text */
+    bool spent;
+} MvNode;
+
+/* Stands for every message between two nodes; `message` is the first. */
+typedef struct {
+    MvEdge ends;
+    uint32_t message;
+} MvLink;
+
+typedef struct {
+    const MvPlayback *playback;
+    const MvLayout *layout;
+
+    /* These change with each frame. */
+    const MvFrame *frame; /* only while it is drawn */
+    MvView view;
+    MvPoint card;   /* the usual size of one */
+    GArray *nodes;  /* by block */
+    GArray *labels; /* MvRect: where the payloads rest */
+
+    /* These are kept while the moment and the level stay the same. */
+    MvMoment moment;
+    int level;
+    int dimension; /* that all of the step's messages cross, or -1 */
+    uint8_t *states;
+    uint32_t (*mixes)[MV_N_STATES]; /* for each block of a merged level, its ranks in each state */
+    GArray *edges;                  /* MvLink */
+    MvTraffic traffic;              /* of this step, if `is_routed` */
+    bool is_routed; /* The layout is a network, and some message takes more than one hop. */
+    GArray *links;  /* MvLink: this step's messages */
+} MvScene;
+
+void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *layout);
+void mv_scene_clear(MvScene *scene);
+void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame);
+
+/* Arcs and labels stay within this: the screen, or the whole layout when that is larger. */
+static inline MvRect mv_scene_bounds(const MvScene *scene)
+{
+    return mv_rect_union(scene->view.screen, mv_view_rect(&scene->view, scene->layout->extent));
+}
+
+/* A network's junctions, and the links to them, are drawn while there are few. */
+static inline bool mv_scene_has_junctions(const MvScene *scene)
+{
+    return scene->level == 0 && scene->layout->n_nodes - scene->layout->n_places <= 4096;
+}
+
+/* A node's or junction's rectangle, on screen or not. */
+MvRect mv_scene_rect(const MvScene *scene, int block);
+
+/* Whether to draw one of `n_links` links. Of many, only those with an end on screen are drawn. */
+bool mv_scene_shows(const MvScene *scene, MvEdge ends, guint n_links);

@@ -1,0 +1,73 @@
+#include "subtrees.h"
+
+#include "cube.h"
+
+enum { MAX_NODES_WITH_EDGES = 256 };
+
+static MvRoute line_between(const MvScene *scene, int from, int to)
+{
+    return mv_route_straight(mv_rect_centre(mv_scene_rect(scene, from)),
+                             mv_rect_centre(mv_scene_rect(scene, to)));
+}
+
+/* The root's child 2^k heads a subtree of order k, with the labels up to 2^(k+1). */
+static MvColour tint_of(const MvScene *scene, const MvPen *pen, int label, double strength)
+{
+    return mv_colour_mix(pen->palette->paper, mv_rank_colour(mv_floor_log(label) % 8, 8),
+                         strength * (1 - scene->layout->unfolding));
+}
+
+static void draw_other_edges(const MvScene *scene, const MvPen *pen, int label)
+{
+    MvColour colour =
+        mv_colour_mix(pen->palette->edge, pen->palette->paper, scene->layout->unfolding);
+
+    for (int bit = 1; bit <= label; bit *= 2) {
+        if ((label & bit) != 0 && (label ^ bit) != mv_tree_parent(label)) {
+            MvRoute line = line_between(scene, label, label ^ bit);
+
+            mv_draw_route(pen, &line, colour, 1);
+        }
+    }
+}
+
+static void draw_order(const MvScene *scene, const MvPen *pen, int label, MvRect halo)
+{
+    g_autofree char *text = g_strdup_printf(_("order %d"), mv_floor_log(label));
+    double size = CLAMP(scene->card.y * 0.2, 11, 20);
+
+    mv_pen_take_text(pen, text, size, false);
+    mv_pen_draw_text(
+        pen, (MvPoint){halo.left + 2, halo.bottom + size * 0.75}, 0,
+        mv_colour_mix(pen->palette->faint_ink, pen->palette->paper, scene->layout->unfolding));
+}
+
+void mv_draw_subtrees(const MvScene *scene, const MvPen *pen)
+{
+    const MvNode *nodes = (const void *)scene->nodes->data;
+    bool has_edges = scene->level == 0 && scene->nodes->len <= MAX_NODES_WITH_EDGES;
+    double margin = MIN(scene->card.x, scene->card.y) * 0.13 + 1;
+
+    for (guint i = 0; has_edges && i < scene->nodes->len; i++) {
+        int label = nodes[i].block;
+        MvRoute line = line_between(scene, label, mv_tree_parent(label));
+
+        if (mv_tree_parent(label) > 0)
+            mv_draw_route(pen, &line, tint_of(scene, pen, label, 0.3), 2.4 * margin);
+    }
+    cairo_set_dash(pen->cr, (double[]){3, 5}, 2, 0);
+    for (guint i = 0; has_edges && i < scene->nodes->len; i++)
+        draw_other_edges(scene, pen, nodes[i].block);
+    cairo_set_dash(pen->cr, NULL, 0, 0);
+    for (guint i = 0; i < scene->nodes->len; i++) {
+        int label = nodes[i].block << scene->level;
+        MvRect halo = mv_rect_grow(nodes[i].rect, margin);
+
+        if (label == 0 || !mv_rects_overlap(halo, scene->view.screen))
+            continue;
+        mv_pen_rounded_path(pen, halo, has_edges ? 2 * margin : 0);
+        mv_pen_fill(pen, tint_of(scene, pen, label, 0.3));
+        if (mv_is_power_of_two(label) && scene->level == 0 && scene->card.x >= 38)
+            draw_order(scene, pen, label, halo);
+    }
+}

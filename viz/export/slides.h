@@ -1,0 +1,18 @@
+/* A trace's steps, and a comparison's plot, as files. The name's ending picks the format. */
+#pragma once
+
+#include "plot.h"
+#include "progress.h"
+#include "sheet.h"
+#include "views.h"
+
+typedef struct {
+    MvViewKind view;
+    int step; /* If negative: all in a PDF or HTML, or else the last that has messages. */
+    bool dark;
+    const GArray *marks; /* as in an MvFrame */
+} MvSlides;
+
+bool mv_export_steps(const MvPlayback *playback, MvSlides slides, const char *path,
+                     const MvWatch *watch, GError **error);
+bool mv_export_plot(const MvPlot *plot, const char *path, GError **error);

@@ -1,0 +1,65 @@
+#include "exports.h"
+
+#include "csv.h"
+#include "safe-write.h"
+#include "slides.h"
+#include "worksheet.h"
+
+typedef struct {
+    MvTrace *trace;
+    MvSlides slides;
+    bool is_worksheet;
+    char *path;
+} Export;
+
+static void free_export(void *data)
+{
+    Export *export = data;
+
+    if (export->slides.marks != NULL)
+        g_array_unref((GArray *)export->slides.marks);
+    mv_trace_unref(export->trace);
+    g_free(export->path);
+    g_free(export);
+}
+
+/* The window's playback may go at any time, so this makes its own. */
+static bool write_export(void *data, const MvWatch *watch, GError **error)
+{
+    const Export *export = data;
+    if (export->is_worksheet)
+        return mv_export_worksheet(export->trace, export->slides.view, -1, export->path, error);
+
+    g_autoptr(MvPlayback) playback = mv_playback_new(export->trace, watch->cancellable, error);
+    return playback != NULL &&
+           (mv_has_suffix(export->path, ".csv")
+                ? mv_write_csv(playback, -1, export->path, watch, error)
+                : mv_export_steps(playback, export->slides, export->path, watch, error));
+}
+
+/* A format with pages gets every step. The others get this one, with what is highlighted. */
+static void start(MvParts *parts, const char *path, bool is_worksheet)
+{
+    Export export = {mv_trace_ref(mv_session_playback(parts->session)->trace),
+                     {mv_viewer_view(parts->viewer), -1, false, NULL},
+                     is_worksheet,
+                     g_strdup(path)};
+    MvFrame frame = {0};
+
+    mv_selection_fill_frame(parts->selection, &frame);
+    if (mv_picture_format(path) != MV_PDF && mv_picture_format(path) != MV_HTML) {
+        export.slides.step = mv_session_own_step(parts->session, MV_MAIN);
+        export.slides.marks = frame.marks != NULL ? g_array_ref((GArray *)frame.marks) : NULL;
+    }
+    mv_session_export(parts->session, write_export, g_memdup2(&export, sizeof export), free_export);
+}
+
+void mv_export_from_window(MvParts *parts, const char *path)
+{
+    start(parts, path, false);
+}
+
+void mv_export_worksheet_from_window(MvParts *parts, const char *path)
+{
+    start(parts, path, true);
+}

@@ -1,0 +1,141 @@
+#include "files.h"
+
+#include "check-dialog.h"
+#include "director.h"
+#include "exports.h"
+
+typedef void (*Use)(MvParts *parts, const char *path);
+
+typedef struct {
+    const char *title;
+    const char *kind;
+    const char *patterns;
+    const char *suffix; /* of the name to suggest, or NULL to open */
+    Use use;
+} Question;
+
+static bool use_file(MvParts *parts, GFile *file, Use use)
+{
+    if (g_file_peek_path(file) != NULL)
+        use(parts, g_file_peek_path(file));
+    else
+        mv_session_set_problem(parts->session,
+                               _("That file is not on this computer; copy it here first."));
+    return g_file_peek_path(file) != NULL;
+}
+
+static void on_response(GtkFileChooser *chooser, int response, GObject *window)
+{
+    g_autoptr(GFile) file =
+        response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(chooser) : NULL;
+    const Question *question = g_object_get_data(G_OBJECT(chooser), "question");
+
+    if (file != NULL)
+        use_file(g_object_get_data(G_OBJECT(chooser), "parts"), file, question->use);
+    g_object_set_data(window, "chooser", NULL);
+}
+
+static void add_filter(GtkFileChooser *chooser, const char *name, const char *patterns)
+{
+    g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+    g_auto(GStrv) each = g_strsplit(patterns, " ", -1);
+
+    gtk_file_filter_set_name(filter, name);
+    for (char **pattern = each; *pattern != NULL; pattern++)
+        gtk_file_filter_add_pattern(filter, *pattern);
+    gtk_file_chooser_add_filter(chooser, filter);
+}
+
+static void suggest_name(GtkFileChooser *chooser, const MvTrace *trace, const char *suffix)
+{
+    g_autofree char *name = g_strdup_printf(
+        "%.40s-%d%s", trace->is_program ? "program" : mv_trace_fact(trace, "collective"),
+        trace->n_ranks, suffix);
+
+    gtk_file_chooser_set_current_name(chooser,
+                                      g_strcanon(name, G_CSET_a_2_z G_CSET_DIGITS "-.", '-'));
+}
+
+/* The window owns the dialog, so that none outlives it. */
+static void ask(MvParts *parts, Question question)
+{
+    GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
+        question.title, parts->window,
+        question.suffix != NULL ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, NULL,
+        NULL);
+
+    add_filter(GTK_FILE_CHOOSER(dialog), question.kind, question.patterns);
+    add_filter(GTK_FILE_CHOOSER(dialog), _("All files"), "*");
+    if (question.suffix != NULL)
+        suggest_name(GTK_FILE_CHOOSER(dialog), mv_session_playback(parts->session)->trace,
+                     question.suffix);
+    g_object_set_data(G_OBJECT(dialog), "parts", parts);
+    g_object_set_data_full(G_OBJECT(dialog), "question", g_memdup2(&question, sizeof question),
+                           g_free);
+    g_object_set_data_full(G_OBJECT(parts->window), "chooser", dialog, g_object_unref);
+    g_signal_connect_object(dialog, "response", G_CALLBACK(on_response), parts->window, 0);
+    gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
+}
+
+static void open_beside(MvParts *parts, const char *path)
+{
+    mv_session_set_beside(parts->session, path);
+}
+
+static void check(MvParts *parts, const char *path)
+{
+    mv_show_check(parts->window, parts->session, path);
+}
+
+static void save(MvParts *parts, const char *path)
+{
+    mv_session_save(parts->session, path);
+}
+
+void mv_ask_to_open(MvParts *parts)
+{
+    ask(parts, (Question){_("Open a Trace"), _("Traces and lessons"), "*.mpiviz *.otf2 *.lesson",
+                          NULL, mv_director_open});
+}
+
+void mv_ask_to_open_beside(MvParts *parts)
+{
+    ask(parts, (Question){_("Open a Trace Beside This One"), _("Traces"), "*.mpiviz *.otf2", NULL,
+                          open_beside});
+}
+
+void mv_ask_to_check(MvParts *parts)
+{
+    ask(parts, (Question){_("Choose a File to Compile and Run"), _("C files"), "*.c", NULL, check});
+}
+
+void mv_ask_to_save(MvParts *parts)
+{
+    ask(parts, (Question){_("Save the Trace"), _("Traces"), "*.mpiviz *.otf2", ".mpiviz", save});
+}
+
+void mv_ask_to_export(MvParts *parts)
+{
+    ask(parts, (Question){_("Export as .pdf, .html, .svg, .png, .tex or .csv"), _("Exports"),
+                          "*.pdf *.html *.svg *.png *.tex *.csv", ".pdf", mv_export_from_window});
+}
+
+void mv_ask_to_export_worksheet(MvParts *parts)
+{
+    ask(parts, (Question){_("Export a Worksheet and Its Key"), "PDF", "*.pdf", "-worksheet.pdf",
+                          mv_export_worksheet_from_window});
+}
+
+static gboolean on_drop(MvParts *parts, const GValue *value)
+{
+    return use_file(parts, g_value_get_object(value), mv_director_open);
+}
+
+void mv_accept_dropped_files(MvParts *parts)
+{
+    GtkDropTarget *target = gtk_drop_target_new(G_TYPE_FILE, GDK_ACTION_COPY);
+
+    g_signal_connect_swapped(target, "drop", G_CALLBACK(on_drop), parts);
+    gtk_widget_add_controller(GTK_WIDGET(parts->window), GTK_EVENT_CONTROLLER(target));
+}

@@ -1,0 +1,30 @@
+/* What the window's actions work on. The window owns it all. */
+#pragma once
+
+#include "lesson-bar.h"
+#include "viewer.h"
+
+typedef struct {
+    GtkWindow *window;
+    MvSession *session;
+    MvSelection *selection;
+    MvViewer *viewer;
+    MvLessonBar *lesson_bar;
+    AdwToastOverlay *toasts;
+    MvShowing *opening;      /* from the command line, or NULL */
+    const MvShowing *wanted; /* whose trace is on its way, or NULL */
+} MvParts;
+
+static inline bool mv_parts_is_on(const MvParts *parts, const char *action)
+{
+    g_autoptr(GVariant) state =
+        g_action_group_get_action_state(G_ACTION_GROUP(parts->window), action);
+
+    return g_variant_get_boolean(state);
+}
+
+static inline void mv_parts_switch(const MvParts *parts, const char *action, bool on)
+{
+    g_action_group_change_action_state(G_ACTION_GROUP(parts->window), action,
+                                       g_variant_new_boolean(on));
+}
