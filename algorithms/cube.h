@@ -38,7 +38,7 @@ static inline int mv_wrap(int number, int n)
 
 static inline int mv_cube_hops(int from, int to)
 {
-    return __builtin_popcount((unsigned)(from ^ to));
+    return mv_is_power_of_two(from ^ to) ? from != to : __builtin_popcount((unsigned)(from ^ to));
 }
 
 /* In a full cube, XOR moves the root to 0 and keeps every edge an edge. Other sizes rotate. */

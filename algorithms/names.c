@@ -54,6 +54,27 @@ static bool is_alias(const char *typed, const char *name)
     return false;
 }
 
+/* Whether up to `slips` letters added, dropped, changed or swapped make one the other. */
+static bool is_near(const char *a, const char *b, int slips)
+{
+    for (; *a != '\0' && fold(*a) == fold(*b); a++)
+        b++;
+    if (*a == '\0' || *b == '\0')
+        return strlen(a) + strlen(b) <= (size_t)slips;
+    return slips > 0 && (is_near(a + 1, b, slips - 1) || is_near(a, b + 1, slips - 1) ||
+                         is_near(a + 1, b + 1, slips - 1) ||
+                         (a[0] == b[1] && a[1] == b[0] && is_near(a + 2, b + 2, slips - 1)));
+}
+
+const char *mv_name_suggest(const char *typed, const char *const *names, int n_names)
+{
+    for (int slips = 1; slips <= 2; slips++)
+        for (int i = 0; i < n_names; i++)
+            if (strlen(names[i]) >= 3 * (size_t)slips && is_near(typed, names[i], slips))
+                return names[i];
+    return NULL;
+}
+
 int mv_name_choose(const char *what, const char *typed, const char *const *names, int n_names,
                    MvProblem *problem)
 {
@@ -69,7 +90,13 @@ int mv_name_choose(const char *what, const char *typed, const char *const *names
             return i;
         snprintf(list + used, sizeof list - used, "%s%s", i > 0 ? ", " : "", names[i]);
     }
-    mv_refuse(problem, _("There is no %s called “%.60s”; choose from: %s."), what, typed, list);
+
+    const char *meant = mv_name_suggest(typed, names, n_names);
+    if (meant != NULL)
+        mv_refuse(problem, _("There is no %s called “%.60s”; did you mean %s? Choose from: %s."),
+                  what, typed, meant, list);
+    else
+        mv_refuse(problem, _("There is no %s called “%.60s”; choose from: %s."), what, typed, list);
     return -1;
 }
 

@@ -8,6 +8,9 @@
 /* Ignores case, '-' against '_', and an "MPI_" prefix on what was typed. */
 bool mv_name_matches(const char *typed, const char *name);
 
+/* The name that `typed` is most likely a slip for, or NULL. */
+const char *mv_name_suggest(const char *typed, const char *const *names, int n_names);
+
 /* Returns the index of `typed` among `names`, or -1 and a problem that lists them.
  * `what` is the translated word for such a name, as in "operation". */
 int mv_name_choose(const char *what, const char *typed, const char *const *names, int n_names,

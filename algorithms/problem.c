@@ -1,8 +1,10 @@
 #include "problem.h"
 
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "i18n.h"
 
@@ -25,14 +27,28 @@ static void *or_exit(void *memory)
     return memory;
 }
 
+/* Touching a large table for the first time costs more than filling it, unless its pages are large.
+ */
+static void *in_large_pages(void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    enum { PAGE = 4096, LARGE = 4 << 20 };
+    size_t lead = (uintptr_t)memory % PAGE;
+
+    if (size >= LARGE)
+        madvise((char *)memory - lead, size + lead, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
 void *mv_allocate(size_t count, size_t size)
 {
-    return or_exit(calloc(count > 0 ? count : 1, size));
+    return in_large_pages(or_exit(calloc(count > 0 ? count : 1, size)), count * size);
 }
 
 void *mv_resize(void *memory, size_t count, size_t size)
 {
-    return or_exit(realloc(memory, (count > 0 ? count : 1) * size));
+    return in_large_pages(or_exit(realloc(memory, (count > 0 ? count : 1) * size)), count * size);
 }
 
 char *mv_format(const char *format, ...)

@@ -19,10 +19,9 @@ static uint64_t distance(const MvRange *range, uint32_t index)
            index % range->run;
 }
 
-bool mv_range_fits(const MvRange *range, const MvShape *shape)
+bool mv_shaped_range_fits(const MvRange *range, const MvShape *shape)
 {
-    if (range->buffer >= MV_N_BUFFERS || range->stride < range->run ||
-        range->plane_stride < (uint64_t)range->rows * range->stride)
+    if (range->stride < range->run || range->plane_stride < (uint64_t)range->rows * range->stride)
         return false;
     if (range->count == 0)
         return true;
@@ -69,24 +68,6 @@ int64_t mv_range_find(const MvRange *range, uint32_t position)
         index = (plane * range->rows + row) * range->run + column;
     }
     return index < range->count ? index : -1;
-}
-
-size_t mv_memory_offset(const MvMemory *memory, uint32_t buffer, uint32_t position)
-{
-    size_t before = position;
-
-    for (uint32_t earlier = 0; earlier < buffer; earlier++)
-        before += memory->shape->size[earlier];
-    return before * memory->element_size;
-}
-
-char *mv_memory_piece(const MvMemory *memory, const MvRange *range, uint32_t index,
-                      uint32_t *length)
-{
-    uint32_t position = 0;
-
-    *length = mv_range_piece(range, index, &position);
-    return memory->base + mv_memory_offset(memory, range->buffer, position);
 }
 
 void mv_memory_copy(const MvMemory *to, const MvRange *target, const MvMemory *from,

@@ -8,13 +8,13 @@ void mv_transfers_grow(MvTransfers *transfers)
     transfers->items = mv_resize(transfers->items, transfers->capacity, sizeof *transfers->items);
 }
 
-void mv_round_add_work(MvRound *round, const MvWork *work)
+MvWork *mv_round_add_work(MvRound *round)
 {
     if (round->n_work == round->work_capacity) {
         round->work_capacity = 2 * round->work_capacity + 16;
         round->work = mv_resize(round->work, round->work_capacity, sizeof *round->work);
     }
-    round->work[round->n_work++] = *work;
+    return &round->work[round->n_work++];
 }
 
 void mv_round_reset(MvRound *round)

@@ -233,16 +233,20 @@ static inline MvRange mv_vector(const MvPlanner *plan, MvBuffer buffer)
 /* Operations */
 
 void mv_transfers_grow(MvTransfers *transfers);
-void mv_round_add_work(MvRound *round, const MvWork *work);
+MvWork *mv_round_add_work(MvRound *round);
 
 static inline void mv_transfers_add(MvTransfers *transfers, const MvPlanner *plan, int peer,
                                     MvRange range)
 {
     if (transfers->length == transfers->capacity)
         mv_transfers_grow(transfers);
-    transfers->items[transfers->length] = (MvTransfer){
-        plan->rank, peer, transfers->length & ((1U << 30) - 1), plan->role & 3U, range};
-    transfers->length++;
+
+    MvTransfer *transfer = &transfers->items[transfers->length];
+    transfer->rank = plan->rank;
+    transfer->peer = peer;
+    transfer->order = transfers->length++ & ((1U << 30) - 1);
+    transfer->role = plan->role & 3U;
+    transfer->range = range;
 }
 
 static inline void mv_send(const MvPlanner *plan, int to, MvRange range)
@@ -264,8 +268,15 @@ static inline void mv_exchange(const MvPlanner *plan, int peer, MvRange outgoing
 static inline void mv_work(const MvPlanner *plan, MvWorkKind kind, MvRange target, MvRange left,
                            MvRange right)
 {
-    if (!plan->out->skips_work && target.count > 0)
-        mv_round_add_work(plan->out, &(MvWork){kind, plan->rank, target, left, right});
+    if (plan->out->skips_work || target.count == 0)
+        return;
+
+    MvWork *work = mv_round_add_work(plan->out);
+    work->kind = kind;
+    work->rank = plan->rank;
+    work->target = target;
+    work->left = left;
+    work->right = right;
 }
 
 static inline void mv_copy(const MvPlanner *plan, MvRange target, MvRange source)

@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "config.h"
+#include "names.h"
 #include "programs.h"
 #include "showing.h"
 
@@ -44,8 +45,22 @@ static void print_help(void)
 /* Mistakes are caught here, where there may be no window to catch them. */
 static bool open_window(char **argv, GError **error)
 {
+    const char *names[G_N_ELEMENTS(commands) + MV_N_COLLECTIVES];
     g_autoptr(MvShowing) showing = mv_showing_parse_for_window(argv, NULL, true, error);
 
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        names[i] = i < G_N_ELEMENTS(commands) ? commands[i].name
+                                              : mv_collectives[i - G_N_ELEMENTS(commands)].name;
+
+    const char *meant = showing == NULL && mv_showing_is_unknown(argv[1])
+                            ? mv_name_suggest(argv[1], names, G_N_ELEMENTS(names))
+                            : NULL;
+    if (meant != NULL) {
+        g_clear_error(error);
+        return mv_reject(error,
+                         _("“%s” is neither a command, a collective nor a file; did you mean %s?"),
+                         argv[1], meant);
+    }
     return showing != NULL &&
            mv_program_become("mpiviz-window", argv + 1,
                              _("This MPIViz was built without its window; use “mpiviz show”, or "

@@ -13,7 +13,7 @@ support_dep = declare_dependency(
 )
 
 unit_tests = {}
-foreach name : ['hosts', 'merge', 'network', 'playback', 'program', 'ranges', 'scenario', 'textbook', 'trace-file', 'verifier']
+foreach name : ['hosts', 'merge', 'network', 'playback', 'program', 'ranges', 'scenario', 'teaching', 'textbook', 'trace-file', 'verifier']
   unit_tests += {name: []}
 endforeach
 if adwaita_dep.found()
@@ -26,6 +26,7 @@ endforeach
 
 helpers = []
 if adwaita_dep.found()
+  executable('frames', 'bench/frames.c', dependencies: [engine_user_dep, draw_dep], build_by_default: false)
   helpers += executable('drag-source', 'system/drag-source.c', dependencies: adwaita_dep)
 endif
 if mpi_dep.found()
@@ -38,7 +39,9 @@ if mpi_dep.found()
   ]
   helpers += recorded
   alias_target('recorded', recorded)
-  executable('pingpong', 'bench/pingpong.c', dependencies: mpi_dep, build_by_default: false)
+  foreach name : ['calls', 'pingpong']
+    executable(name, 'bench/' + name + '.c', dependencies: mpi_dep, build_by_default: false)
+  endforeach
   foreach name, arguments : {
     'mpi': ['mpi', 'send', '1', '2', '3', '6', '8', '16'],
     'rma-put': ['rma', 'write', '1', '2', '3', '6', '8'],
@@ -59,7 +62,7 @@ endif
 
 # The system's Python comes first, since only it has the distribution's pyatspi.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['catalogue', 'check', 'cli', 'cluster', 'install', 'otf2', 'record', 'run', 'window']
+foreach name : ['answers', 'catalogue', 'check', 'cli', 'cluster', 'export', 'install', 'lecture', 'otf2', 'record', 'run', 'window']
   test(
     name,
     python,

@@ -359,6 +359,24 @@ static void fail(void)
     MPI_Barrier(WORLD);
 }
 
+static void late(void)
+{
+    for (int i = 0; i < 3; i++) {
+        if (i == 2 && rank == 3)
+            sleep(1);
+        MPI_Allreduce(out, in, 1, MPI_INT, MPI_SUM, WORLD);
+    }
+}
+
+/* Rank 2 gives another root, calls another collective, or calls none, as `number` says. */
+static void disagree(void)
+{
+    if (rank == 2 && number == 1)
+        MPI_Barrier(WORLD);
+    else if (rank != 2 || number == 0)
+        MPI_Reduce(out, in, ROOM, MPI_INT, MPI_SUM, rank == 2 ? 2 : 0, WORLD);
+}
+
 static int send_goodbye(MPI_Comm comm, int key, void *value, void *data)
 {
     if (rank == 1) {
@@ -427,6 +445,8 @@ int main(int argc, char **argv)
                  {"one-sided", one_sided},
                  {"threads", threads},
                  {"corners", corners},
+                 {"late", late},
+                 {"disagree", disagree},
                  {"many", many},
                  {"fail", fail},
                  {"echo", echo}};

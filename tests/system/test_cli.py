@@ -100,7 +100,8 @@ class BadInput(Case):
         (self.folder / "empty").mkdir()
         for words, cause in [
             ("simulate", "COLLECTIVE is missing"),
-            ("simulat bcast", "“simulat” is neither a command nor a file"),
+            ("simulat bcast", "did you mean simulate?"),
+            ("simulate scater", "did you mean scatter?"),
             ("simulate bcast 8", "“8” is not expected"),
             ("simulate bcast --colour", "--help"),
             ("simulate bcast --root 8", "from 0 to 7"),
@@ -117,7 +118,7 @@ class BadInput(Case):
             ("show notes.txt", "not an MPIViz trace"),
             ("show absent.mpiviz", "No such file or directory"),
             ("show empty", "holds no rank files"),
-            ("export notes.txt -o a.svg", "NAME.mpiviz"),
+            ("export notes.txt -o a.csv", "not an MPIViz trace"),
         ]:
             with self.subTest(words):
                 self.assert_refused(self.mpiviz(words, status=2), cause)

@@ -1,119 +1,13 @@
 """The real window, on a display of its own, through the accessibility tree and the pointer."""
 
 import os
-import re
 import shutil
 import subprocess
-import sys
-import unittest
 
 import harness
-from harness import MPIVIZ, TOOLS, Case, needs, processes_naming
+from harness import needs, processes_naming
 from recording import EXERCISE, RecordingCase
-
-try:
-    sys.path.append(str(TOOLS))
-    import pyatspi
-    import ui
-except ImportError:
-    ui = None
-
-PROGRAMS = ["Xvfb", "xdotool", "import", "dbus-run-session"]
-if "MPIVIZ_OWN_DISPLAY" not in os.environ and all(map(shutil.which, PROGRAMS)):
-    os.environ["MPIVIZ_OWN_DISPLAY"] = "1"
-    os.execv(TOOLS / "with-display", ["with-display", sys.executable, *sys.argv])
-
-BORDER = 5  # Around a window that has no window manager.
-SHARED_LINK = (0xFF, 0xDF, 0x9E)
-HOLDING = (0x22, 0x78, 0xB8)
-
-
-@needs("mpiviz-window", *PROGRAMS)
-@unittest.skipUnless(ui or harness.EVERYTHING, "needs the Python module pyatspi")
-class WindowCase(Case):
-    def start(self, *arguments, animations=False, first="Start", **env):
-        settings = self.folder / "gtk-4.0" / "settings.ini"
-        settings.parent.mkdir()
-        settings.write_text(
-            f"[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations={int(animations)}\n")
-        ui.xdotool("mousemove", 0, 0)
-        self.process = subprocess.Popen([MPIVIZ, *arguments], cwd=self.folder, env={
-            **os.environ, "G_DEBUG": "fatal-warnings", "XDG_DATA_HOME": str(self.folder),
-            "XDG_CONFIG_HOME": str(self.folder), **env})
-        self.addCleanup(self.stop)
-        self.app = ui.wait_for_app(self.process)
-        ui.find(self.app, first, "label")
-        self.status = ui.find(self.app, "Status", "label")
-
-    def stop(self):
-        self.process.terminate()
-        self.assertEqual(self.process.wait(60), 0)
-
-    def button(self, name):
-        return ui.find(self.app, name, "push button")
-
-    def press(self, name, then):
-        ui.press(self.button(name))
-        self.see(then)
-
-    def see(self, pattern, timeout=15):
-        def labels():
-            return (ui.text(node) for _, node in ui.walk(self.app) if node.getRoleName() == "label")
-        ui.wait_until(lambda: any(re.search(pattern, text) for text in labels()),
-                      f"a label like {pattern}", timeout)
-
-    def see_status(self, pattern):
-        ui.wait_until(lambda: re.search(pattern, ui.text(self.status)), f"a status like {pattern}")
-
-    def extents(self, node):
-        box = node.queryComponent().getExtents(pyatspi.WINDOW_COORDS)
-        return box.x + BORDER, box.y + BORDER, box.width, box.height
-
-    def click(self, node):
-        x, y, width, height = self.extents(node)
-        ui.xdotool("mousemove", x + width // 2, y + height // 2, "click", 1)
-
-    def pick(self, name, row):
-        combo = ui.find(self.app, name, "combo box")
-        ui.press(ui.find(combo, role="push button"))
-        ui.find(combo, role="list")
-        ui.xdotool("key", "Home", *["Down"] * row, "Return")
-        ui.wait_until(lambda: all(node.getRoleName() != "list" for _, node in ui.walk(combo)))
-
-    def type_into(self, name, text, enter=True):
-        self.click(ui.find(self.app, name, "text"))
-        ui.xdotool("key", "ctrl+a", "BackSpace", "type", text)
-        ui.xdotool("key", *["Return"] if enter else ["Shift_L"])
-
-    def pixels(self):
-        x, y, width, height = self.extents(ui.find(self.app, "Picture", "image"))
-        rgb = subprocess.check_output(["import", "-silent", "-window", "root", "-crop",
-                                       f"{width}x{height}+{x}+{y}", "-depth", "8", "rgb:-"])
-        return rgb, x, y, width
-
-    def outline(self, colour):
-        """The box on screen around all pixels of a colour, as (x, y, width, height), or None."""
-        rgb, left, top, width = self.pixels()
-        places = [divmod(m.start() // 3, width) for m in re.finditer(re.escape(bytes(colour)), rgb)
-                  if m.start() % 3 == 0]
-        if not places:
-            return None
-        ys, xs = zip(*places)
-        return left + min(xs), top + min(ys), max(xs) - min(xs), max(ys) - min(ys)
-
-    def root_card(self):
-        return ui.wait_until(lambda: self.outline(HOLDING), "the root's card")
-
-    def drag(self, button, x, y, dx, dy):
-        ui.xdotool("mousemove", x, y, "mousedown", button, "mousemove", x + dx // 2, y + dy // 2,
-                   "mousemove", x + dx, y + dy, "mouseup", button)
-
-    def hover_over_card(self, rank):
-        """In the tree of 8 ranks with root 0, fitted to the default window."""
-        x, y, width, height = self.extents(ui.find(self.app, "Picture", "image"))
-        column = [1.5, 0, 1, 1, 2.5, 2, 3, 3][rank]
-        ui.xdotool("mousemove", int(x + width * (column + 0.5) / 4),
-                   int(y + height * (bin(rank).count("1") + 0.5) / 4))
+from window import SHARED_LINK, WindowCase, ui
 
 
 class Stepping(WindowCase):
@@ -310,16 +204,6 @@ class Files(WindowCase):
         self.start("notes")
         self.see("notes is not an MPIViz trace")
         self.press("Step", "^Step 1 of 3$")
-
-    def answer_file_dialog(self, title, path):
-        ui.find(self.app, "GtkFileChooserWidget", timeout=60)
-        ui.xdotool("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync")
-        ui.xdotool("key", "ctrl+l", "ctrl+a", "type", str(path))
-
-        def accepted():  # The dialog ignores Enter until it has looked the name up.
-            ui.xdotool("key", "Return")
-            return self.app.childCount == 1
-        ui.wait_until(accepted, "the dialog to close")
 
     def test_save_and_open(self):
         self.mpiviz("simulate gather -n 5 --root 3 -o g.mpiviz")

@@ -4,17 +4,24 @@
 /* The picture's size in the default window. */
 enum { WIDTH = 866, HEIGHT = 630 };
 
-static void draw(MvPicture *picture, MvCamera camera, int step)
+static void draw_frame(MvFigure *figure, const MvFrame *frame)
 {
     cairo_surface_t *surface = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
     cairo_t *cr = cairo_create(surface);
+    g_auto(MvPen) pen = mv_pen_new(cr, mv_palette(false), "Cantarell");
 
-    mv_picture_draw(
-        picture, cr,
-        &(MvFrame){WIDTH, HEIGHT, camera, {step, MV_PHASE_DONE}, 0, -1, -1, false, "Cantarell"});
+    mv_figure_draw(figure, &pen, frame);
     g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
     cairo_destroy(cr);
     cairo_surface_destroy(surface);
+}
+
+static const MvScene *draw(MvFigure *figure, int step)
+{
+    MvFrame frame = mv_frame(WIDTH, HEIGHT, step);
+
+    draw_frame(figure, &frame);
+    return &((MvPicture *)figure->self)->scene;
 }
 
 static void check_nothing_overlaps(const MvScene *scene, const char *what)
@@ -41,14 +48,15 @@ static void test_up_to_64_ranks_fit(const void *collective)
                                                  n_ranks, g_test_rand_int_range(0, n_ranks));
         g_autoptr(MvTrace) trace = simulate("%s", words);
         g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
-        g_autoptr(MvPicture) picture = mv_picture_new(playback, MV_ARRANGE_TREE);
+        g_autoptr(MvFigure) figure = mv_figure_new(playback, MV_VIEW_TREE);
 
         for (int step = 0; step <= trace->last_step; step++) {
-            draw(picture, (MvCamera){0}, step);
-            g_assert_cmpuint(picture->scene.nodes->len, ==, (guint)n_ranks);
-            check_nothing_overlaps(&picture->scene, words);
+            const MvScene *scene = draw(figure, step);
+
+            g_assert_cmpuint(scene->nodes->len, ==, (guint)n_ranks);
+            check_nothing_overlaps(scene, words);
             if (n_ranks <= MV_FULL_DETAIL_RANKS)
-                g_assert_cmpuint(picture->scene.labels->len, ==,
+                g_assert_cmpuint(scene->labels->len, ==,
                                  trace->first_message[step + 1] - trace->first_message[step]);
         }
     }
@@ -58,33 +66,89 @@ static void test_a_large_tree_is_merged_and_culled(void)
 {
     g_autoptr(MvTrace) trace = simulate("broadcast ranks=65536");
     g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
-    g_autoptr(MvPicture) picture = mv_picture_new(playback, MV_ARRANGE_TREE);
-    const MvScene *scene = &picture->scene;
-    MvCamera camera = {0};
+    g_autoptr(MvFigure) figure = mv_figure_new(playback, MV_VIEW_TREE);
+    const MvScene *scene = draw(figure, 12);
+    MvFrame frame = mv_frame(WIDTH, HEIGHT, 16);
     uint32_t n_receiving = 0;
 
-    draw(picture, camera, 12);
     g_assert_cmpuint(scene->nodes->len, <, 64);
     for (guint i = 0; i < scene->nodes->len; i++)
         n_receiving += scene->mixes[i][MV_STATE_RECEIVING];
     g_assert_cmpuint(n_receiving, ==, 2048);
 
     /* Zooming in on one rank keeps it under the pointer, until it is a card of its own. */
-    MvPoint point = mv_view_point(&scene->view, picture->layout->places[40001].position);
+    MvPoint point = mv_view_point(&scene->view, scene->layout->places[40001].position);
     for (int i = 0; i < 12; i++) {
-        mv_camera_move(&camera, picture->layout, &scene->view, point, point, 1);
-        draw(picture, camera, 16);
+        mv_figure_move(figure, &frame, point, point, 1);
+        draw_frame(figure, &frame);
         g_assert_cmpuint(scene->nodes->len, <, 300);
     }
-    g_assert_cmpint(mv_picture_rank_at(picture, point), ==, 40001);
-    assert_text(mv_picture_describe(picture, 40001),
+    g_assert_cmpint(mv_figure_pick(figure, point).rank, ==, 40001);
+    assert_text(mv_figure_describe(figure, 40001, frame.moment),
                 "Rank 40001 (1001110001000001) holds 42 · Receiving");
+}
+
+static bool offers(const MvFigure *figure, int rank, int64_t message)
+{
+    for (guint i = 0; i < figure->spots->len; i++) {
+        const MvSpot *spot = &g_array_index(figure->spots, MvSpot, i);
+
+        if (spot->pick.rank == rank && spot->pick.message == message &&
+            mv_rect_contains((MvRect){0, 0, WIDTH, HEIGHT},
+                             mv_point_between(spot->start, spot->end, 0.5)))
+            return true;
+    }
+    return false;
+}
+
+static void test_any_rank_can_be_reached_in_any_view(void)
+{
+    g_autoptr(MvTrace) trace = simulate("reduce ranks=50001 root=77 ranks-per-host=6");
+    g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
+
+    for (MvViewKind view = 0; view < MV_N_VIEWS; view++) {
+        g_autoptr(MvFigure) figure = mv_figure_new(playback, view);
+        MvFrame frame = mv_frame(WIDTH, HEIGHT, 3);
+
+        for (int i = 0; i < 5; i++) {
+            int rank = i == 0 ? 50000 : g_test_rand_int_range(0, 50001);
+
+            mv_figure_reveal(figure, &frame, rank);
+            draw_frame(figure, &frame);
+            g_assert_true(offers(figure, rank, -1));
+        }
+    }
+}
+
+static void test_a_highlighted_message_shows_in_any_view(void)
+{
+    for (int i = 0; i < 60; i++) {
+        g_autofree char *words = random_scenario(2, 12, true);
+        g_autoptr(MvTrace) trace = simulate("%s", words);
+        g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
+        g_autoptr(GArray) marks = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        uint32_t last = (uint32_t)trace->messages.length - 1;
+        MvFrame frame = mv_frame(WIDTH, HEIGHT, mv_playback_end(playback));
+
+        frame.marks = g_array_append_val(marks, last);
+        for (MvViewKind view = 0; trace->messages.length > 0 && view < MV_N_VIEWS; view++) {
+            g_autoptr(MvFigure) figure =
+                mv_view_applies(view, trace) ? mv_figure_new(playback, view) : NULL;
+
+            if (figure != NULL) {
+                draw_frame(figure, &frame);
+                if (!offers(figure, -1, last) &&
+                    mv_trace_message(trace, last)->from != mv_trace_message(trace, last)->to)
+                    g_error("%.200s: the view %s lacks it", words, mv_view_names[view]);
+            }
+        }
+    }
 }
 
 static void test_hosts_contain_their_ranks(void)
 {
     g_autoptr(MvTrace) trace = simulate("broadcast ranks=11 ranks-per-host=4 hosts-per-switch=2");
-    MvLayout *layout = mv_layout_new(trace, MV_ARRANGE_HOSTS);
+    MvLayout *layout = mv_layout_new(trace, MV_VIEW_HOSTS);
 
     g_assert_cmpuint(layout->regions->len, ==, 5);
     for (guint i = 0; i < layout->regions->len; i++) {
@@ -105,16 +169,16 @@ static void test_any_scenario_fits_in_any_arrangement(void)
         g_autoptr(MvTrace) trace = simulate("%s", words);
         g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
 
-        for (MvArrangement arrangement = 0; arrangement < MV_N_ARRANGEMENTS; arrangement++) {
-            g_autoptr(MvPicture) picture = mv_arrangement_applies(arrangement, trace)
-                                               ? mv_picture_new(playback, arrangement)
-                                               : NULL;
-
-            if (picture == NULL)
+        for (MvViewKind view = 0; view <= MV_VIEW_CUBE; view++) {
+            g_autoptr(MvFigure) figure =
+                mv_view_applies(view, trace) ? mv_figure_new(playback, view) : NULL;
+            if (figure == NULL)
                 continue;
-            draw(picture, (MvCamera){0}, g_test_rand_int_range(0, mv_playback_end(playback) + 1));
-            g_assert_cmpuint(picture->scene.nodes->len, ==, (guint)trace->n_ranks);
-            check_nothing_overlaps(&picture->scene, words);
+
+            const MvScene *scene =
+                draw(figure, g_test_rand_int_range(0, mv_playback_end(playback) + 1));
+            g_assert_cmpuint(scene->nodes->len, ==, (guint)trace->n_ranks);
+            check_nothing_overlaps(scene, words);
         }
     }
 }
@@ -127,7 +191,7 @@ static void test_a_tree_algorithm_is_drawn_on_its_tree(void)
 
     for (size_t i = 0; i < G_N_ELEMENTS(trees); i++) {
         g_autoptr(MvTrace) trace = simulate("%s ranks=14 root=5", trees[i]);
-        MvLayout *layout = mv_layout_new(trace, mv_default_arrangement(trace));
+        MvLayout *layout = mv_layout_new(trace, mv_usual_view(trace));
 
         g_assert_cmpuint(layout->edges->len, ==, 13);
         for (size_t k = 0; k < trace->messages.length; k++) {
@@ -161,5 +225,8 @@ int main(int argc, char **argv)
     g_test_add_func("/picture/any-scenario-fits", test_any_scenario_fits_in_any_arrangement);
     g_test_add_func("/picture/tree-algorithm-on-its-tree",
                     test_a_tree_algorithm_is_drawn_on_its_tree);
+    g_test_add_func("/picture/any-rank-can-be-reached", test_any_rank_can_be_reached_in_any_view);
+    g_test_add_func("/picture/a-highlighted-message-shows",
+                    test_a_highlighted_message_shows_in_any_view);
     return g_test_run();
 }

@@ -41,7 +41,8 @@ int mv_step_dimension(const MvTrace *trace, int step)
 
     if (step > trace->last_step || trace->network.topology != MV_HYPERCUBE)
         return -1;
-    for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
+    for (size_t i = trace->first_message[step];
+         i < trace->first_message[step + 1] && mv_is_power_of_two(bits); i++)
         bits |= mv_trace_message(trace, i)->from ^ mv_trace_message(trace, i)->to;
     return bits != 0 && mv_is_power_of_two(bits) ? mv_cube_dimensions(bits) : -1;
 }
@@ -168,6 +169,15 @@ static char *narrate_ending(const MvPlayback *playback)
     return g_string_free(text, FALSE);
 }
 
+static uint64_t bytes_in_step(const MvTrace *trace, int step)
+{
+    uint64_t bytes = 0;
+
+    for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
+        bytes += mv_message_bytes(trace, mv_trace_message(trace, i));
+    return bytes;
+}
+
 char *mv_narrate_step(const MvPlayback *playback, int step)
 {
     const MvTrace *trace = playback->trace;
@@ -186,10 +196,13 @@ char *mv_narrate_step(const MvPlayback *playback, int step)
         append_message(text, playback, i);
     }
     if (told < n) {
+        g_autofree char *bytes = mv_describe_bytes(bytes_in_step(trace, step));
+
         g_string_append_c(text, '\n');
-        mv_append_sentence(
-            text, ngettext("And so on: %zu message in all.", "And so on: %zu messages in all.", n),
-            n);
+        mv_append_sentence(text,
+                           ngettext("And so on: %zu message in all, with %s.",
+                                    "And so on: %zu messages in all, with %s.", n),
+                           n, bytes);
     }
     if (n == 0)
         mv_append_sentence(text, _("No message of this step is on record."));

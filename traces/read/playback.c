@@ -54,8 +54,10 @@ static void add_step(MvPlayback *playback, uint32_t *next, int step)
         add_action(playback, next, mv_trace_work(trace, i)->rank, MV_ACTION_WORK, i, step, true);
 }
 
-static void index_actions(MvPlayback *playback)
+/* It runs in a thread, beside the replay. */
+static void *index_actions(void *data)
 {
+    MvPlayback *playback = data;
     const MvTrace *trace = playback->trace;
     g_autofree uint32_t *next = g_new(uint32_t, (gsize)trace->n_ranks);
 
@@ -81,6 +83,7 @@ static void index_actions(MvPlayback *playback)
         if (isnan(mv_trace_rank(trace, rank)->left))
             milestones->stuck = MIN(milestones->stuck, milestones->last_action + 1);
     }
+    return NULL;
 }
 
 static uint32_t common_divisor(uint32_t divisor, const uint32_t *numbers, size_t n)
@@ -135,13 +138,14 @@ MvPlayback *mv_playback_new(MvTrace *trace, GCancellable *cancellable, GError **
     g_autoptr(MvPlayback) playback = g_new0(MvPlayback, 1);
 
     playback->trace = mv_trace_ref(trace);
+
+    GThread *indexer = g_thread_new("index", index_actions, playback);
+    bool has_values = trace->measured || replay_samples(playback, cancellable, error);
     if (trace->measured && !trace->is_program)
         mv_samples_init_measured(&playback->samples, trace);
-    else if (!trace->measured && !replay_samples(playback, cancellable, error))
-        return NULL;
-    index_actions(playback);
     playback->grain = find_grain(trace);
-    return g_steal_pointer(&playback);
+    g_thread_join(indexer);
+    return has_values ? g_steal_pointer(&playback) : NULL;
 }
 
 void mv_playback_free(MvPlayback *playback)

@@ -202,16 +202,6 @@ static bool seal_ranks(MvTrace *trace, GError **error)
     return true;
 }
 
-void mv_trace_count_message(MvTrace *trace, int from, int to, uint64_t n_bytes)
-{
-    MvReach reach = mv_trace_reach(trace, from, to);
-
-    trace->totals.n_messages++;
-    trace->totals.n_bytes += n_bytes;
-    trace->totals.n_host_crossings += reach >= MV_ACROSS_HOSTS;
-    trace->totals.n_switch_crossings += reach == MV_ACROSS_SWITCHES;
-}
-
 /* Notes that record `index` is in `step`; `*known` steps have their first record already. */
 static bool enter_step(const MvTrace *trace, uint32_t *first, uint32_t *known, uint32_t step,
                        size_t index)

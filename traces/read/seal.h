@@ -11,4 +11,12 @@ bool mv_trace_read_facts(MvTrace *trace, GError **error);
 bool mv_trace_seal(MvTrace *trace, GError **error);
 
 /* Counts a message, for a summary that will not keep it. */
-void mv_trace_count_message(MvTrace *trace, int from, int to, uint64_t n_bytes);
+static inline void mv_trace_count_message(MvTrace *trace, int from, int to, uint64_t n_bytes)
+{
+    MvReach reach = mv_trace_reach(trace, from, to);
+
+    trace->totals.n_messages++;
+    trace->totals.n_bytes += n_bytes;
+    trace->totals.n_host_crossings += reach >= MV_ACROSS_HOSTS;
+    trace->totals.n_switch_crossings += reach == MV_ACROSS_SWITCHES;
+}

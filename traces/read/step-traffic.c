@@ -42,7 +42,8 @@ GArray *mv_step_queue(const MvTrace *trace, int step, int rank)
 {
     GArray *queue = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 
-    for (uint32_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++) {
+    for (uint32_t i = trace->first_message[step];
+         trace->has_role[MV_ROLE_READ] && i < trace->first_message[step + 1]; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
 
         if (message->role == MV_ROLE_READ && message->from == rank && mv_message_arrived(message))

@@ -152,18 +152,6 @@ int mv_compare_indices(const void *a, const void *b)
            (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
-static bool differ(const char **names, int from, int to)
-{
-    return names != NULL && names[from] != NULL && names[to] != NULL && names[from] != names[to];
-}
-
-MvReach mv_trace_reach(const MvTrace *trace, int from, int to)
-{
-    if (differ(trace->switches, from, to))
-        return MV_ACROSS_SWITCHES;
-    return differ(trace->hosts, from, to) ? MV_ACROSS_HOSTS : MV_WITHIN_HOST;
-}
-
 bool mv_trace_knows_switches(const MvTrace *trace)
 {
     for (int rank = 0; trace->switches != NULL && trace->hosts != NULL && rank < trace->n_ranks;

@@ -198,6 +198,17 @@ int mv_compare_indices(const void *a, const void *b);
 
 typedef enum { MV_WITHIN_HOST, MV_ACROSS_HOSTS, MV_ACROSS_SWITCHES } MvReach;
 
+static inline bool mv_names_differ(const char **names, int from, int to)
+{
+    return names != NULL && names[from] != NULL && names[to] != NULL && names[from] != names[to];
+}
+
 /* How far a message goes, as far as the trace knows. */
-MvReach mv_trace_reach(const MvTrace *trace, int from, int to);
+static inline MvReach mv_trace_reach(const MvTrace *trace, int from, int to)
+{
+    if (mv_names_differ(trace->switches, from, to))
+        return MV_ACROSS_SWITCHES;
+    return mv_names_differ(trace->hosts, from, to) ? MV_ACROSS_HOSTS : MV_WITHIN_HOST;
+}
+
 bool mv_trace_knows_switches(const MvTrace *trace);

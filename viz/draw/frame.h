@@ -17,7 +17,8 @@ typedef struct {
     const GArray *marks;   /* uint32_t: the messages to highlight, rising; or NULL */
     const GArray *guesses; /* MvGuess, or NULL */
     bool hides_future;
-    double unfolding; /* In the cube view, 1 is the plain tree. */
+    double longest_time; /* Side by side, two traces share an axis of time. */
+    double unfolding;    /* In the cube view, 1 is the plain tree. */
 } MvFrame;
 
 static inline MvFrame mv_frame(double width, double height, int step)

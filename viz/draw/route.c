@@ -92,24 +92,39 @@ static MvRoute bowed(MvRect from, MvRect to, double bow, double shift)
     return clip_to_cards(&whole, from, mv_rect_grow(to, 1));
 }
 
+MvRoute mv_route_direct(MvRect from, MvRect to, double shift)
+{
+    MvRoute route = bowed(from, to, 0, shift);
+
+    return mv_route_straight(route.points[0], route.points[route.n_points - 1]);
+}
+
 static int count_collisions(const MvRoute *route, MvRect from, MvRect to, double card_height,
                             const GArray *obstacles, MvRect bounds)
 {
+    MvPoint samples[2 * MV_ROUTE_POINTS];
+    MvRect span = mv_rect_around(route->points[0], 0, 0);
+    int n_samples = 0;
     int n = 0;
 
     for (int half = 1; half < 2 * (route->n_points - 1); half++) {
-        MvPoint point =
+        MvPoint point = samples[n_samples++] =
             mv_point_between(route->points[half / 2], route->points[(half + 1) / 2], 0.5);
 
+        span = mv_rect_union(span, mv_rect_around(point, 0, 0));
         n += mv_rect_contains(bounds, point) ? 0 : 4;
-        for (guint i = 0; i < obstacles->len; i++) {
-            MvRect obstacle = g_array_index(obstacles, MvRect, i);
+    }
+    for (guint i = 0; i < obstacles->len; i++) {
+        MvRect obstacle = g_array_index(obstacles, MvRect, i);
+        MvRect near = mv_rect_grow(obstacle, CLEARANCE);
 
-            /* Hitting a card is worse than touching another arrow. */
-            if (mv_rect_contains(mv_rect_grow(obstacle, CLEARANCE), point) &&
-                !mv_rects_overlap(obstacle, from) && !mv_rects_overlap(obstacle, to))
+        if (!mv_rects_overlap(near, span) || mv_rects_overlap(obstacle, from) ||
+            mv_rects_overlap(obstacle, to))
+            continue;
+        /* Hitting a card is worse than touching another arrow. */
+        for (int k = 0; k < n_samples; k++)
+            if (mv_rect_contains(near, samples[k]))
                 n += mv_rect_height(obstacle) > card_height / 2 ? 4 : 1;
-        }
     }
     return n;
 }
@@ -129,8 +144,7 @@ MvRoute mv_route_around(MvRect from, MvRect to, double card_height, const GArray
         int n = count_collisions(&route, from, to, card_height, obstacles, bounds) + cramped;
 
         if (n < fewest) {
-            best = i == 0 ? mv_route_straight(route.points[0], route.points[route.n_points - 1])
-                          : route;
+            best = i == 0 ? mv_route_direct(from, to, shift) : route;
             fewest = n;
         }
     }

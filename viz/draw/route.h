@@ -24,6 +24,9 @@ bool mv_route_append(MvRoute *route, const MvRoute *more);
  * the rows. `shift` moves it to the right of its direction, to part two that run opposite ways. */
 MvRoute mv_route_between_rows(MvRect from, MvRect to, bool arc, double shift);
 
+/* Straight from the border of one card to that of another, whatever is in the way. */
+MvRoute mv_route_direct(MvRect from, MvRect to, double shift);
+
 /* Between any two cards: straight if `may_be_straight` and nothing is in the way, or else the
  * flattest arc that misses the obstacles, which are MvRects, and stays within `bounds`. */
 MvRoute mv_route_around(MvRect from, MvRect to, double card_height, const GArray *obstacles,

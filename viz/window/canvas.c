@@ -33,8 +33,15 @@ static MvPoint in_figure(MvCanvas *self, MvPoint point)
 /* Returns the frame, with the widget's size. */
 static MvFrame *measure(MvCanvas *self)
 {
+    const MvPlayback *other =
+        mv_session_side(self->session, self->side == MV_MAIN ? MV_BESIDE : MV_MAIN);
+
     self->frame.width = gtk_widget_get_width(GTK_WIDGET(self)) / self->scale;
     self->frame.height = gtk_widget_get_height(GTK_WIDGET(self)) / self->scale;
+    self->frame.longest_time = 0;
+    if (other != NULL &&
+        mv_trace_is_modelled(other->trace) == mv_trace_is_modelled(self->figure->playback->trace))
+        self->frame.longest_time = other->trace->totals.time;
     return &self->frame;
 }
 

@@ -28,8 +28,10 @@ static void add_row(MvExplainPane *self, const char *text, const MvFinding *find
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label, "focus-on-click", FALSE,
                                   "activatable", finding != NULL, NULL);
 
-    gtk_widget_add_css_class(label,
-                             finding != NULL && mv_finding_is_fault(finding) ? "error" : "story");
+    gtk_widget_set_css_classes(
+        label,
+        (const char *[]){"story", finding != NULL && mv_finding_is_fault(finding) ? "error" : NULL,
+                         NULL});
     g_object_set_data(G_OBJECT(row), "finding", (void *)finding);
     gtk_list_box_append(self->list, row);
 }
@@ -72,11 +74,15 @@ static void clear_rows(MvExplainPane *self)
 static void fill(MvExplainPane *self)
 {
     clear_rows(self);
-    add_program_rows(self, true);
-    for (guint i = 0; i < self->own->findings->len; i++)
-        add_row(self, g_array_index(self->own->findings, MvFinding, i).text,
-                &g_array_index(self->own->findings, MvFinding, i));
-    add_program_rows(self, false);
+    for (int faults = 1; faults >= 0; faults--) {
+        for (guint i = 0; i < self->own->findings->len; i++) {
+            const MvFinding *finding = &g_array_index(self->own->findings, MvFinding, i);
+
+            if (mv_finding_is_fault(finding) == faults)
+                add_row(self, finding->text, finding);
+        }
+        add_program_rows(self, faults);
+    }
     if (gtk_widget_get_first_child(GTK_WIDGET(self->list)) == NULL)
         add_row(self, _("The trace holds no messages and no collective calls."), NULL);
     if (self->own->path.messages->len > 0 && shown_trace(self)->complete &&

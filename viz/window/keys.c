@@ -122,34 +122,37 @@ void mv_add_keys(GtkWidget *window)
     gtk_widget_add_controller(window, controller);
 }
 
-/* GTK 4.8 fills this window only from a description. */
+static GtkWidget *new_label(const char *text, const char *style)
+{
+    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, NULL);
+
+    gtk_widget_add_css_class(label, style);
+    return label;
+}
+
 void mv_show_shortcuts(GtkWindow *parent)
 {
-    g_autoptr(GString) xml = g_string_new(
-        "<interface><object class='GtkShortcutsWindow' id='dialog'><child>"
-        "<object class='GtkShortcutsSection'><property name='max-height'>15</property>");
+    g_autoptr(GtkBuilder) builder =
+        gtk_builder_new_from_resource("/org/mpiviz/MPIViz/shortcuts.ui");
+    GtkGrid *grid = GTK_GRID(gtk_builder_get_object(builder, "grid"));
+    int n_groups = 0;
+    int rows[2] = {0};
 
-    for (const Key *row = keys; row < keys + G_N_ELEMENTS(keys); row++) {
-        if (row->title == NULL)
-            continue;
+    for (const Key *key = keys; key < keys + G_N_ELEMENTS(keys); key++) {
+        n_groups += key->keys == NULL;
 
-        g_auto(GStrv) names = g_strsplit(row->keys != NULL ? row->keys : " ", " ", 3);
-        g_autofree char *shown = g_strjoin(" ", names[0], names[1], NULL);
-        g_autofree char *part =
-            row->keys != NULL ? g_markup_printf_escaped(
-                                    "<child><object class='GtkShortcutsShortcut'>"
-                                    "<property name='title'>%s</property>"
-                                    "<property name='accelerator'>%s</property></object></child>",
-                                    _(row->title), shown)
-                              : g_markup_printf_escaped("<child><object class='GtkShortcutsGroup'>"
-                                                        "<property name='title'>%s</property>",
-                                                        _(row->title));
+        int side = n_groups > 3;
+        if (key->keys == NULL) {
+            gtk_grid_attach(grid, new_label(_(key->title), "heading"), 2 * side, rows[side]++, 2,
+                            1);
+        } else if (key->title != NULL) {
+            g_auto(GStrv) names = g_strsplit(key->keys, " ", 3);
+            g_autofree char *shown = g_strjoin(" ", names[0], names[1], NULL);
 
-        g_string_append(xml, row->keys == NULL && row > keys ? "</object></child>" : "");
-        g_string_append(xml, part);
+            gtk_grid_attach(grid, gtk_shortcut_label_new(shown), 2 * side, rows[side], 1, 1);
+            gtk_grid_attach(grid, new_label(_(key->title), "story"), 2 * side + 1, rows[side]++, 1,
+                            1);
+        }
     }
-    g_string_append(xml, "</object></child></object></child></object></interface>");
-
-    g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml->str, -1);
     mv_present_dialog(builder, parent);
 }

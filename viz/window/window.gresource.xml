@@ -15,6 +15,7 @@
     <file>lesson-bar.ui</file>
     <file>predict-bar.ui</file>
     <file>scenario-panel.ui</file>
+    <file>shortcuts.ui</file>
     <file>step-bar.ui</file>
     <file>style.css</file>
     <file>viewer.ui</file>

@@ -34,6 +34,13 @@ static bool is_collective(const char *name)
     return scenario != NULL;
 }
 
+bool mv_showing_is_unknown(const char *name)
+{
+    g_autofree char *path = find_file(NULL, name);
+
+    return path == NULL && !is_collective(name);
+}
+
 /* A program may well be called "scatter", so a collective's name comes before a file's. */
 static bool choose_subject(MvShowing *showing, const char *folder, GError **error)
 {

@@ -31,6 +31,9 @@ MvShowing *mv_showing_parse(MvUsage usage, char **argv, const char *folder, GErr
 /* The same with the window's options. `argv[0]` is passed over. */
 MvShowing *mv_showing_parse_for_window(char **argv, const char *folder, bool helps, GError **error);
 
+/* Whether a word names no collective and no file. */
+bool mv_showing_is_unknown(const char *name);
+
 void mv_showing_free(MvShowing *showing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvShowing, mv_showing_free)
 

@@ -127,7 +127,7 @@ static void guess(const Search *search, const MvAlgorithm *algorithm)
     const int roots[] = {pattern->first_sender, pattern->last_receiver};
     bool is_rooted = takes(algorithm, MV_TAKES(ROOT));
 
-    if (algorithm->collective > MV_BARRIER || !is_worth_trying(search, algorithm) ||
+    if (algorithm->collective > MV_SHIFT || !is_worth_trying(search, algorithm) ||
         (algorithm->collective == MV_BARRIER) != (pattern->largest == 0))
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)

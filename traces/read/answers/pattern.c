@@ -2,6 +2,9 @@
 
 #include "checksum.h"
 
+/* A library may leave out a rank's empty messages. */
+enum { MAX_UNSENT = 4096 };
+
 static uint64_t scramble(uint64_t a, uint64_t b)
 {
     uint64_t x = (a * 0x9e3779b97f4a7c15U + b + 1) * 0xbf58476d1ce4e5b9U;
@@ -16,6 +19,7 @@ static void add_send(MvSends *sends, int from, int to, uint64_t bytes)
 
     sends->data += bytes > 0 ? mark : 0;
     sends->all += mark;
+    sends->count++;
     sends->sequence = from != to ? scramble(sends->sequence, mark) : sends->sequence;
 }
 
@@ -71,7 +75,6 @@ MvPattern *mv_pattern_new(const MvSubject *subject)
 
     pattern->n_ranks = pattern->n_silent = n_ranks;
     pattern->ranks = mv_allocate((size_t)n_ranks, sizeof *pattern->ranks);
-    pattern->n_messages = subject->n_messages;
     pattern->root = local_rank(places, n_ranks, subject->root);
     for (size_t i = 0; i < subject->n_messages; i++) {
         const MvMessage *message = mv_trace_message(trace, mv_subject_message(subject, i));
@@ -121,7 +124,8 @@ MvAgreement mv_pattern_compare(const MvPattern *pattern, const MvScenario *scena
                                uint64_t element_size)
 {
     MvPlanner survey = mv_survey_rank(scenario, pattern->first_sender, NULL);
-    MvAgreement agreement = {survey.n_sends <= pattern->n_messages + 4 * (uint64_t)pattern->n_ranks,
+    MvAgreement agreement = {survey.n_sends <= pattern->ranks[pattern->first_sender].count +
+                                                   MIN(4 * (uint64_t)pattern->n_ranks, MAX_UNSENT),
                              true, true, survey.n_rounds == pattern->n_steps};
     MvRound operations = {.skips_work = true};
 
@@ -129,8 +133,10 @@ MvAgreement mv_pattern_compare(const MvPattern *pattern, const MvScenario *scena
         int rank = (pattern->first_sender + i) % pattern->n_ranks;
         MvSends planned = planned_sends(scenario, rank, element_size, &operations);
 
-        agreement.data = planned.data == pattern->ranks[rank].data;
         agreement.all &= planned.all == pattern->ranks[rank].all;
+        /* A barrier has only its empty messages to be known by. */
+        agreement.data =
+            pattern->largest > 0 ? planned.data == pattern->ranks[rank].data : agreement.all;
         agreement.sequence &= planned.sequence == pattern->ranks[rank].sequence;
     }
     mv_round_clear(&operations);

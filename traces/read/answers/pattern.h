@@ -8,6 +8,7 @@ typedef struct {
     uint64_t data;     /* its messages that are not empty, in any order */
     uint64_t all;      /* with the empty ones */
     uint64_t sequence; /* and in their order */
+    uint64_t count;
 } MvSends;
 
 /* Ranks are the communicator's. */
@@ -15,7 +16,6 @@ typedef struct {
     int n_ranks;
     MvSends *ranks;
     uint64_t digest;
-    uint64_t n_messages;
     uint64_t smallest; /* of the messages that are not empty, in bytes */
     uint64_t largest;
     uint64_t divisor; /* of all their sizes */

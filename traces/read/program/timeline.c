@@ -1,88 +1,91 @@
 #include "timeline.h"
 
-uint32_t mv_happening_turn(const MvTrace *trace, MvHappening happening)
-{
-    if (happening.kind >= MV_ENTERED)
-        return mv_program_visit(trace, happening.index)->turns[happening.kind - MV_ENTERED];
-    if (trace->is_program)
-        return mv_trace_envelope(trace, happening.index)->turns[happening.kind];
-    if (isnan(*mv_happening_time(trace, &happening)))
-        return 0;
-    return 2 * mv_trace_message(trace, happening.index)->step + !mv_happening_is_post(&happening);
-}
+typedef enum {
+    COUNT,
+    PLACE, /* The turns of a whole program count up without gaps, so each says where it belongs. */
+    APPEND,
+} Pass;
 
-/* Counts each rank's happenings or, given the place for each rank's next, stores them. */
-static void note(MvTimeline *timeline, size_t *next, MvHappening happening)
+typedef struct {
+    MvTimeline *timeline;
+    Pass pass;
+    size_t *next;   /* by rank */
+    bool is_sorted; /* so far */
+} Builder;
+
+static inline void note(Builder *builder, int rank, uint32_t kind, uint32_t index)
 {
+    MvTimeline *timeline = builder->timeline;
+    MvHappening happening = {0, rank, kind, index};
+
     happening.turn = mv_happening_turn(timeline->trace, happening);
-    if (happening.turn != 0 && next == NULL)
-        timeline->first[happening.rank + 1]++;
-    else if (happening.turn != 0)
-        timeline->happenings[next[happening.rank]++] = happening;
+    if (happening.turn == 0)
+        return;
+    if (builder->pass == COUNT) {
+        timeline->first[rank + 1]++;
+    } else if (builder->pass == APPEND) {
+        timeline->happenings[builder->next[rank]++] = happening;
+    } else {
+        size_t place = timeline->first[rank] + happening.turn - 1;
+
+        builder->is_sorted &=
+            place < timeline->first[rank + 1] && timeline->happenings[place].turn == 0;
+        if (builder->is_sorted)
+            timeline->happenings[place] = happening;
+    }
 }
 
-static void note_all(MvTimeline *timeline, size_t *next)
+/* A step's posts come before its completions, which is a catalogue's order already. */
+static void note_all(Builder *builder, Pass pass)
 {
-    const MvTrace *trace = timeline->trace;
+    const MvTrace *trace = builder->timeline->trace;
 
-    for (uint32_t i = 0; i < trace->messages.length; i++) {
-        const MvMessage *message = mv_trace_message(trace, i);
-
-        for (uint32_t kind = 0; kind < MV_N_MESSAGE_TURNS; kind++)
-            note(timeline, next,
-                 (MvHappening){0, kind < MV_AWAITED ? message->from : message->to, kind, i});
+    builder->pass = pass;
+    for (uint32_t first = 0, end = 0; first < trace->messages.length; first = end) {
+        for (; end < trace->messages.length &&
+               mv_trace_message(trace, end)->step == mv_trace_message(trace, first)->step;
+             end++) {
+            note(builder, mv_trace_message(trace, end)->from, MV_SENT, end);
+            note(builder, mv_trace_message(trace, end)->to, MV_AWAITED, end);
+        }
+        for (uint32_t i = first; i < end; i++) {
+            note(builder, mv_trace_message(trace, i)->from, MV_RELEASED, i);
+            note(builder, mv_trace_message(trace, i)->to, MV_RECEIVED, i);
+        }
     }
     for (uint32_t i = 0; i < trace->visits.length; i++)
         for (uint32_t kind = MV_ENTERED; kind <= MV_LEFT; kind++)
-            note(timeline, next, (MvHappening){0, mv_program_visit(trace, i)->rank, kind, i});
+            note(builder, mv_program_visit(trace, i)->rank, kind, i);
 }
 
 static int compare_turns(const void *a, const void *b, void *unused)
 {
-    uint32_t first = ((const MvHappening *)a)->turn;
-    uint32_t second = ((const MvHappening *)b)->turn;
-
-    return (first > second) - (first < second);
-}
-
-/* The turns of a whole program count up without gaps, so each says where it belongs. */
-static bool place_by_turn(MvHappening *happenings, size_t n)
-{
-    for (size_t i = 0; i < n; i++) {
-        while (happenings[i].turn != i + 1) {
-            MvHappening moved = happenings[i];
-
-            if (moved.turn > n || happenings[moved.turn - 1].turn == moved.turn)
-                return false;
-            happenings[i] = happenings[moved.turn - 1];
-            happenings[moved.turn - 1] = moved;
-        }
-    }
-    return true;
+    return mv_compare_indices(&((const MvHappening *)a)->turn, &((const MvHappening *)b)->turn);
 }
 
 MvTimeline *mv_timeline_new(const MvTrace *trace)
 {
     MvTimeline *timeline = g_new0(MvTimeline, 1);
     g_autofree size_t *next = g_new(size_t, (gsize)trace->n_ranks);
+    Builder builder = {timeline, COUNT, next, trace->is_program};
 
     timeline->trace = trace;
     timeline->first = g_new0(size_t, (gsize)trace->n_ranks + 1);
-    note_all(timeline, NULL);
+    note_all(&builder, COUNT);
     for (int rank = 0; rank < trace->n_ranks; rank++) {
         next[rank] = timeline->first[rank];
         timeline->first[rank + 1] += timeline->first[rank];
     }
     timeline->length = timeline->first[trace->n_ranks];
-    timeline->happenings = mv_resize(NULL, timeline->length, sizeof(MvHappening));
-    note_all(timeline, next);
-    for (int rank = 0; rank < trace->n_ranks; rank++) {
-        MvHappening *own = timeline->happenings + timeline->first[rank];
-        size_t n = timeline->first[rank + 1] - timeline->first[rank];
-
-        if (!trace->is_program || !place_by_turn(own, n))
-            g_qsort_with_data(own, (int)n, sizeof *own, compare_turns, NULL);
-    }
+    timeline->happenings = mv_allocate(timeline->length, sizeof(MvHappening));
+    if (trace->is_program)
+        note_all(&builder, PLACE);
+    if (!builder.is_sorted)
+        note_all(&builder, APPEND);
+    for (int rank = 0; trace->is_program && !builder.is_sorted && rank < trace->n_ranks; rank++)
+        g_qsort_with_data(timeline->happenings + timeline->first[rank],
+                          (int)(timeline->first[rank + 1] - timeline->first[rank]),
+                          sizeof(MvHappening), compare_turns, NULL);
 
     timeline->call_of = g_new(uint32_t, trace->visits.length);
     for (uint32_t call = 0, visit = 0; call < trace->calls.length; call++)

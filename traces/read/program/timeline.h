@@ -33,8 +33,6 @@ MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline);
  * otherwise where each rank stops, with turn 0 for those that finish. */
 MvHappening *mv_timeline_play_unbuffered(const MvTimeline *timeline);
 
-uint32_t mv_happening_turn(const MvTrace *trace, MvHappening happening);
-
 /* Whether a rank cannot leave this call before all have entered it. */
 bool mv_visit_waits_for_all(const MvVisit *visit);
 
@@ -54,4 +52,15 @@ static inline double *mv_happening_time(const MvTrace *trace, const MvHappening 
     MvMessage *message = (MvMessage *)trace->messages.records + happening->index;
     double *times[] = {&message->sent, &message->released, &message->awaited, &message->received};
     return times[happening->kind];
+}
+
+static inline uint32_t mv_happening_turn(const MvTrace *trace, MvHappening happening)
+{
+    if (happening.kind >= MV_ENTERED)
+        return mv_program_visit(trace, happening.index)->turns[happening.kind - MV_ENTERED];
+    if (trace->is_program)
+        return mv_trace_envelope(trace, happening.index)->turns[happening.kind];
+    if (isnan(*mv_happening_time(trace, &happening)))
+        return 0;
+    return 2 * mv_trace_message(trace, happening.index)->step + !mv_happening_is_post(&happening);
 }

@@ -7,7 +7,8 @@
 #define THINNEST_LANE 8.0
 
 enum {
-    MAX_ARROWS = 480,
+    MAX_ARROWS = 400,
+    MANY_RANKS = 128, /* Their long arrows are not worth smooth edges. */
     /* A rank's times follow its steps only roughly, so the search by time reaches this far past. */
     SLACK = 16,
     MAX_CALL_BARS = 2000,
@@ -17,6 +18,7 @@ typedef struct {
     const MvPlayback *playback;
     bool in_time;
     double n_cells;
+    double latest_time;
     double cells_per_time;
 } Lanes;
 
@@ -47,18 +49,19 @@ static double latest_time(const MvTrace *trace)
 
 static void *create(const MvPlayback *playback, MvViewKind view)
 {
-    Lanes lanes = {playback, view == MV_VIEW_REAL_TIME, MAX(playback->trace->last_step, 1), 0};
+    Lanes lanes = {playback, view == MV_VIEW_REAL_TIME, MAX(playback->trace->last_step, 1),
+                   latest_time(playback->trace), 0};
 
     lanes.n_cells = lanes.in_time ? MAX(lanes.n_cells, 8) : lanes.n_cells;
-    lanes.cells_per_time = lanes.n_cells / latest_time(playback->trace);
     return g_memdup2(&lanes, sizeof lanes);
 }
 
 static MvStage stage(void *self, const MvFrame *frame)
 {
-    const Lanes *lanes = self;
+    Lanes *lanes = self;
     int n_ranks = lanes->playback->trace->n_ranks;
 
+    lanes->cells_per_time = lanes->n_cells / fmax(lanes->latest_time, frame->longest_time);
     return (MvStage){{0, 0, lanes->n_cells, n_ranks},
                      .is_chart = true,
                      .margins = mv_chart_margins(n_ranks),
@@ -342,6 +345,9 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
     (lanes->in_time ? draw_time_axis : draw_step_axis)(&drawing);
     mv_draw_rows(pen, lanes->playback, frame, view, NULL, false);
     mv_pen_clip(pen, mv_rect_grow(view->screen, 1));
+    if (trace->messages.length > MAX_ARROWS / 4)
+        cairo_set_antialias(pen->cr, trace->n_ranks > MANY_RANKS ? CAIRO_ANTIALIAS_NONE
+                                                                 : CAIRO_ANTIALIAS_FAST);
     for (int64_t row = rows.first; row < rows.end; row += rows.stride)
         draw_lane(&drawing, (int)row);
     if (lanes->in_time && trace->is_program && trace->whole == NULL)

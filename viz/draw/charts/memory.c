@@ -6,7 +6,7 @@
 #define THINNEST 9.0
 #define NARROWEST_WITH_TEXT 20.0
 
-enum { MAX_SINGLE_ELEMENTS = 64, MAX_STRIPES = 16, MAX_CELL_VALUES = 4 };
+enum { MAX_SINGLE_ELEMENTS = 64, MAX_STRIPES = 16, MANY_RANKS = 4096, MAX_CELL_VALUES = 4 };
 
 /* A program's buffers are not on record, so its one buffer is the messages that it has received. */
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
     const MvPen *pen;
     const MvFrame *frame;
     const MvView *view;
+    int max_stripes;
 } Drawing;
 
 typedef struct {
@@ -156,8 +157,9 @@ static void draw_cell(const Drawing *drawing, MvCell cell, MvRect rect)
     if (write.action != MV_NEVER_WRITTEN) {
         MvRange range = mv_range((MvBuffer)cell.buffer, cell.position, drawing->memory->unit);
 
-        block.n_sources = mv_cell_sources(playback, cell, block.sources,
-                                          (int)CLAMP(mv_rect_width(rect) / 3, 1, MAX_STRIPES));
+        block.n_sources =
+            mv_cell_sources(playback, cell, block.sources,
+                            (int)CLAMP(mv_rect_width(rect) / 3, 1, drawing->max_stripes));
         block.is_new = write.action >= 0 && drawing->frame->moment.step > 0 &&
                        mv_action_step(playback->trace, playback->actions[write.action]) ==
                            drawing->frame->moment.step;
@@ -230,7 +232,9 @@ static MvPoint end_of(const Memory *memory, uint32_t range_index, int rank, int 
 
     if (range->count > 0)
         mv_range_piece(range, 0, &position);
-    return (MvPoint){memory->start[range->buffer] + floor((double)position / memory->unit) + 0.8,
+    return (MvPoint){MIN(memory->start[range->buffer] + floor((double)position / memory->unit),
+                         memory->width - 1) +
+                         0.8,
                      rank + (other > rank ? 0.8 : 0.2)};
 }
 
@@ -265,7 +269,8 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
 {
     const Memory *memory = self;
     const MvTrace *trace = memory->playback->trace;
-    const Drawing drawing = {memory, pen, frame, view};
+    const Drawing drawing = {memory, pen, frame, view,
+                             trace->n_ranks > MANY_RANKS ? 4 : MAX_STRIPES};
     MvSpan rows = mv_chart_rows(view, trace->n_ranks, THINNEST - 2);
     bool is_sample = rows.stride > 1 || (view->pitch.x < THINNEST && memory->width > 1);
     g_autofree char *caption = g_strjoin(

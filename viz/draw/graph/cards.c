@@ -24,8 +24,8 @@ typedef struct {
 
 static bool has_text(const MvScene *scene)
 {
-    return scene->level == 0 && scene->card.x >= NARROWEST_WITH_TEXT &&
-           scene->card.y >= LOWEST_WITH_TEXT;
+    return scene->level == 0 && !mv_scene_is_crowded(scene) &&
+           scene->card.x >= NARROWEST_WITH_TEXT && scene->card.y >= LOWEST_WITH_TEXT;
 }
 
 static double label_size(const MvScene *scene)
@@ -223,6 +223,12 @@ static double corner_radius(const MvScene *scene)
     return MIN(scene->card.x, scene->card.y) * 0.13;
 }
 
+static MvColour block_fill(const MvPalette *palette, MvState state)
+{
+    return mv_colour_mix(palette->paper, palette->state[state],
+                         state == MV_STATE_WAITING ? 0.18 : 0.42);
+}
+
 static void draw_card(const Card *card)
 {
     const MvScene *scene = card->scene;
@@ -231,6 +237,14 @@ static void draw_card(const Card *card)
     MvRect inside = {rect.left + padding(scene), rect.top + 1, rect.right - padding(scene),
                      rect.bottom - 2};
 
+    if (mv_scene_is_crowded(scene)) {
+        double size = MIN(mv_rect_width(rect), mv_rect_height(rect));
+
+        mv_pen_rect(card->pen, rect, block_fill(palette, card->state));
+        if (size >= 12)
+            mv_draw_glyph(card->pen, card->state, mv_rect_centre(rect), MIN(size * 0.58, 14));
+        return;
+    }
     if (card->node->contents == NULL) {
         mv_draw_swatch(card->pen, card->state, rect);
         return;
@@ -264,9 +278,7 @@ static void draw_block(const MvScene *scene, const MvPen *pen, const MvNode *nod
         if (mix[state] == 0)
             continue;
         rect.bottom = rect.top + thinnest + shared * mix[state] / n_ranks;
-        mv_pen_rect(pen, rect,
-                    mv_colour_mix(pen->palette->paper, pen->palette->state[state],
-                                  state == MV_STATE_WAITING ? 0.18 : 0.42));
+        mv_pen_rect(pen, rect, block_fill(pen->palette, state));
         if (mv_rect_height(rect) >= 14)
             mv_draw_glyph(pen, state, mv_rect_centre(rect), 10);
         rect.top = rect.bottom;

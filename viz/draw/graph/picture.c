@@ -5,6 +5,8 @@
 #include "payloads.h"
 #include "subtrees.h"
 
+enum { MAX_SMOOTH_LINES = 100 };
+
 static void *create(const MvPlayback *playback, MvViewKind view)
 {
     MvPicture *picture = g_new(MvPicture, 1);
@@ -71,6 +73,8 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
 
     g_auto(MvWiring) wiring =
         mv_wiring_new(scene, frame->hovered >= 0 ? frame->hovered : frame->selected);
+    if (mv_scene_is_crowded(scene) || wiring.arrows->len + wiring.wires->len > MAX_SMOOTH_LINES)
+        cairo_set_antialias(pen->cr, CAIRO_ANTIALIAS_FAST);
     draw_regions(scene, pen);
     if (scene->layout->tree_places != NULL)
         mv_draw_subtrees(scene, pen);

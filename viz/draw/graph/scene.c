@@ -7,7 +7,7 @@
 #define NARROWEST_CELL 9.0
 #define NARROWEST_BLOCK 22.0
 
-enum { FEW_LINKS = 512 };
+enum { FEW_LINKS = 512, MAX_CARDS = 1100, MAX_BLOCKS = 300, MAX_RANKS_WITH_PHASES = 1 << 17 };
 
 static void clear_node(void *node)
 {
@@ -107,7 +107,8 @@ static void gather_links(MvScene *scene)
          i < trace->first_message[at_end ? step : step + 1]; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
 
-        if (!at_end || (!isnan(message->awaited) && !mv_message_arrived(message)))
+        if (!at_end || ((!isnan(message->awaited) || isnan(message->released)) &&
+                        !mv_message_arrived(message)))
             add_link(scene, scene->links, seen,
                      (MvEdge){place_of[message->from], place_of[message->to]}, i);
     }
@@ -180,16 +181,25 @@ void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
 {
     MvMoment moment = frame->moment;
 
+    /* A look at every rank takes several frames' time, so there is just one a step. */
+    if (scene->layout->n_places > MAX_RANKS_WITH_PHASES && scene->level > 0)
+        moment.phase = MV_PHASE_DONE;
     scene->frame = frame;
     scene->view = view;
     scene->card = card_size(scene);
 
-    int level = choose_level(scene);
-    bool new_level = level != scene->level;
+    int old_level = scene->level;
+    for (scene->level = choose_level(scene);; scene->level++) {
+        g_array_set_size(scene->nodes, 0);
+        gather_nodes(scene, scene->layout->n_levels - 1, 0);
+        if (scene->nodes->len <= (scene->level == 0 ? MAX_CARDS : MAX_BLOCKS))
+            break;
+    }
+
+    bool new_level = scene->level != old_level;
     bool new_step = moment.step != scene->moment.step;
     bool new_moment = new_step || moment.phase != scene->moment.phase;
 
-    scene->level = level;
     scene->moment = moment;
     if (new_moment)
         mv_playback_states(scene->playback, moment, scene->states);
@@ -206,8 +216,6 @@ void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
         gather_links(scene);
     if (new_level || new_moment)
         count_states(scene);
-    g_array_set_size(scene->nodes, 0);
-    gather_nodes(scene, scene->layout->n_levels - 1, 0);
 }
 
 static int compare_blocks(const void *block, const void *node)

@@ -62,6 +62,12 @@ static inline bool mv_scene_has_junctions(const MvScene *scene)
     return scene->level == 0 && scene->layout->n_nodes - scene->layout->n_places <= 4096;
 }
 
+/* So many nodes are drawn plainly, with no text and no smooth edges. */
+static inline bool mv_scene_is_crowded(const MvScene *scene)
+{
+    return scene->nodes->len > MV_NEVER_MERGED_RANKS;
+}
+
 /* A node's or junction's rectangle, on screen or not. */
 MvRect mv_scene_rect(const MvScene *scene, int block);
 

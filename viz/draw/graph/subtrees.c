@@ -2,8 +2,6 @@
 
 #include "cube.h"
 
-enum { MAX_NODES_WITH_EDGES = 256 };
-
 static MvRoute line_between(const MvScene *scene, int from, int to)
 {
     return mv_route_straight(mv_rect_centre(mv_scene_rect(scene, from)),
@@ -45,7 +43,7 @@ static void draw_order(const MvScene *scene, const MvPen *pen, int label, MvRect
 void mv_draw_subtrees(const MvScene *scene, const MvPen *pen)
 {
     const MvNode *nodes = (const void *)scene->nodes->data;
-    bool has_edges = scene->level == 0 && scene->nodes->len <= MAX_NODES_WITH_EDGES;
+    bool has_edges = scene->level == 0 && !mv_scene_is_crowded(scene);
     double margin = MIN(scene->card.x, scene->card.y) * 0.13 + 1;
 
     for (guint i = 0; has_edges && i < scene->nodes->len; i++) {
@@ -55,8 +53,11 @@ void mv_draw_subtrees(const MvScene *scene, const MvPen *pen)
         if (mv_tree_parent(label) > 0)
             mv_draw_route(pen, &line, tint_of(scene, pen, label, 0.3), 2.4 * margin);
     }
-    cairo_set_dash(pen->cr, (double[]){3, 5}, 2, 0);
-    for (guint i = 0; has_edges && i < scene->nodes->len; i++)
+    cairo_set_dash(pen->cr, (double[]){3, 5},
+                   scene->layout->n_places <= MV_FULL_DETAIL_RANKS ? 2 : 0, 0);
+    for (guint i = 0;
+         has_edges && scene->layout->n_places <= MV_NEVER_MERGED_RANKS && i < scene->nodes->len;
+         i++)
         draw_other_edges(scene, pen, nodes[i].block);
     cairo_set_dash(pen->cr, NULL, 0, 0);
     for (guint i = 0; i < scene->nodes->len; i++) {

@@ -1,10 +1,10 @@
 #include "wiring.h"
 
-enum {
-    /* Past these, more lines only darken the picture, and finding ways round takes too long. */
-    MAX_DRAWN_LINKS = 1100,
-    MAX_OBSTACLES = 160,
-};
+/* Past these, more lines only darken the picture, and finding ways round takes too long. Ink is
+ * in pixels of line. */
+#define MOST_INK 50000.0
+#define LEAST_INK 60.0
+enum { MAX_WHOLE_LINKS = 512, MAX_OBSTACLES = 160 };
 
 typedef struct {
     const MvScene *scene;
@@ -23,16 +23,34 @@ static MvWire *wire_between(const Router *router, int from, int to)
     return index > 0 ? &g_array_index(router->wiring->wires, MvWire, index - 1) : NULL;
 }
 
+/* Of more than the screen has ink for, this takes an even sample. */
 static GPtrArray *visible_links(const MvScene *scene, const GArray *links)
 {
     GPtrArray *visible = g_ptr_array_new();
+    double across = mv_rect_width(scene->view.screen);
+    double ink = 0;
 
-    for (guint i = 0; i < links->len && visible->len < MAX_DRAWN_LINKS; i++) {
+    for (guint i = 0; i < links->len; i++) {
         MvLink *link = &g_array_index(links, MvLink, i);
 
-        if (mv_scene_shows(scene, link->ends, links->len))
+        if (mv_scene_shows(scene, link->ends, links->len)) {
             g_ptr_array_add(visible, link);
+            ink +=
+                LEAST_INK + MIN(mv_distance(mv_rect_centre(mv_scene_rect(scene, link->ends.from)),
+                                            mv_rect_centre(mv_scene_rect(scene, link->ends.to))),
+                                across);
+        }
     }
+    if (ink <= MOST_INK ||
+        (scene->layout->n_places <= MV_NEVER_MERGED_RANKS && visible->len <= MAX_WHOLE_LINKS))
+        return visible;
+
+    /* The golden ratio falls into step with no power of two. */
+    guint n = 0;
+    for (guint i = 0; i < visible->len; i++)
+        if (fmod(i * 0.6180339887, 1) < MOST_INK / ink)
+            visible->pdata[n++] = visible->pdata[i];
+    g_ptr_array_set_size(visible, (gint)n);
     return visible;
 }
 
@@ -58,6 +76,8 @@ static MvRoute find_route(const Router *router, MvEdge ends, bool on_edge, doubl
         return mv_route_straight(mv_rect_centre(from), mv_rect_centre(to));
     if (in_next_row(scene, ends))
         return mv_route_between_rows(from, to, !on_edge, shift);
+    if (mv_scene_is_crowded(scene))
+        return mv_route_direct(from, to, shift);
     return mv_route_around(from, to, scene->card.y, router->obstacles, mv_scene_bounds(scene),
                            on_edge || !scene->layout->in_rows, shift);
 }

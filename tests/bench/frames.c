@@ -1,0 +1,160 @@
+/* frames [WINDOW ARGUMENTS]: draws a trace at 1920×1080 as the window would, in one view or in all,
+ * and prints a line of JSON for each, in milliseconds. */
+#include <stdio.h>
+
+#include "figure.h"
+#include "narrate.h"
+#include "programs.h"
+#include "showing.h"
+#include "trace-file.h"
+
+enum { WIDTH = 1920, HEIGHT = 1080, N_STEPS = 12, N_PANS = 4, MAX_ZOOMS = 24 };
+
+typedef struct {
+    MvFigure *figure;
+    cairo_t *cr;
+    MvFrame frame;
+    gint64 since;
+} Bench;
+
+static double lap(Bench *bench)
+{
+    gint64 before = bench->since;
+
+    bench->since = g_get_monotonic_time();
+    return (double)(bench->since - before) / 1000;
+}
+
+static void draw(Bench *bench, GArray *times)
+{
+    g_auto(MvPen) pen = mv_pen_new(bench->cr, mv_palette(false), "Cantarell");
+
+    mv_figure_draw(bench->figure, &pen, &bench->frame);
+    cairo_surface_flush(cairo_get_target(bench->cr));
+    g_array_append_vals(times, &(double){lap(bench)}, 1);
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void report(const char *name, GArray *times)
+{
+    g_array_sort(times, compare);
+    printf(", \"%s\": [%.2f, %.2f]", name, g_array_index(times, double, times->len / 2),
+           g_array_index(times, double, times->len - 1));
+    g_array_set_size(times, 0);
+}
+
+/* A step's first frame also pays for its line in History. */
+static void step_to(Bench *bench, int step, MvPhase phase, GArray *times)
+{
+    bench->frame.moment = (MvMoment){step, phase};
+    g_free(mv_narrate_caption(bench->figure->playback, step));
+    draw(bench, times);
+}
+
+static void measure_stepping(Bench *bench)
+{
+    g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) flights = g_array_new(FALSE, FALSE, sizeof(double));
+    int end = mv_playback_end(bench->figure->playback);
+    int first = MAX(end / 2 - N_STEPS / 2, 1);
+
+    for (int step = first; step < first + N_STEPS && step <= end; step++) {
+        step_to(bench, step, MV_PHASE_IN_FLIGHT, steps);
+        bench->frame.progress = 0.5;
+        draw(bench, flights);
+        bench->frame.moment.phase = MV_PHASE_DONE;
+        draw(bench, flights);
+    }
+    report("step", steps);
+    report("flight", flights);
+    for (int i = 0; i < N_STEPS; i++)
+        step_to(bench, (int)((i * 7919LL + end) % (end + 1)), MV_PHASE_DONE, steps);
+    report("jump", steps);
+}
+
+static void measure_looking(Bench *bench)
+{
+    g_autoptr(GArray) zooms = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) pans = g_array_new(FALSE, FALSE, sizeof(double));
+    g_autoptr(GArray) hovers = g_array_new(FALSE, FALSE, sizeof(double));
+    const MvPlayback *playback = bench->figure->playback;
+    MvPoint point = {WIDTH * 0.45, HEIGHT * 0.45};
+
+    step_to(bench, mv_playback_end(playback) * 2 / 3, MV_PHASE_DONE, zooms);
+    g_array_set_size(zooms, 0);
+    for (int i = 0; i < MIN(log2(playback->trace->n_ranks), MAX_ZOOMS) + 1; i++) {
+        for (int k = 0; k < N_PANS; k++) {
+            mv_figure_move(bench->figure, &bench->frame, point,
+                           (MvPoint){point.x + (k < 2 ? 9 : -9), point.y}, 0);
+            draw(bench, pans);
+        }
+        bench->frame.hovered = mv_figure_pick(bench->figure, point).rank;
+        g_free(
+            mv_figure_describe(bench->figure, MAX(bench->frame.hovered, 0), bench->frame.moment));
+        draw(bench, hovers);
+        bench->frame.hovered = -1;
+        mv_figure_move(bench->figure, &bench->frame, point, point, 1);
+        draw(bench, zooms);
+    }
+    report("pan", pans);
+    report("zoom", zooms);
+    report("hover", hovers);
+}
+
+static MvPlayback *load(const MvShowing *showing, GError **error)
+{
+    MvChoices choices = mv_options_choices(&showing->options);
+    g_autoptr(MvTrace) whole = showing->path != NULL
+                                   ? mv_trace_load(showing->path, error)
+                                   : mv_simulate_choices(&choices, false, NULL, error);
+    g_autoptr(MvTrace) trace =
+        whole != NULL ? mv_options_choose_call(&showing->options, whole, error) : NULL;
+
+    return trace != NULL ? mv_playback_new(trace, NULL, error) : NULL;
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
+    cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
+    Bench bench = {.cr = cairo_create(surface)};
+    g_auto(MvPen) warm = mv_pen_new(bench.cr, mv_palette(false), "Cantarell");
+
+    /* Every start-up loads the fonts and touches the screen, whatever the trace. */
+    mv_program_init(argv[0]);
+    mv_pen_take_text(&warm, "0", 12, false);
+    cairo_paint(bench.cr);
+    lap(&bench);
+
+    g_autoptr(MvShowing) showing = mv_showing_parse_for_window(argv, NULL, true, &error);
+    g_autoptr(MvPlayback) playback = showing != NULL ? load(showing, &error) : NULL;
+    if (playback == NULL) {
+        fprintf(stderr, "%s\n", error->message);
+        return 2;
+    }
+
+    double loading = lap(&bench);
+    for (MvViewKind view = 0; view < MV_N_VIEWS; view++) {
+        if (!mv_view_applies(view, playback->trace) ||
+            (showing->view >= 0 && view != showing->view))
+            continue;
+        lap(&bench);
+
+        g_autoptr(MvFigure) figure = bench.figure = mv_figure_new(playback, view);
+        bench.frame = mv_frame(WIDTH, HEIGHT, 0);
+        draw(&bench, times);
+        printf("{\"view\": \"%s\", \"load\": %.1f", mv_view_names[view], loading);
+        report("first", times);
+        measure_stepping(&bench);
+        measure_looking(&bench);
+        puts("}");
+    }
+    cairo_destroy(bench.cr);
+    cairo_surface_destroy(surface);
+    return 0;
+}

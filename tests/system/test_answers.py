@@ -1,0 +1,168 @@
+"""mpiviz explain and mpiviz compare, against Open MPI and the textbook."""
+
+import os
+import unittest
+
+import harness
+from harness import TESTS, Case, needs
+from recording import EXERCISE, IS_OPEN_MPI_4, RecordingCase, read_wire
+
+OUR_NAMES = {"bcast": "broadcast", "reduce_scatter_block": "reduce-scatter"}
+EXAMPLES = TESTS.parent / "traces" / "examples"
+
+
+@needs("mpirun", "libmpiviz-record.so")
+@unittest.skipUnless(IS_OPEN_MPI_4, "the table of algorithms is Open MPI 4.1's")
+class Names(RecordingCase):
+    def explain_forced(self, ranks, calls):
+        numbers = self.record_forced(ranks, calls)
+        answers = {call["call"]: call for call in self.json("explain a.mpiviz")["calls"]}
+        return {(OUR_NAMES.get(key[1], key[1]), key[2], key[4]): answers[number]
+                for key, number in zip(calls, numbers)}
+
+    def test_every_twin_of_an_open_mpi_algorithm(self):
+        twins = {(e["collective"], e["open_mpi"]) for e in self.json("list") if e["open_mpi"]}
+        answers = self.explain_forced(16, [key for key in read_wire("wire.tsv") if key[0] == 16])
+        for (collective, name, root), answer in answers.items():
+            if (collective, name) in twins:
+                with self.subTest(f"{collective} {name} {root}"):
+                    names = [candidate["open_mpi"] for candidate in answer["candidates"]]
+                    self.assertIn(name, names)
+                    self.assertLessEqual(len(set(names) - {None}), 3)
+                    self.assertEqual(answer["collective"], collective)
+                    self.assertIn(answer["root"], (None, int(root)))
+        self.assertLessEqual(twins, {key[:2] for key in answers})
+        self.assertEqual(answers["broadcast", "knomial", "5"]["radix"], 4)
+        self.assertEqual(len(answers["barrier", "double_ring", "0"]["candidates"]), 1)
+
+    def test_silent_fallbacks(self):
+        fallbacks = {"recursive_doubling": "bruck", "neighbor": "ring", "segmented_ring": "ring"}
+        calls = [key for key in read_wire("wire.tsv") if key[0] == 5 and key[2] in fallbacks and
+                 key[1] == ("allreduce" if "ring" in key[2] else "allgather")]
+        answers = self.explain_forced(5, calls)
+        self.assertEqual({key[1]: answer["open_mpi"] for key, answer in answers.items()}, fallbacks)
+
+    def test_segments(self):
+        os.environ["OMPI_MCA_coll_tuned_bcast_algorithm_segmentsize"] = "1024"
+        self.addCleanup(os.environ.pop, "OMPI_MCA_coll_tuned_bcast_algorithm_segmentsize")
+        answer, = self.explain_forced(6, [(6, "bcast", "", "3", "2", "1000")]).values()
+        self.assertEqual((answer["open_mpi"], answer["segment_bytes"]), ("pipeline", 1024))
+
+
+@needs("mpirun", "libmpiviz-record.so")
+class Causes(RecordingCase):
+    def test_the_late_rank_is_named_and_the_steps_stay(self):
+        self.record(4, EXERCISE, "late")
+        answer = self.json("explain a.mpiviz --call 3")
+        call, = answer["calls"]
+        self.assertEqual(call["late_rank"], 3)
+        self.assertGreater(call["time"], 0.5e9)
+        self.assertLess(call["time_from_last_entry"], call["time"] - 0.5e9)
+        self.assertEqual(answer["critical_path"][0]["from"], 3)
+        self.assertEqual(harness.exchanges(self.json("show a.mpiviz --call 3")),
+                         harness.exchanges(self.json("show a.mpiviz --call 2")))
+        text = " ".join(self.mpiviz("explain a.mpiviz").stdout.split())
+        self.assertRegex(text, "3 calls took .* in all: the first .* The slowest is call 3")
+        self.assertIn("Rank 3 came", text)
+
+    def explain_hang(self, *part):
+        self.mpiviz("record -o a.mpiviz --timeout 6 -- mpirun -n 4", EXERCISE, *part, status=1)
+        answer = self.json("explain a.mpiviz")
+        return answer, answer["findings"][0]["text"]
+
+    def test_different_roots(self):
+        answer, text = self.explain_hang("disagree", 0)
+        self.assertEqual(answer["mismatched_call"], 1)
+        self.assertRegex(text, "different roots.*with root 2")
+
+    def test_different_collectives(self):
+        self.assertRegex(self.explain_hang("disagree", 1)[1], "different collectives.*MPI_Barrier")
+
+    def test_a_rank_that_never_arrives(self):
+        answer, text = self.explain_hang("disagree", 2)
+        self.assertEqual((answer["absent_rank"], answer["deadlock"]), (2, None))
+        self.assertIn("Rank 2 never arrived", text)
+
+
+class Explain(Case):
+    def test_sends_first_are_unsafe_and_then_hang(self):
+        answer = self.json("explain", EXAMPLES / "recorded-deadlock.mpiviz")
+        self.assertEqual((answer["deadlock"], answer["unsafe"]), ([0, 1, 2, 3], [0, 1, 2, 3]))
+        self.assertIn("Rank 3 waits on MPI_Send to rank 0, tag 0", answer["findings"][0]["text"])
+        passed = self.json("explain --call 1", EXAMPLES / "recorded-deadlock.mpiviz")
+        self.assertEqual((passed["complete"], passed["deadlock"]), (True, None))
+        self.assertEqual(passed["findings"][0]["kind"], "unsafe")
+        self.assertEqual(passed["calls"][0]["collective"], "shift")
+
+    def test_a_simulation_is_named_from_its_messages(self):
+        self.mpiviz("simulate reduce -n 9 --root 4 --algorithm k-nomial --radix 3 -o a.mpiviz")
+        answer = self.json("explain a.mpiviz")
+        self.assertEqual([answer["calls"][0][key] for key in ("algorithm", "root", "radix")],
+                         ["k-nomial", 4, 3])
+        self.assertEqual(answer["critical_path"][-1]["to"], 4)
+
+    def test_traffic_between_hosts(self):
+        self.assertIn("Between hosts: 16 of the 24 messages",
+                      self.mpiviz("explain", EXAMPLES / "mpi-allreduce-4-hosts.mpiviz").stdout)
+
+
+class Compare(Case):
+    def test_the_textbooks_crossover(self):
+        answer = self.json("compare allreduce -n 8 --ts 10 --tw 1")
+        self.assertIn({"at": 24, "below": "hypercube", "above": "rabenseifner", "takes_lead": True},
+                      answer["crossovers"])
+        self.assertIn("Above a count of 24, the model has rabenseifner faster than hypercube",
+                      self.mpiviz("compare allreduce").stdout)
+
+    def test_each_row_is_its_simulation(self):
+        rows = self.json("compare allgather -n 6 --count 5 --topology ring")["algorithms"]
+        self.assertIn("power of two", rows[0]["refusal"])
+        for row in filter(lambda row: not row["refusal"], rows):
+            model = self.json("simulate allgather -n 6 --count 5 --topology ring",
+                              "--algorithm", row["algorithm"])
+            for field in "steps", "message_count", "bytes", "congestion", "time":
+                self.assertEqual(row[field], model[field], (row["algorithm"], field))
+
+    def test_over_ranks(self):
+        answer = self.json("compare allreduce --over ranks --count 4096 --ts 300",
+                           "--algorithm", "ring, hypercube")
+        ring, cube = (row["modelled"] for row in answer["algorithms"])
+        last = answer["crossovers"][-1]
+        place = answer["points"].index(last["at"])
+        self.assertEqual((last["below"], last["above"]), ("ring", "hypercube"))
+        self.assertTrue(ring[place - 1] <= cube[place - 1] and ring[place] > cube[place])
+
+    def test_files(self):
+        self.mpiviz("simulate allreduce -o model.mpiviz")
+        self.mpiviz("simulate allreduce --algorithm ring -o ring.mpiviz")
+        traces = self.json("compare model.mpiviz", EXAMPLES / "mpi-allreduce-4-hosts.mpiviz",
+                           "ring.mpiviz", EXAMPLES / "recorded-collectives.mpiviz", "--call", 2)
+        self.assertEqual([(t["algorithm"], t["first_difference"]) for t in traces["traces"]],
+                         [("hypercube", None), ("hypercube", None), ("ring", 1),
+                          ("hypercube", None)])
+
+    @needs("mpirun", "mpiviz-rank")
+    def test_measuring(self):
+        ranks = len(os.sched_getaffinity(0)) + 1
+        words = f"compare bcast -n {ranks} --count 5 --measure --repeat 3 --algorithm linear,binomial"
+        answer = self.json(words)
+        self.assertEqual([row["algorithm"] for row in answer["algorithms"]],
+                         ["linear", "binomial", "library"])
+        self.assertEqual(answer["points"][:4], [1, 4, 5, 16])
+        for row in answer["algorithms"]:
+            self.assertTrue(all(time > 0 for time in row["measured"]), row)
+        fit = answer["fit"]
+        self.assertAlmostEqual(answer["algorithms"][0]["time"] / (fit["ts"] + 5 * fit["tw"]),
+                               ranks - 1)
+        self.assertIn("shared cores", answer["doubt"])
+        self.assertNotIn("fastest", self.mpiviz(words).stdout)
+
+    def test_refusals(self):
+        for words, part in [("reduce --algorithm ring,x", "no algorithm called “x”"),
+                            ("reduce --root 9", "The root cannot be"),
+                            ("reduce --over time", "count, ranks"),
+                            ("reduce --measure --over ranks", "leave --over out")]:
+            self.assert_refused(self.mpiviz(f"compare {words}", status=2), part)
+
+
+harness.main()
