@@ -144,7 +144,8 @@ class Compare(Case):
     @needs("mpirun", "mpiviz-rank")
     def test_measuring(self):
         ranks = len(os.sched_getaffinity(0)) + 1
-        words = f"compare bcast -n {ranks} --count 5 --measure --repeat 3 --algorithm linear,binomial"
+        words = (f"compare bcast -n {ranks} --count 5 --measure --repeat 3 "
+                 "--algorithm linear,binomial")
         answer = self.json(words)
         self.assertEqual([row["algorithm"] for row in answer["algorithms"]],
                          ["linear", "binomial", "library"])

@@ -44,8 +44,10 @@ class Check(Case):
                                 "bytes": 7 * 128, "best_bytes": 7 * 128})
 
     def test_a_narrower_assignment(self):
-        self.assertEqual(self.check("allreduce-powers-of-two", "-n", "2,4,8")["algorithm"], "hypercube")
-        self.assertTrue(self.check("reduce-operands-swapped", "-n", "3", "--op", "sum,max")["passed"])
+        grade = self.check("allreduce-powers-of-two", "-n", "2,4,8")
+        self.assertEqual(grade["algorithm"], "hypercube")
+        grade = self.check("reduce-operands-swapped", "-n", "3", "--op", "sum,max")
+        self.assertTrue(grade["passed"])
         self.assertTrue(self.check("bcast-ints-only", "-n", "3", "--type", "MPI_INT")["passed"])
 
     def test_the_failing_trace_shows_the_cause(self):

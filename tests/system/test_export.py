@@ -24,7 +24,8 @@ class Pictures(Case):
             for step in 1, 2:
                 self.mpiviz(f"export mpi-allreduce-4-hosts --view {view} --step {step} -o a.svg",
                             env={"DISPLAY": "", "WAYLAND_DISPLAY": ""})
-                pictures.add(ElementTree.tostring(ElementTree.parse(self.folder / "a.svg").getroot()))
+                picture = ElementTree.parse(self.folder / "a.svg").getroot()
+                pictures.add(ElementTree.tostring(picture))
         self.assertEqual(len(pictures), 2 * len(VIEWS))
 
     @needs("convert")

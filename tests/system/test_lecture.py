@@ -121,7 +121,8 @@ class Answers(LectureCase):
     def test_check_my_code(self):
         self.start()
         self.choose("Check My Code…")
-        self.answer_file_dialog("Compile and Run", TESTS / "students" / "allgather-receives-first.c")
+        source = TESTS / "students" / "allgather-receives-first.c"
+        self.answer_file_dialog("Compile and Run", source)
         self.see("my_allgather failed", timeout=120)
         self.press("Step Through", "^Recorded.*incomplete$")
 

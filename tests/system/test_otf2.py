@@ -13,7 +13,7 @@ from recording import EXERCISE, RecordingCase
 ARCHIVES = Path(os.environ.get("MPIVIZ_OTF2_ARCHIVES", "none"))
 
 
-@unittest.skipUnless(ARCHIVES.is_dir(), "MPIVIZ_OTF2_ARCHIVES names no folder of other tools' archives")
+@unittest.skipUnless(ARCHIVES.is_dir(), "MPIVIZ_OTF2_ARCHIVES names no folder of archives")
 class OtherTools(RecordingCase):
     def test_counts_and_causes(self):
         rows = re.findall(r"^\| `(.*?)` \|.*\| (\d+) \| (\d+) \| (\d+) \| (\d+).* \|$",
@@ -41,7 +41,8 @@ class OtherTools(RecordingCase):
     def test_what_the_writer_left_out(self):
         self.assertIn("24 calls of MPI_Sendrecv",
                       self.json("show", ARCHIVES / "eztrace-allreduce-sendrecv-8")["failure"])
-        self.assertIn("clocks disagreed", self.mpiviz("show", ARCHIVES / "eztrace-split-rings-6").stdout)
+        shown = self.mpiviz("show", ARCHIVES / "eztrace-split-rings-6")
+        self.assertIn("clocks disagreed", shown.stdout)
 
     def test_clock_offsets_and_hosts(self):
         trace = self.json("show", ARCHIVES / "scorep-stencil4d-32")

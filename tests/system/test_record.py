@@ -41,7 +41,8 @@ class Messages(RecordingCase):
 
     def test_one_sided(self):
         trace = self.check_part(4, "one-sided")
-        self.assertEqual(sorted(m["kind"] for m in trace["messages"]), ["read"] * 12 + ["write"] * 12)
+        self.assertEqual(sorted(m["kind"] for m in trace["messages"]),
+                         ["read"] * 12 + ["write"] * 12)
         self.assertEqual({m["step"] for m in trace["messages"] if m["bytes"] == 8}, {2})
 
     def test_threads(self):
@@ -157,7 +158,8 @@ class Languages(RecordingCase):
     @is_system_mpi
     @needs("hpcc")
     def test_hpcc_passes_its_own_checks(self):
-        settings = ["", "", "HPL.out", 8, 1, 200, 1, 40, 0, 1, 2, 2, 16.0, 1, 2, 1, 4, 1, 2, 1, 1, 1,
+        settings = ["", "", "HPL.out", 8, 1, 200, 1, 40, 0, 1, 2, 2, 16.0, 1, 2, 1, 4, 1, 2,
+                    1, 1, 1,
                     1, 1, 1, 2, 64, 0, 0, 1, 8, "", 0, 200, 0, 40]
         (self.folder / "hpccinf.txt").write_text("".join(f"{line}\n" for line in settings))
         self.record(4, "hpcc")

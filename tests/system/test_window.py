@@ -335,7 +335,8 @@ class Programs(WindowCase, RecordingCase):
         slowest = max(calls, key=lambda call: call["duration"])["function"]
         self.click(self.cell("Total time"))
         top = self.extents(self.cell("Total time"))[1]
-        ui.wait_until(lambda: 0 < self.extents(self.cell(slowest))[1] - top < 40, "the slowest on top")
+        ui.wait_until(lambda: 0 < self.extents(self.cell(slowest))[1] - top < 40,
+                      "the slowest on top")
         self.press("All Calls", "^exercise on 2 ranks$")
         self.press("Back to Simulating", "^Simulated$")
 

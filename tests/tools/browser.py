@@ -39,7 +39,8 @@ class Browser:
 
     def open(self, path):
         target = self.send("Target.createTarget", url="about:blank")["targetId"]
-        self.session = self.send("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
+        attached = self.send("Target.attachToTarget", targetId=target, flatten=True)
+        self.session = attached["sessionId"]
         self.send("Network.enable")
         self.send("Page.navigate", url=path.as_uri())
 

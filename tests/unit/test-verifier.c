@@ -105,7 +105,7 @@ static void combine_twice(MvRound *out)
 {
     MvWork again = out->work[out->n_work - 1];
 
-    mv_round_add_work(out, &again);
+    *mv_round_add_work(out) = again;
 }
 
 static void overwrite_input(MvRound *out)

@@ -162,6 +162,17 @@ static void on_filed(MvWindow *self, const char *path)
     update_title(self);
 }
 
+/* The buttons give way, so that the window fits a projector in any font and language. */
+static void let_labels_shrink(GtkWidget *widget)
+{
+    if (GTK_IS_LABEL(widget) && !gtk_label_get_wrap(GTK_LABEL(widget)))
+        gtk_label_set_ellipsize(GTK_LABEL(widget), PANGO_ELLIPSIZE_END);
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+         child = gtk_widget_get_next_sibling(child))
+        if (!GTK_IS_POPOVER(child))
+            let_labels_shrink(child);
+}
+
 static void update_view_buttons(MvWindow *self)
 {
     int item = mv_viewer_view(self->viewer) - MV_VIEW_CUBE;
@@ -171,6 +182,7 @@ static void update_view_buttons(MvWindow *self)
         g_menu_model_get_item_attribute(self->views_menu, item, G_MENU_ATTRIBUTE_LABEL, "s",
                                         &label);
     gtk_menu_button_set_label(self->views_button, label != NULL ? label : _("More Views"));
+    let_labels_shrink(self->footer);
 }
 
 static void update_presenting(MvWindow *self)
