@@ -208,8 +208,8 @@ bool mv_verify(const MvScenario *scenario, MvProblem *problem)
     Verifier verifier = {.scenario = scenario, .problem = problem};
     int n_ranks = scenario->n_ranks;
 
-    if (n_ranks > MV_MAX_VERIFIED_RANKS)
-        return mv_refuse(problem, "a label holds at most %d ranks", MV_MAX_VERIFIED_RANKS);
+    if (n_ranks < 1 || n_ranks > MV_MAX_VERIFIED_RANKS)
+        return mv_refuse(problem, "a label holds 1 to %d ranks", MV_MAX_VERIFIED_RANKS);
     for (int rank = 0; rank < n_ranks; rank++)
         set_up_rank(&verifier, rank);
 

@@ -160,7 +160,8 @@ static char *text_of(const MvTrial *trial, const char *element)
     if (trial->tried.type == MV_CHECK_DOUBLE)
         return mv_format("%.12g", value.real);
     for (char *c = value.text; c < value.text + MV_TEXT_WIDTH && *c != '\0'; c++)
-        *c = *c > ' ' && *c < 127 ? *c : (char)'?';
+        if (*c <= ' ' || *c >= 127)
+            *c = '?';
     return mv_format("%.*s", MV_TEXT_WIDTH, *value.text != '\0' ? value.text : "\"\"");
 }
 

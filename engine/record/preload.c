@@ -135,6 +135,8 @@ static void restore(const bool *was_inside)
         return ((int (*)(WORDS_##n(intptr_t)))(was_inside ? entry.real : recorded))(WORDS_##n());  \
     }
 
+/* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): a program calls only what its library has. */
 MV_FUNCTIONS(INTERCEPT)
 MV_UNRECORDED_FUNCTIONS(INTERCEPT)
 MV_FILE_FUNCTIONS(INTERCEPT)
+/* NOLINTEND(clang-analyzer-core.CallAndMessage) */

@@ -19,8 +19,8 @@ static void note_thread(void)
 }
 
 /* The time is read under the lock, so that it never runs backwards in the journal. */
-__attribute__((always_inline)) extern inline uint32_t
-mv_note_event(MvEventKind kind, const void *event, size_t size, int64_t *time, uint32_t *counter)
+__attribute__((always_inline)) static inline uint32_t
+note(MvEventKind kind, const void *event, size_t size, int64_t *time, uint32_t *counter)
 {
     if (!mv_recorder.is_on)
         return 0;
@@ -39,6 +39,12 @@ mv_note_event(MvEventKind kind, const void *event, size_t size, int64_t *time, u
     return number;
 }
 
+uint32_t mv_note_event(MvEventKind kind, const void *event, size_t size, int64_t *time,
+                       uint32_t *counter)
+{
+    return note(kind, event, size, time, counter);
+}
+
 uint32_t mv_note_transfer(MvTransferEvent transfer)
 {
     if (transfer.communicator == 0 || transfer.peer == MPI_PROC_NULL)
@@ -46,10 +52,10 @@ uint32_t mv_note_transfer(MvTransferEvent transfer)
     transfer.peer = transfer.peer == MPI_ANY_SOURCE ? MV_ANY : transfer.peer;
     transfer.tag = transfer.tag == MPI_ANY_TAG ? MV_ANY : transfer.tag;
     if (transfer.call != 0)
-        return mv_note_event(MV_EVENT_TRANSFER, &transfer, sizeof transfer, &transfer.time,
-                             &mv_recorder.n_transfers);
-    return mv_note_event(MV_EVENT_TRANSFER, &transfer, offsetof(MvTransferEvent, call),
-                         &transfer.time, &mv_recorder.n_transfers);
+        return note(MV_EVENT_TRANSFER, &transfer, sizeof transfer, &transfer.time,
+                    &mv_recorder.n_transfers);
+    return note(MV_EVENT_TRANSFER, &transfer, offsetof(MvTransferEvent, call), &transfer.time,
+                &mv_recorder.n_transfers);
 }
 
 void mv_note_mark(MvEventKind kind, uint32_t number)
@@ -57,7 +63,7 @@ void mv_note_mark(MvEventKind kind, uint32_t number)
     MvMarkEvent mark = {.number = number};
 
     if (number != 0)
-        mv_note_event(kind, &mark, sizeof mark, &mark.time, NULL);
+        note(kind, &mark, sizeof mark, &mark.time, NULL);
 }
 
 /* A receive that is too small for its message still takes it. */
@@ -88,7 +94,7 @@ void mv_note_end(uint32_t number, int result, const MPI_Status *status)
     }
 
     MvReceivedEvent event = {0, bytes_in(status), status->MPI_SOURCE, status->MPI_TAG, number};
-    mv_note_event(MV_EVENT_RECEIVED, &event, sizeof event, &event.time, NULL);
+    note(MV_EVENT_RECEIVED, &event, sizeof event, &event.time, NULL);
 }
 
 void mv_note_unrecorded(const char *function)

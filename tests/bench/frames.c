@@ -145,7 +145,8 @@ int main(int argc, char **argv)
             continue;
         lap(&bench);
 
-        g_autoptr(MvFigure) figure = bench.figure = mv_figure_new(playback, view);
+        g_autoptr(MvFigure) figure = mv_figure_new(playback, view);
+        bench.figure = figure;
         bench.frame = mv_frame(WIDTH, HEIGHT, 0);
         draw(&bench, times);
         printf("{\"view\": \"%s\", \"load\": %.1f", mv_view_names[view], loading);

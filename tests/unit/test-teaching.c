@@ -24,16 +24,16 @@ static void test_expressions(void)
 {
     static const struct {
         const char *words;
-        int rank;
         const char *part;
+        int rank;
         guint n_messages;
     } cases[] = {
-        {"reduce ranks=4", 0, "10 = ((1+2)+(3+4))\nIt comes from the inputs of ranks 0–3", 3},
-        {"reduce ranks=3 algorithm=linear op=max values=5,-7,6", 0, "6 = ((5 max (-7)) max 6)", 2},
-        {"allreduce ranks=4 op=concat values=a,b,c,d", 3, "abcd = ((a·b)·(c·d))", 3},
-        {"broadcast", 7, "42\nIt comes from the input of rank 0. Its way: 0 → 4 → 6 → 7.", 3},
-        {"reduce ranks=128", 0, "8256 = (((136+392)+(648+904))+", 127},
-        {"reduce ranks=100000 algorithm=pipeline", 0, "ranks 0–99999", 99999},
+        {"reduce ranks=4", "10 = ((1+2)+(3+4))\nIt comes from the inputs of ranks 0–3", 0, 3},
+        {"reduce ranks=3 algorithm=linear op=max values=5,-7,6", "6 = ((5 max (-7)) max 6)", 0, 2},
+        {"allreduce ranks=4 op=concat values=a,b,c,d", "abcd = ((a·b)·(c·d))", 3, 3},
+        {"broadcast", "42\nIt comes from the input of rank 0. Its way: 0 → 4 → 6 → 7.", 7, 3},
+        {"reduce ranks=128", "8256 = (((136+392)+(648+904))+", 0, 127},
+        {"reduce ranks=100000 algorithm=pipeline", "ranks 0–99999", 0, 99999},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

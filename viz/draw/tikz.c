@@ -47,12 +47,15 @@ static void append_stroke_style(GString *tikz, cairo_t *cr)
     g_string_append_c(tikz, ']');
 }
 
+static const char *word_before(cairo_path_data_type_t type, int point)
+{
+    if (type == CAIRO_PATH_CURVE_TO)
+        return point == 1 ? " .. controls" : point == 2 ? " and" : " ..";
+    return type == CAIRO_PATH_MOVE_TO ? "\n" : " --";
+}
+
 void mv_tikz_path(GString *tikz, cairo_t *cr, MvTikzUse use)
 {
-    static const char *const before[][3] = {
-        [CAIRO_PATH_MOVE_TO] = {"\n"},
-        [CAIRO_PATH_LINE_TO] = {" --"},
-        [CAIRO_PATH_CURVE_TO] = {" .. controls", " and", " .."}};
     cairo_path_t *path = cairo_copy_path(cr);
 
     if (use == MV_TIKZ_CLIP)
@@ -69,7 +72,7 @@ void mv_tikz_path(GString *tikz, cairo_t *cr, MvTikzUse use)
         if (part->header.type == CAIRO_PATH_CLOSE_PATH)
             g_string_append(tikz, " -- cycle");
         for (int k = 1; k < part->header.length; k++)
-            append_point(g_string_append(tikz, before[part->header.type][k - 1]), cr,
+            append_point(g_string_append(tikz, word_before(part->header.type, k)), cr,
                          part[k].point.x, part[k].point.y);
     }
     g_string_append(tikz, ";\n");

@@ -164,11 +164,11 @@ void mv_install_actions(MvParts *parts)
 {
 #define PLAIN(key, function, type)                                                                 \
     {                                                                                              \
-        .name = key, .activate = function, .parameter_type = type                                  \
+        .name = (key), .activate = (function), .parameter_type = (type)                            \
     }
 #define SWITCH(key)                                                                                \
     {                                                                                              \
-        .name = key, .state = "false"                                                              \
+        .name = (key), .state = "false"                                                            \
     }
     static const GActionEntry entries[] = {
         PLAIN("step", step, NULL),

@@ -97,7 +97,7 @@ static void fill_table(Dialog *dialog)
     for (guint i = 0; i < cells->len; i++) {
         GtkWidget *label = gtk_label_new(cells->pdata[i]);
 
-        gtk_label_set_xalign(GTK_LABEL(label), i % n_columns >= 2);
+        gtk_label_set_xalign(GTK_LABEL(label), i % n_columns >= 2 ? 1.0F : 0.0F);
         gtk_widget_add_css_class(label, i < n_columns ? "step-heading" : "story");
         gtk_grid_attach(dialog->table, label, (int)(i % n_columns), (int)(i / n_columns), 1, 1);
     }

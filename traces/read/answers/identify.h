@@ -23,9 +23,9 @@ typedef struct {
     const char *counts; /* for uneven blocks, or NULL */
 } MvHint;
 
-/* Returns MvMatch records, the likeliest first. `hint` may be NULL; so may `memory`, which spares
+/* Returns MvMatch records, the likeliest first. `given` may be NULL; so may `memory`, which spares
  * the work for repeats. */
-GArray *mv_identify(const MvSubject *subject, const MvHint *hint, GHashTable *memory);
+GArray *mv_identify(const MvSubject *subject, const MvHint *given, GHashTable *memory);
 GHashTable *mv_identify_new_memory(void);
 
 /* "k-nomial with radix 4" */

@@ -4,6 +4,8 @@
 
 #define LINE (MV_CHART_TEXT * 1.5)
 
+enum { CLASSROOM_RANKS = 64 };
+
 static MvSpan find_span(double low, double high, double pitch, int64_t n, double thinnest)
 {
     int64_t stride = 1;
@@ -25,6 +27,11 @@ MvSpan mv_chart_rows(const MvView *view, int64_t n, double thinnest)
 {
     return find_span(view->screen.top - view->origin.y, view->screen.bottom - view->origin.y,
                      view->pitch.y, n, thinnest);
+}
+
+double mv_chart_thinnest(int n_ranks, double usual)
+{
+    return n_ranks <= CLASSROOM_RANKS ? 4 : usual;
 }
 
 static double label_width(int n_ranks)
@@ -95,13 +102,12 @@ void mv_draw_heading(const MvPen *pen, const MvView *view, double left, double r
                      const char *text, bool bold)
 {
     MvRect box = mv_chart_rect(view, (MvRect){left, 0, right, 0});
-    double width = mv_pen_take_text(pen, text, MV_CHART_TEXT, bold);
     MvPoint at = {mv_rect_centre(box).x, view->screen.top - LINE * (line + 0.6)};
 
+    mv_pen_take_text(pen, text, MV_CHART_TEXT, bold);
     if (isinf(left))
         mv_pen_draw_text(pen, at, 1, pen->palette->faint_ink);
-    else if (at.x >= view->screen.left && at.x <= view->screen.right &&
-             (line == 0 || width <= mv_rect_width(box) + 8))
+    else if (at.x >= view->screen.left && at.x <= view->screen.right)
         mv_pen_draw_text(pen, at, 0.5, bold ? pen->palette->ink : pen->palette->faint_ink);
 }
 

@@ -326,7 +326,8 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
 {
     const Lanes *lanes = self;
     const MvTrace *trace = lanes->playback->trace;
-    MvSpan rows = mv_chart_rows(view, trace->n_ranks, THINNEST_LANE);
+    MvSpan rows =
+        mv_chart_rows(view, trace->n_ranks, mv_chart_thinnest(trace->n_ranks, THINNEST_LANE));
     Drawing drawing = {lanes,
                        trace,
                        pen,

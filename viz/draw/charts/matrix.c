@@ -248,19 +248,22 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
 {
     Matrix *matrix = self;
     const MvTrace *trace = matrix->playback->trace;
-    double thinnest = MAX(THINNEST, MAX(frame->width, frame->height) / (SIDE - 8));
+    double thinnest = MAX(mv_chart_thinnest(trace->n_ranks, THINNEST),
+                          MAX(frame->width, frame->height) / (SIDE - 8));
     MvSpan rows = mv_chart_rows(view, trace->n_ranks, thinnest);
     MvSpan columns = mv_chart_columns(view, 0, trace->n_ranks, thinnest);
 
     update(matrix, rows, columns,
            trace->first_message[MIN(frame->moment.step, trace->last_step) + 1]);
     draw_names(matrix, pen, view);
-    mv_draw_rows(pen, matrix->playback, frame, view,
-                 matrix->placement != NULL ? matrix->placement->ranks : NULL, false);
     mv_pen_clip(pen, mv_rect_grow(view->screen, 1));
     draw_grid(matrix, pen, view, rows);
     if (columns.first != rows.first || columns.end != rows.end)
         draw_grid(matrix, pen, view, columns);
+    mv_pen_unclip(pen);
+    mv_draw_rows(pen, matrix->playback, frame, view,
+                 matrix->placement != NULL ? matrix->placement->ranks : NULL, false);
+    mv_pen_clip(pen, mv_rect_grow(view->screen, 1));
 
     g_autofree char *most =
         mv_describe_bytes((uint64_t)draw_bins(matrix, pen, frame, view, rows, columns));

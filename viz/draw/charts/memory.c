@@ -4,7 +4,7 @@
 #include "describe-message.h"
 
 #define THINNEST 9.0
-#define NARROWEST_WITH_TEXT 20.0
+#define NARROWEST_WITH_TEXT 14.0
 
 enum { MAX_SINGLE_ELEMENTS = 64, MAX_STRIPES = 16, MANY_RANKS = 4096, MAX_CELL_VALUES = 4 };
 
@@ -124,12 +124,14 @@ static void draw_block(const Drawing *drawing, const Block *block, const char *t
         }
     }
     if (block->is_new)
-        mv_pen_outline(pen, rect, 0, pen->palette->ink, has_room_for_text(block) ? 2 : 1);
+        mv_pen_outline(pen, rect, 0, pen->palette->ink,
+                       MIN(mv_rect_width(rect), mv_rect_height(rect)) >= 20 ? 2 : 1);
     if (text != NULL && has_room_for_text(block)) {
         rect.top += is_numbered ? 8 : 0;
-        mv_pen_fit_text(pen, text, (MvPoint){mv_rect_width(rect) - 5, mv_rect_height(rect)},
-                        CLAMP(MIN(mv_rect_height(rect) * 0.55, mv_rect_width(rect) * 0.42), 10, 24),
-                        9, false);
+        mv_pen_fit_text(
+            pen, text,
+            (MvPoint){MAX(mv_rect_width(rect) - 5, NARROWEST_WITH_TEXT), mv_rect_height(rect)},
+            CLAMP(MIN(mv_rect_height(rect) * 0.55, mv_rect_width(rect) * 0.42), 10, 24), 9, false);
         mv_pen_draw_text(pen, mv_rect_centre(rect), 0.5, pen->palette->ink);
     }
     mv_pen_offer(pen, block->rect, block->pick);
@@ -253,6 +255,30 @@ static void draw_marks(const Drawing *drawing)
     }
 }
 
+/* From the right: the name of a narrow buffer pushes the one before it aside. */
+static void draw_headings(const Memory *memory, const MvPen *pen, const MvView *view)
+{
+    bool is_program = memory->playback->trace->is_program;
+    double limit = view->screen.right + 14;
+
+    for (int buffer = MV_N_BUFFERS; buffer-- > 0;) {
+        const char *name = is_program ? _("Received") : mv_buffer_name((MvBuffer)buffer);
+        double start = memory->start[buffer];
+        MvRect box =
+            mv_chart_rect(view, (MvRect){start, 0, start + (double)memory->n_columns[buffer], 0});
+        if (mv_rect_width(box) <= 0)
+            continue;
+
+        double width = mv_pen_take_text(pen, name, MV_CHART_TEXT, true);
+        double x = MIN(mv_rect_centre(box).x, limit - width / 2);
+        double column = (x - view->origin.x) / view->pitch.x;
+
+        mv_draw_heading(pen, view, column, column, 1, name, true);
+        mv_draw_numbers(pen, view, start, memory->n_columns[buffer], is_program, memory->unit);
+        limit = x - width / 2 - 10;
+    }
+}
+
 static const char *caption_of(const Memory *memory)
 {
     if (memory->playback->trace->is_program)
@@ -271,21 +297,14 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
     const MvTrace *trace = memory->playback->trace;
     const Drawing drawing = {memory, pen, frame, view,
                              trace->n_ranks > MANY_RANKS ? 4 : MAX_STRIPES};
-    MvSpan rows = mv_chart_rows(view, trace->n_ranks, THINNEST - 2);
+    MvSpan rows =
+        mv_chart_rows(view, trace->n_ranks, mv_chart_thinnest(trace->n_ranks, THINNEST - 2));
     bool is_sample = rows.stride > 1 || (view->pitch.x < THINNEST && memory->width > 1);
     g_autofree char *caption = g_strjoin(
         " ", caption_of(memory), is_sample ? _("This is a sample; zoom in for all.") : NULL, NULL);
 
     mv_draw_rows(pen, memory->playback, frame, view, NULL, true);
-    for (MvBuffer buffer = 0; buffer < MV_N_BUFFERS; buffer++) {
-        if (memory->n_columns[buffer] == 0)
-            continue;
-        mv_draw_heading(pen, view, memory->start[buffer],
-                        memory->start[buffer] + (double)memory->n_columns[buffer], 1,
-                        trace->is_program ? _("Received") : mv_buffer_name(buffer), true);
-        mv_draw_numbers(pen, view, memory->start[buffer], memory->n_columns[buffer],
-                        trace->is_program, memory->unit);
-    }
+    draw_headings(memory, pen, view);
     mv_draw_caption(pen, frame, view, caption);
     mv_pen_clip(pen, mv_rect_grow(view->screen, 2));
     for (int64_t row = rows.first; row < rows.end; row += rows.stride)

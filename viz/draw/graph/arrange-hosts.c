@@ -1,56 +1,114 @@
-/* Ranks in a box for each host, side by side, and hosts in a box for each switch. */
+/* Ranks in a box for each host, side by side, and hosts in a box for each switch. Many hosts go on
+ * several shelves. */
 #include "layout.h"
 
 /* In cells. The boxes are deeper at the bottom, where their labels go. */
 #define SWITCH_GAP 0.14
 #define LABEL_DEPTH 0.2
+#define SHELF_GAP 0.7
 
-/* Enough rows for a picture about twice as wide as high, but no more than a host can fill. */
-static int count_rows(const MvPlacement *placement, int n_ranks)
+enum { MOST_HOSTS_ON_ONE_SHELF = 16 };
+
+typedef struct {
+    const MvTrace *trace;
+    int n_rows; /* in a host */
+    double width;
+    MvPoint next;
+    bool runs_left; /* Every other shelf does, so that neighbours stay close when they merge. */
+} Shelves;
+
+/* The rows for a picture of n cells that is about twice as wide as high. */
+static int count_rows(int n)
 {
-    return MIN(placement->most_ranks, 1 << (int)lround(log2(n_ranks / 2.0 + 0.5) / 2));
+    return 1 << (int)lround(log2(n / 2.0 + 0.5) / 2);
 }
 
-static const char *name_of(const char **names, int rank, const char *otherwise)
+static int count_columns(const Shelves *shelves, int first_host, int end_host)
 {
-    return names != NULL && names[rank] != NULL ? names[rank] : otherwise;
+    const int *first_rank = shelves->trace->placement->first_rank;
+    int n = 0;
+
+    for (int host = first_host; host < end_host; host++)
+        n += (first_rank[host + 1] - first_rank[host] - 1) / shelves->n_rows + 1;
+    return n;
+}
+
+static void make_room(Shelves *shelves, double width)
+{
+    if (shelves->next.x > 0 && shelves->next.x + width > shelves->width) {
+        shelves->next = (MvPoint){0, shelves->next.y + shelves->n_rows + SHELF_GAP};
+        shelves->runs_left = !shelves->runs_left;
+    }
+}
+
+static const char *name_of(const MvTrace *trace, const char **names, int host)
+{
+    return names != NULL ? names[trace->placement->ranks[trace->placement->first_rank[host]]]
+                         : NULL;
+}
+
+static MvRect place_host(MvLayout *layout, Shelves *shelves, int host)
+{
+    const MvPlacement *placement = shelves->trace->placement;
+    const char *name = name_of(shelves->trace, shelves->trace->hosts, host);
+    int first = placement->first_rank[host];
+    int n_columns = count_columns(shelves, host, host + 1);
+
+    make_room(shelves, n_columns);
+
+    MvPoint at = shelves->next;
+    at.x = shelves->runs_left ? shelves->width - at.x - n_columns : at.x;
+    for (int i = 0; first + i < placement->first_rank[host + 1]; i++) {
+        int column = i / shelves->n_rows;
+
+        layout->places[first + i] = (MvPlace){
+            {at.x + column, at.y + i % shelves->n_rows}, placement->ranks[first + i], 1, NULL};
+    }
+
+    MvRegion box = {{at.x - 0.45, at.y - 0.5, at.x + n_columns - 0.55,
+                     at.y + shelves->n_rows - 0.5 + LABEL_DEPTH},
+                    name != NULL ? name : _("unknown host"),
+                    false};
+    g_array_append_val(layout->regions, box);
+    shelves->next.x += n_columns;
+    return box.cells;
+}
+
+static void place_switch(MvLayout *layout, Shelves *shelves, int first_host, int end_host)
+{
+    const char *name = name_of(shelves->trace, shelves->trace->switches, first_host);
+    int n_columns = count_columns(shelves, first_host, end_host);
+
+    make_room(shelves, n_columns);
+
+    MvRect cells = place_host(layout, shelves, first_host);
+    for (int host = first_host + 1; host < end_host; host++)
+        cells = mv_rect_union(cells, place_host(layout, shelves, host));
+    if (name == NULL)
+        return;
+    cells.bottom += LABEL_DEPTH;
+    g_array_append_vals(layout->regions,
+                        &(MvRegion){mv_rect_grow(cells, SWITCH_GAP / 2), name, true}, 1);
+    shelves->next.x += n_columns > shelves->width ? shelves->width : SWITCH_GAP;
 }
 
 void mv_arrange_hosts(MvLayout *layout, const MvTrace *trace)
 {
     const MvPlacement *placement = trace->placement;
-    int n_rows = count_rows(placement, trace->n_ranks);
-    double x = 0;
-    double switch_start = 0;
+    Shelves shelves = {
+        trace, MIN(placement->most_ranks, count_rows(trace->n_ranks)), HUGE_VAL, {0, 0}};
 
-    for (int host = 0; host < placement->n_hosts; host++) {
-        int first = placement->first_rank[host];
-        int n = placement->first_rank[host + 1] - first;
-        int n_columns = (n + n_rows - 1) / n_rows;
-        const char *switch_name = name_of(trace->switches, placement->ranks[first], NULL);
+    if (placement->n_hosts > MOST_HOSTS_ON_ONE_SHELF && trace->n_ranks > MV_NEVER_MERGED_RANKS) {
+        shelves.n_rows = count_rows(placement->most_ranks);
 
-        for (int i = 0; i < n; i++) {
-            int column = i / n_rows;
+        double area = count_columns(&shelves, 0, placement->n_hosts) * (shelves.n_rows + SHELF_GAP);
+        /* Racks and hosts tend to come in powers of two, and their gaps need room too. */
+        shelves.width = 1.03 * exp2(round(log2(2 * area) / 2));
+    }
+    for (int host = 0; host < placement->n_hosts;) {
+        int end = placement->first_host[placement->switch_of[host] + 1];
 
-            layout->places[first + i] =
-                (MvPlace){{x + column, i % n_rows}, placement->ranks[first + i], 1, NULL};
-        }
-
-        MvRegion box = {{x - 0.45, -0.5, x + n_columns - 0.55, n_rows - 0.5 + LABEL_DEPTH},
-                        name_of(trace->hosts, placement->ranks[first], _("unknown host")),
-                        false};
-        g_array_append_val(layout->regions, box);
-        x += n_columns;
-        if (host + 1 < placement->first_host[placement->switch_of[host] + 1])
-            continue;
-
-        box.cells.left = switch_start - 0.45;
-        box.cells.bottom += LABEL_DEPTH;
-        if (switch_name != NULL)
-            g_array_append_vals(
-                layout->regions,
-                &(MvRegion){mv_rect_grow(box.cells, SWITCH_GAP / 2), switch_name, true}, 1);
-        x += switch_name != NULL ? SWITCH_GAP : 0;
-        switch_start = x;
+        place_switch(layout, &shelves, host, end);
+        host = end;
     }
 }

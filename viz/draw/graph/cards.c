@@ -203,19 +203,22 @@ static void draw_wide_card(const Card *card, MvRect inside)
                          pen->palette->faint_ink);
         inside.top += size * 0.8;
     }
-    draw_contents(card, inside);
+    if (mv_rect_height(inside) >= SMALLEST_TEXT - 2)
+        draw_contents(card, inside);
 }
 
 static void draw_narrow_card(const Card *card, MvRect inside)
 {
     double x = mv_rect_centre(inside).x;
-    double third = mv_rect_height(inside) / 3;
+    bool has_contents = mv_rect_height(inside) >= 3 * SMALLEST_TEXT;
+    double line = mv_rect_height(inside) / (has_contents ? 3 : 2);
 
-    draw_decimal(card, (MvPoint){x, inside.top + third * 0.6}, 0.5, mv_rect_width(inside));
-    draw_contents(card, (MvRect){inside.left, inside.top + third * 1.1, inside.right,
-                                 inside.bottom - third * 0.9});
-    mv_draw_glyph(card->pen, card->state, (MvPoint){x, inside.bottom - third * 0.45},
-                  MIN(third * 0.6, 9));
+    draw_decimal(card, (MvPoint){x, inside.top + line * 0.6}, 0.5, mv_rect_width(inside));
+    if (has_contents)
+        draw_contents(card, (MvRect){inside.left, inside.top + line * 1.1, inside.right,
+                                     inside.bottom - line * 0.9});
+    mv_draw_glyph(card->pen, card->state, (MvPoint){x, inside.bottom - line * 0.4},
+                  MIN(line * 0.6, 9));
 }
 
 static double corner_radius(const MvScene *scene)

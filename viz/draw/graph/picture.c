@@ -64,6 +64,21 @@ static void draw_regions(const MvScene *scene, const MvPen *pen)
     }
 }
 
+static void explain_merging(const MvScene *scene, const MvPen *pen)
+{
+    g_autofree char *text =
+        g_strdup_printf(_("A bar is up to %d ranks, with a band for each state; zoom in for all."),
+                        1 << scene->level);
+    MvRect screen = scene->view.screen;
+
+    mv_pen_fit_text(pen, text, (MvPoint){mv_rect_width(screen) - 16, 20}, 12, 9, false);
+
+    MvRect box = {screen.left, screen.bottom - 20, screen.left + mv_pen_text_size(pen).x + 16,
+                  screen.bottom};
+    mv_pen_rect(pen, box, pen->palette->paper);
+    mv_pen_draw_text(pen, mv_rect_centre(box), 0.5, pen->palette->faint_ink);
+}
+
 static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvView *view)
 {
     MvScene *scene = &((MvPicture *)self)->scene;
@@ -79,6 +94,8 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
     if (scene->layout->tree_places != NULL)
         mv_draw_subtrees(scene, pen);
     mv_draw_wires(&wiring, pen);
+    if (scene->layout->tree_places != NULL)
+        mv_label_subtrees(scene, pen);
     if (scene->level == 0)
         mv_draw_arrows(&wiring, pen);
     mv_draw_nodes(scene, pen);
@@ -86,6 +103,8 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
         mv_draw_arrows(&wiring,
                        &(MvPen){pen->cr, pen->palette, pen->text, pen->font, pen->tikz, NULL});
     mv_draw_payloads(scene, pen, &wiring, frame->progress);
+    if (scene->level > 0)
+        explain_merging(scene, pen);
 }
 
 static char *describe(void *self, int rank)

@@ -29,22 +29,16 @@ static void draw_other_edges(const MvScene *scene, const MvPen *pen, int label)
     }
 }
 
-static void draw_order(const MvScene *scene, const MvPen *pen, int label, MvRect halo)
+static double halo_margin(const MvScene *scene)
 {
-    g_autofree char *text = g_strdup_printf(_("order %d"), mv_floor_log(label));
-    double size = CLAMP(scene->card.y * 0.2, 11, 20);
-
-    mv_pen_take_text(pen, text, size, false);
-    mv_pen_draw_text(
-        pen, (MvPoint){halo.left + 2, halo.bottom + size * 0.75}, 0,
-        mv_colour_mix(pen->palette->faint_ink, pen->palette->paper, scene->layout->unfolding));
+    return MIN(scene->card.x, scene->card.y) * 0.13 + 1;
 }
 
 void mv_draw_subtrees(const MvScene *scene, const MvPen *pen)
 {
     const MvNode *nodes = (const void *)scene->nodes->data;
     bool has_edges = scene->level == 0 && !mv_scene_is_crowded(scene);
-    double margin = MIN(scene->card.x, scene->card.y) * 0.13 + 1;
+    double margin = halo_margin(scene);
 
     for (guint i = 0; has_edges && i < scene->nodes->len; i++) {
         int label = nodes[i].block;
@@ -68,7 +62,25 @@ void mv_draw_subtrees(const MvScene *scene, const MvPen *pen)
             continue;
         mv_pen_rounded_path(pen, halo, has_edges ? 2 * margin : 0);
         mv_pen_fill(pen, tint_of(scene, pen, label, 0.3));
-        if (mv_is_power_of_two(label) && scene->level == 0 && scene->card.x >= 38)
-            draw_order(scene, pen, label, halo);
+    }
+}
+
+void mv_label_subtrees(const MvScene *scene, const MvPen *pen)
+{
+    double size = CLAMP(scene->card.y * 0.2, 11, 20);
+
+    if (scene->level > 0 || scene->card.x < 38 || scene->layout->unfolding > 0.5)
+        return;
+    for (int label = 1; label < scene->layout->n_places; label *= 2) {
+        g_autofree char *text = g_strdup_printf(_("order %d"), mv_floor_log(label));
+        MvRect halo = mv_rect_grow(mv_scene_rect(scene, label), halo_margin(scene));
+        double width = mv_pen_take_text(pen, text, size, false);
+        MvRect tab = {halo.left, halo.bottom - 2, halo.left + width + 8, halo.bottom + size * 1.3};
+
+        if (!mv_rects_overlap(tab, scene->view.screen))
+            continue;
+        mv_pen_rounded_path(pen, tab, 4);
+        mv_pen_fill(pen, tint_of(scene, pen, label, 0.3));
+        mv_pen_draw_text(pen, mv_rect_centre(tab), 0.5, pen->palette->ink);
     }
 }

@@ -4,3 +4,6 @@
 
 /* Behind the cube view's cards: the cube's other edges, and a tint for each subtree of the root. */
 void mv_draw_subtrees(const MvScene *scene, const MvPen *pen);
+
+/* Their orders, which go over the lines. */
+void mv_label_subtrees(const MvScene *scene, const MvPen *pen);
