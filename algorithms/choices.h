@@ -49,7 +49,8 @@ typedef struct {
 typedef struct {
     const char *key;
     const char *placeholder;
-    const char *help; /* untranslated */
+    const char *help;  /* untranslated */
+    const char *usual; /* the default, if it is a number that depends on nothing */
 } MvChoiceInfo;
 
 extern const MvChoiceInfo mv_choices[MV_N_CHOICES];

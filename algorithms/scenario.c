@@ -20,11 +20,11 @@ static const char *chosen(const Chooser *chooser, MvChoice choice, const char *o
     return chooser->choices.text[choice] != NULL ? chooser->choices.text[choice] : otherwise;
 }
 
-/* `number` holds the default. */
+/* `number` holds the default, unless the choice has a usual value. */
 static bool choose_number(const Chooser *chooser, MvChoice choice, const char *what, int64_t min,
                           int64_t max, int64_t *number)
 {
-    const char *text = chooser->choices.text[choice];
+    const char *text = chosen(chooser, choice, mv_choices[choice].usual);
 
     return text == NULL || mv_parse_whole(what, text, min, max, number, chooser->problem);
 }
@@ -98,7 +98,7 @@ static bool choose_sizes(const Chooser *chooser)
 {
     MvScenario *scenario = chooser->scenario;
     const char *counts = chosen(chooser, MV_CHOICE_COUNTS, NULL);
-    int64_t n_ranks = MV_DEFAULT_RANKS;
+    int64_t n_ranks = 0;
     int64_t root = 0;
     int64_t count = scenario->collective->default_count;
 
@@ -135,19 +135,21 @@ static bool choose_sizes(const Chooser *chooser)
 static bool choose_tuning(const Chooser *chooser)
 {
     MvScenario *scenario = chooser->scenario;
-    int64_t shift = 1;
-    int64_t arity = 4;
+    bool has_fanout = (scenario->algorithm->choices & MV_TAKES(FANOUT)) != 0;
+    int64_t shift = 0;
+    int64_t radix = 0;
+    int64_t fanout = 0;
     int64_t segment = 0;
 
     if (!choose_number(chooser, MV_CHOICE_SHIFT, _("The shift"), -MV_MAX_RANKS, MV_MAX_RANKS,
                        &shift) ||
-        !choose_number(chooser, MV_CHOICE_RADIX, _("The radix"), 2, MAX_ARITY, &arity) ||
-        !choose_number(chooser, MV_CHOICE_FANOUT, _("The fan-out"), 1, MAX_ARITY, &arity) ||
+        !choose_number(chooser, MV_CHOICE_RADIX, _("The radix"), 2, MAX_ARITY, &radix) ||
+        !choose_number(chooser, MV_CHOICE_FANOUT, _("The fan-out"), 1, MAX_ARITY, &fanout) ||
         !choose_number(chooser, MV_CHOICE_SEGMENT, _("The segment size"), 0, MV_MAX_BUFFER_ELEMENTS,
                        &segment))
         return false;
     scenario->shift = (int)shift;
-    scenario->arity = (int)arity;
+    scenario->arity = (int)(has_fanout ? fanout : radix);
     scenario->segment = (uint32_t)segment;
     return true;
 }

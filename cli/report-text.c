@@ -118,7 +118,7 @@ static void print_steps(const MvPlayback *playback)
         if (congestion > 1)
             printf(_("  Up to %d messages share a link.\n"), congestion);
         for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)
-            print_message(playback, i);
+            print_message(playback, mv_playback_told_instead(playback, i));
     }
 }
 

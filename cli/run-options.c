@@ -166,10 +166,12 @@ bool mv_run_request_parse(MvRunRequest *request, MvUsage usage, char **argv, GEr
         mv_options_number("--timeout", typed.timeout, 1, G_MAXINT, &run->timeout, error) &&
         choose_hosts(request, &typed, error) &&
         (request->own_rank > 0 || mv_choose_switches(run, typed.switches, error));
-    request->n_usual_ranks = run->launched                    ? n_launched
-                             : request->machines != NULL      ? (int)request->machines->slots->len
-                             : mv_slurm_allocation_size() > 0 ? mv_slurm_allocation_size()
-                                                              : MV_DEFAULT_RANKS;
+    request->n_usual_ranks =
+        run->launched               ? n_launched
+        : request->machines != NULL ? (int)request->machines->slots->len
+        : mv_slurm_allocation_size() > 0
+            ? mv_slurm_allocation_size()
+            : (int)g_ascii_strtoll(mv_choices[MV_CHOICE_RANKS].usual, NULL, 10);
     return is_valid;
 }
 

@@ -3,6 +3,7 @@ engine_user_lib = static_library(
   'engine-user',
   files(
     'check/cases.c',
+    'user/capacity.c',
     'user/command.c',
     'user/compare/compare.c',
     'user/compare/crossovers.c',

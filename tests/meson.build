@@ -28,6 +28,7 @@ helpers = []
 if adwaita_dep.found()
   executable('frames', 'bench/frames.c', dependencies: [engine_user_dep, draw_dep], build_by_default: false)
   helpers += executable('drag-source', 'system/drag-source.c', dependencies: adwaita_dep)
+  helpers += executable('monkey', 'system/monkey.c', dependencies: window_dep)
 endif
 if mpi_dep.found()
   helpers += shared_module('faults', 'system/faults.c', dependencies: mpi_dep)
@@ -64,7 +65,7 @@ endif
 
 # The system's Python comes first, since only it has the distribution's pyatspi.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['answers', 'catalogue', 'check', 'cli', 'cluster', 'export', 'install', 'lecture', 'otf2', 'record', 'run', 'window']
+foreach name : ['answers', 'catalogue', 'check', 'cli', 'cluster', 'export', 'install', 'lecture', 'otf2', 'record', 'run', 'stress', 'window']
   test(
     name,
     python,

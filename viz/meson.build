@@ -63,8 +63,10 @@ resources_lib = static_library(
   dependencies: gio_dep,
 )
 
-window_program_dep = declare_dependency(
-  sources: files(
+window_dependencies = [draw_dep, engine_user_dep, adwaita_dep]
+window_lib = static_library(
+  'window',
+  files(
     'window/actions.c',
     'window/call-list.c',
     'window/canvas-input.c',
@@ -83,7 +85,6 @@ window_program_dep = declare_dependency(
     'window/keys.c',
     'window/legend.c',
     'window/lesson-bar.c',
-    'window/main.c',
     'window/predict-bar.c',
     'window/preferences.c',
     'window/scenario-panel.c',
@@ -95,7 +96,14 @@ window_program_dep = declare_dependency(
     'window/viewer.c',
     'window/window.c',
   ),
-  compile_args: desktop_api_args,
-  link_whole: resources_lib,
-  dependencies: [draw_dep, engine_user_dep, adwaita_dep],
+  c_args: desktop_api_args,
+  dependencies: window_dependencies,
 )
+window_dep = declare_dependency(
+  compile_args: desktop_api_args,
+  include_directories: 'window',
+  link_with: window_lib,
+  link_whole: resources_lib,
+  dependencies: window_dependencies,
+)
+window_program_dep = declare_dependency(sources: files('window/main.c'), dependencies: window_dep)

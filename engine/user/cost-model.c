@@ -13,6 +13,15 @@ static double *parameter(MvCostModel *model, MvChoice choice)
     return parameters[choice - MV_CHOICE_TS];
 }
 
+MvCostModel mv_usual_cost_model(void)
+{
+    MvCostModel model = {.kind = MV_MODEL_TS_TW};
+
+    for (MvChoice choice = MV_CHOICE_TS; choice < MV_N_CHOICES; choice++)
+        *parameter(&model, choice) = g_ascii_strtod(mv_choices[choice].usual, NULL);
+    return model;
+}
+
 MvChoiceSet mv_cost_model_choices(MvModelKind kind)
 {
     if (kind == MV_MODEL_TS_TW)
@@ -37,7 +46,7 @@ static bool choose_kind(MvCostModel *model, const MvChoices *choices, GError **e
 
 bool mv_cost_model_parse(MvCostModel *model, const MvChoices *choices, GError **error)
 {
-    *model = MV_DEFAULT_COST_MODEL;
+    *model = mv_usual_cost_model();
     if (!choose_kind(model, choices, error))
         return false;
     for (MvChoice choice = MV_CHOICE_TS; choice < MV_N_CHOICES; choice++) {

@@ -19,7 +19,7 @@ typedef struct {
     double byte_gap;
 } MvCostModel;
 
-#define MV_DEFAULT_COST_MODEL ((MvCostModel){MV_MODEL_TS_TW, 10, 1, 0, 2500, 1500, 1000, 6})
+MvCostModel mv_usual_cost_model(void);
 
 /* Naming a parameter of LogGP chooses that model. */
 bool mv_cost_model_parse(MvCostModel *model, const MvChoices *choices, GError **error);

@@ -47,7 +47,7 @@ const char *mv_check_against_simulation(const MvTrace *run, const MvScenario *sc
     MvScenario as_run = *scenario;
     as_run.placement = run->placement;
 
-    g_autoptr(MvTrace) model = mv_simulate(&as_run, MV_DEFAULT_COST_MODEL, false, NULL, NULL);
+    g_autoptr(MvTrace) model = mv_simulate(&as_run, mv_usual_cost_model(), false, NULL, NULL);
     MvSamples samples;
 
     if (model == NULL || !mv_samples_init(&samples, model, 0, 0))

@@ -38,43 +38,6 @@ void mv_scenario_free(MvScenario *scenario)
     g_free(scenario);
 }
 
-bool mv_check_size(const MvScenario *scenario, bool summary_only, GError **error)
-{
-    MvSize size = mv_survey(scenario);
-    unsigned long long n_messages = size.n_messages;
-    unsigned long long limit = summary_only ? MV_MAX_SUMMARY_MESSAGES : MV_MAX_MESSAGES;
-
-    if (n_messages > limit)
-        return mv_reject(
-            error,
-            n_messages <= MV_MAX_SUMMARY_MESSAGES
-                ? _("This call has %llu messages, and a trace holds %llu; choose fewer "
-                    "ranks, or simulate it with --summary and no file.")
-                : _("This call has %llu messages, and the limit is %llu; choose fewer "
-                    "ranks or another algorithm."),
-            n_messages, limit);
-    if (size.n_rounds > MV_MAX_STEPS)
-        return mv_reject(error,
-                         _("This call has %lld steps, and the limit is %d; choose fewer ranks or "
-                           "longer segments."),
-                         (long long)size.n_rounds, MV_MAX_STEPS);
-    if (size.most_scratch > MV_MAX_BUFFER_ELEMENTS)
-        return mv_reject(error,
-                         _("A rank would need %llu elements of scratch space, and the limit is %d; "
-                           "choose a smaller count."),
-                         (unsigned long long)size.most_scratch, MV_MAX_BUFFER_ELEMENTS);
-
-    /* Few steps mean few messages, but every rank still handles every block. */
-    unsigned long long n_blocks =
-        (unsigned long long)scenario->n_ranks * (unsigned long long)scenario->n_ranks;
-    return summary_only || scenario->collective->values != MV_VALUES_BLOCK_A_PAIR ||
-           n_blocks <= MV_MAX_MESSAGES ||
-           mv_reject(error,
-                     _("This call moves %llu blocks, and a trace holds %d; choose fewer ranks, or "
-                       "simulate it with --summary and no file."),
-                     n_blocks, MV_MAX_MESSAGES);
-}
-
 /* Every rank's first send comes before any rank's second, as it would in time. */
 static const uint32_t *order_sends(Simulation *simulation)
 {

@@ -32,6 +32,10 @@ class Output(Case):
         self.assertIn("rank 2: abcd", text)
         self.assertIn("Simulated", text)
 
+    def test_combines_are_told_in_their_order(self):
+        text = self.mpiviz("simulate reduce --algorithm binary -n 7").stdout
+        self.assertLess(text.index("2 + 6 = 8"), text.index("8 + 4 = 12"))
+
     def test_show_repeats_what_simulate_printed(self):
         for form in "", "--json", "--summary", "--json --summary":
             printed = self.mpiviz(f"simulate scatter -n 6 --root 4 --th 2.5 -o s.mpiviz {form}")
@@ -110,6 +114,7 @@ class BadInput(Case):
             ("simulate bcast -o -", "name of a file"),
             ("simulate allgather -n 6", "choose ring, which works here"),
             ("simulate allreduce --algorithm ring -n 65536", "8589803520 messages"),
+            ("simulate allreduce --algorithm ring -n 65536", "It would fit on 4096 ranks"),
             ("simulate bcast --tw 0,5", "such as 2.5"),
             ("simulate allreduce -n 4194304", "92274688 messages"),
             ("simulate allreduce -n 64 --count 100000000", "the limits are"),

@@ -92,7 +92,7 @@ MvTrace *simulate(const char *format, ...)
     va_end(arguments);
 
     g_autoptr(MvScenario) scenario = try_scenario(words, NULL);
-    MvTrace *trace = mv_simulate(scenario, MV_DEFAULT_COST_MODEL, false, NULL, &error);
+    MvTrace *trace = mv_simulate(scenario, mv_usual_cost_model(), false, NULL, &error);
     g_assert_no_error(error);
     return trace;
 }

@@ -147,7 +147,7 @@ static void test_loggp(void)
 {
     static const int cases[][3] = {
         {8, 1, 16500}, {8, 1024, 34914}, {1024, 1, 55000}, {1024, 1024, 116380}};
-    MvCostModel model = MV_DEFAULT_COST_MODEL;
+    MvCostModel model = mv_usual_cost_model();
 
     model.kind = MV_MODEL_LOGGP;
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {

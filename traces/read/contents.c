@@ -4,6 +4,8 @@
 
 #include "describe-program.h"
 
+enum { MAX_REORDERED = 64 };
+
 /* A rank's memory just before one of its actions, being written out as text. */
 typedef struct {
     const MvPlayback *playback;
@@ -286,22 +288,65 @@ static bool uses(const MvTrace *trace, const MvWorkRecord *work, const MvRange *
     return range == NULL;
 }
 
-char *mv_playback_combination(const MvPlayback *playback, int rank, int step,
-                              const MvRange *operand, uint32_t max_values, char **result)
+/* The action, or UINT32_MAX. */
+static uint32_t find_combine(const MvPlayback *playback, int rank, int step, const MvRange *operand)
 {
     uint32_t end = mv_playback_next_action(playback, rank, (MvMoment){step, MV_PHASE_DONE});
 
     for (uint32_t i = mv_playback_next_action(playback, rank, (MvMoment){step, MV_PHASE_ARRIVED});
          i < end; i++) {
         const MvWorkRecord *work = mv_trace_work(playback->trace, playback->actions[i].index);
-        if (work->kind != MV_WORK_COMBINE || !uses(playback->trace, work, operand))
-            continue;
 
-        g_autofree char *left = range_text(playback, rank, i, work->left, max_values);
-        g_autofree char *right = range_text(playback, rank, i, work->right, max_values);
-        if (result != NULL)
-            *result = range_text(playback, rank, i + 1, work->target, max_values);
-        return g_strdup_printf("%s %s %s", left, mv_op_symbols[playback->trace->op], right);
+        if (work->kind == MV_WORK_COMBINE && uses(playback->trace, work, operand))
+            return i;
     }
-    return NULL;
+    return UINT32_MAX;
+}
+
+char *mv_playback_combination(const MvPlayback *playback, int rank, int step,
+                              const MvRange *operand, uint32_t max_values, char **result)
+{
+    uint32_t i = find_combine(playback, rank, step, operand);
+    if (i == UINT32_MAX)
+        return NULL;
+
+    const MvWorkRecord *work = mv_trace_work(playback->trace, playback->actions[i].index);
+    g_autofree char *left = range_text(playback, rank, i, work->left, max_values);
+    g_autofree char *right = range_text(playback, rank, i, work->right, max_values);
+    if (result != NULL)
+        *result = range_text(playback, rank, i + 1, work->target, max_values);
+    return g_strdup_printf("%s %s %s", left, mv_op_symbols[playback->trace->op], right);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+size_t mv_playback_told_instead(const MvPlayback *playback, size_t index)
+{
+    const MvTrace *trace = playback->trace;
+    const MvMessage *message = mv_trace_message(trace, index);
+    uint32_t first = trace->first_message[message->step];
+    uint32_t end = trace->first_message[message->step + 1];
+    uint64_t keys[MAX_REORDERED];
+    size_t n = 0;
+    size_t place = 0;
+
+    if (end - first > MAX_REORDERED)
+        return index;
+    for (uint32_t i = first; i < end; i++) {
+        const MvMessage *other = mv_trace_message(trace, i);
+
+        if (other->to != message->to)
+            continue;
+        place += i < index;
+        keys[n++] = (uint64_t)find_combine(playback, other->to, (int)other->step,
+                                           mv_trace_range(trace, other->target))
+                        << 32 |
+                    i;
+    }
+    qsort(keys, n, sizeof *keys, compare_keys);
+    return (uint32_t)keys[place];
 }

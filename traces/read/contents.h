@@ -38,3 +38,7 @@ static inline char *mv_playback_use_of(const MvPlayback *playback, const MvMessa
                                                        target, max_values, result)
                              : NULL;
 }
+
+/* The message to tell of in this one's place, so that a rank that combines several in a short step
+ * is told in the order in which it computes. */
+size_t mv_playback_told_instead(const MvPlayback *playback, size_t index);

@@ -193,7 +193,7 @@ char *mv_narrate_step(const MvPlayback *playback, int step)
         append_crowding(text, trace, step);
     for (size_t i = first; i < first + told; i++) {
         g_string_append(text, text->len > 0 ? "\n" : "");
-        append_message(text, playback, i);
+        append_message(text, playback, mv_playback_told_instead(playback, i));
     }
     if (told < n) {
         g_autofree char *bytes = mv_describe_bytes(bytes_in_step(trace, step));

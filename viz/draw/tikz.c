@@ -143,7 +143,7 @@ char *mv_tikz_document(const char *picture, double width, double height)
     return g_strdup_printf(
         "%% To use this in your own document, copy the tikzpicture.\n"
         "\\documentclass{article}\n\\usepackage{tikz}\n"
-        "\\pdfpagewidth=%.2fpt \\pdfpageheight=%.2fpt \\hoffset=-1in \\voffset=-1in\n"
+        "\\paperwidth=%.2fpt \\paperheight=%.2fpt \\hoffset=-1in \\voffset=-1in\n"
         "\\begin{document}\n\\shipout\\hbox{%%\n"
         "\\begin{tikzpicture}[x=%gpt,y=-%gpt,line cap=round,line join=round,\n"
         "  every node/.style={anchor=base,inner sep=0,font=\\fontsize{10}{12}\\sffamily}]\n"

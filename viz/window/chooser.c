@@ -191,6 +191,13 @@ static void mv_chooser_set_property(GObject *object, guint id, const GValue *val
         make_typed(MV_CHOOSER(object));
 }
 
+/* What was being typed when the window closed is dropped. */
+static void mv_chooser_unroot(GtkWidget *widget)
+{
+    g_clear_handle_id(&MV_CHOOSER(widget)->typing_timer, g_source_remove);
+    GTK_WIDGET_CLASS(mv_chooser_parent_class)->unroot(widget);
+}
+
 static void mv_chooser_dispose(GObject *object)
 {
     MvChooser *self = MV_CHOOSER(object);
@@ -208,6 +215,7 @@ static void mv_chooser_class_init(MvChooserClass *klass)
 
     object_class->set_property = mv_chooser_set_property;
     object_class->dispose = mv_chooser_dispose;
+    widget_class->unroot = mv_chooser_unroot;
     g_object_class_install_property(
         object_class, PROP_CAPTION,
         g_param_spec_string("caption", NULL, NULL, NULL, G_PARAM_WRITABLE));

@@ -260,15 +260,8 @@ static void show_default_values(MvScenarioPanel *self, const MvTrace *trace)
 
 static void show_choices(MvScenarioPanel *self, const MvChoices *choices)
 {
-    static const char *const defaults[MV_N_CHOICES] = {
-        [MV_CHOICE_RANKS] = "8",      [MV_CHOICE_ROOT] = "0",        [MV_CHOICE_SHIFT] = "1",
-        [MV_CHOICE_RADIX] = "4",      [MV_CHOICE_FANOUT] = "4",      [MV_CHOICE_SEGMENT] = "0",
-        [MV_CHOICE_TS] = "10",        [MV_CHOICE_TW] = "1",          [MV_CHOICE_TH] = "0",
-        [MV_CHOICE_LATENCY] = "2500", [MV_CHOICE_OVERHEAD] = "1500", [MV_CHOICE_GAP] = "1000",
-        [MV_CHOICE_BYTE_GAP] = "6"};
-
     for (MvChoice i = 0; i < MV_N_CHOICES; i++) {
-        set(self, i, choices->text[i] != NULL ? choices->text[i] : defaults[i]);
+        set(self, i, choices->text[i] != NULL ? choices->text[i] : mv_choices[i].usual);
         if (i == MV_CHOICE_COLLECTIVE || i == MV_CHOICE_RANKS)
             offer_algorithms_and_roots(self);
     }
@@ -354,7 +347,8 @@ static void mv_scenario_panel_init(MvScenarioPanel *self)
     mv_chooser_set_placeholder(self->choosers[MV_CHOICE_SEED], _("none: the next ranks"));
     show_choices(self, &(MvChoices){0});
     for (int i = 0; i < MV_N_CHOICES; i++) {
-        g_signal_connect_swapped(self->choosers[i], "chosen", G_CALLBACK(on_chosen), self);
+        g_signal_connect_object(self->choosers[i], "chosen", G_CALLBACK(on_chosen), self,
+                                G_CONNECT_SWAPPED);
         if (i != MV_CHOICE_VALUES && i != MV_CHOICE_COUNTS)
             mv_chooser_expect_number(self->choosers[i]);
     }

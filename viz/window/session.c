@@ -88,9 +88,10 @@ void mv_session_set_problem(MvSession *self, const char *problem)
 static void put_beside(MvSession *self, MvLoaded *loaded)
 {
     MvLoaded *old = self->beside;
+    bool is_at_end = self->step == mv_session_end(self);
 
     self->beside = loaded;
-    self->step = MIN(self->step, mv_session_end(self));
+    self->step = is_at_end ? mv_session_end(self) : MIN(self->step, mv_session_end(self));
     g_signal_emit(self, signals[BESIDE], 0);
     g_clear_pointer(&old, mv_loaded_free);
     mv_session_go_to(self, self->step);

@@ -89,13 +89,17 @@ static void on_loaded(MvViewer *self)
                                (const char *[]){"badge", kind, NULL});
 }
 
-static void name_side(GtkLabel *label, const MvTrace *trace)
+/* The heading already names the call on the left. */
+static void name_side(MvViewer *self, GtkLabel *label, MvPanel side)
 {
+    const MvTrace *trace = mv_session_side(self->session, side)->trace;
     g_autofree char *origin = mv_describe_origin(trace);
     g_autofree char *call = mv_describe_call(trace);
     g_autofree char *time = mv_describe_time(trace, trace->totals.time);
-    g_autofree char *name = g_strjoin(
-        " · ", trace->is_program ? call : mv_describe_fact(trace, "algorithm"), origin, time, NULL);
+    const char *parts[] = {trace->is_program ? call : mv_describe_fact(trace, "algorithm"), origin,
+                           time, NULL};
+    g_autofree char *name =
+        g_strjoinv(" · ", (char **)parts + (trace->is_program && side == MV_MAIN));
 
     gtk_label_set_text(label, name);
 }
@@ -111,8 +115,8 @@ static void on_beside(MvViewer *self)
     gtk_widget_queue_draw(GTK_WIDGET(self->main_canvas));
     if (difference == NULL)
         return;
-    name_side(self->main_name, mv_session_playback(self->session)->trace);
-    name_side(self->beside_name, mv_session_side(self->session, MV_BESIDE)->trace);
+    name_side(self, self->main_name, MV_MAIN);
+    name_side(self, self->beside_name, MV_BESIDE);
     gtk_label_set_text(self->difference_label, difference->description);
     gtk_widget_set_sensitive(self->difference_button, difference->step > 0);
 }

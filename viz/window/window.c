@@ -185,6 +185,13 @@ static void update_view_buttons(MvWindow *self)
     let_labels_shrink(self->footer);
 }
 
+/* A lesson chooses its own calls, and needs the room. */
+static void update_call_list(MvWindow *self)
+{
+    mv_call_list_set_hidden(self->call_list, mv_parts_is_on(&self->parts, "present") ||
+                                                 mv_lesson_bar_showing(self->lesson_bar) != NULL);
+}
+
 static void update_presenting(MvWindow *self)
 {
     bool presents = mv_parts_is_on(&self->parts, "present");
@@ -194,7 +201,7 @@ static void update_presenting(MvWindow *self)
 
     for (size_t i = 0; i < G_N_ELEMENTS(tools); i++)
         gtk_widget_set_visible(tools[i], !presents);
-    mv_call_list_set_hidden(self->call_list, presents);
+    update_call_list(self);
     (presents ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(window, "presenting");
     (is_blank ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(window, "blank");
     gtk_widget_set_opacity(self->content, !is_blank);
@@ -365,6 +372,8 @@ static void mv_window_init(MvWindow *self)
     for (MvPanel side = 0; side < MV_N_PANELS; side++)
         g_signal_connect_swapped(mv_viewer_canvas(self->viewer, side), "drawn",
                                  G_CALLBACK(on_drawn), self);
+    g_signal_connect_swapped(self->lesson_bar, "notify::visible", G_CALLBACK(update_call_list),
+                             self);
     g_signal_connect(self, "action-state-changed", G_CALLBACK(on_state_changed), NULL);
     gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(mv_viewer_canvas(self->viewer, MV_MAIN)));
 }
@@ -376,4 +385,9 @@ GtkWindow *mv_window_new(GtkApplication *application, MvShowing *showing)
     self->parts.opening = showing;
     mv_director_show(&self->parts, showing);
     return GTK_WINDOW(self);
+}
+
+MvParts *mv_window_parts(MvWindow *self)
+{
+    return &self->parts;
 }

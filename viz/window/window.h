@@ -3,12 +3,11 @@
 
 #include <adwaita.h>
 
-#include "showing.h"
-
-#include "session.h"
+#include "parts.h"
 
 #define MV_TYPE_WINDOW (mv_window_get_type())
 G_DECLARE_FINAL_TYPE(MvWindow, mv_window, MV, WINDOW, AdwApplicationWindow)
 
 /* Takes over the showing. */
 GtkWindow *mv_window_new(GtkApplication *application, MvShowing *showing);
+MvParts *mv_window_parts(MvWindow *self);

@@ -171,6 +171,7 @@ static void add_number(MvCommand *command, const char *name, int64_t number)
 static void add_scenario(MvCommand *command, const MvTrace *trace)
 {
     MvChoices choices = mv_trace_choices(trace);
+    MvCostModel model = mv_usual_cost_model();
     g_autoptr(MvTrace) usual = mv_trace_new();
     g_autoptr(MvScenario) first = mv_scenario_new(&(MvChoices){{choices.text[0]}}, NULL);
     g_autoptr(MvScenario) plain =
@@ -180,7 +181,7 @@ static void add_scenario(MvCommand *command, const MvTrace *trace)
         mv_scenario_tell_choices(plain, mv_trace_set_fact, usual);
     if (first != NULL)
         mv_trace_set_fact(usual, "algorithm", first->algorithm->name);
-    mv_cost_model_tell(&MV_DEFAULT_COST_MODEL, mv_trace_set_fact, usual);
+    mv_cost_model_tell(&model, mv_trace_set_fact, usual);
     g_ptr_array_add(command->arguments, g_strdup(choices.text[MV_CHOICE_COLLECTIVE]));
     for (MvChoice choice = MV_CHOICE_ALGORITHM; choice < MV_N_CHOICES; choice++)
         if (choices.text[choice] != NULL &&

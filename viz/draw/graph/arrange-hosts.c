@@ -95,8 +95,8 @@ static void place_switch(MvLayout *layout, Shelves *shelves, int first_host, int
 void mv_arrange_hosts(MvLayout *layout, const MvTrace *trace)
 {
     const MvPlacement *placement = trace->placement;
-    Shelves shelves = {
-        trace, MIN(placement->most_ranks, count_rows(trace->n_ranks)), HUGE_VAL, {0, 0}};
+    Shelves shelves = {trace, MIN(placement->most_ranks, count_rows(trace->n_ranks)),
+                       .width = HUGE_VAL};
 
     if (placement->n_hosts > MOST_HOSTS_ON_ONE_SHELF && trace->n_ranks > MV_NEVER_MERGED_RANKS) {
         shelves.n_rows = count_rows(placement->most_ranks);
