@@ -158,12 +158,13 @@ bool mv_command_compare(char **argv, GError **error)
                        N_("Draw the plot as NAME.svg, .png, .pdf or .tex"), "FILE"),
         {0},
     };
-    const MvUsage usage = {
-        MV_OPTIONS_SCENARIO | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY | MV_OPTIONS_CALL |
-            MV_OPTIONS_MORE_OPERANDS,
-        "COLLECTIVE",
-        "mpiviz compare allreduce -n 8 -o plot.svg\n  mpiviz compare a.mpiviz b.mpiviz", entries,
-        NULL};
+    const MvUsage usage = {MV_OPTIONS_SCENARIO | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY |
+                               MV_OPTIONS_CALL | MV_OPTIONS_MORE_OPERANDS,
+                           "COLLECTIVE",
+                           "mpiviz compare allreduce -n 8 -o plot.svg\n  mpiviz compare bcast "
+                           "--algorithm linear,binomial --measure\n"
+                           "  mpiviz compare a.mpiviz b.mpiviz",
+                           entries, NULL};
 
     if (!mv_run_request_parse(&request, usage, argv, error))
         return false;

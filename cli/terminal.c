@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "programs.h"
 #include "trace-file.h"
 
 enum { BAR_WIDTH = 40, PATIENCE_US = 300000, REDRAW_US = 100000 };
@@ -74,7 +75,10 @@ MvTrace *mv_load_with_bar(const char *path, GError **error)
 {
     gint64 due = g_get_monotonic_time() + PATIENCE_US;
     const MvWatch watch = {NULL, isatty(STDERR_FILENO) ? draw_import : NULL, &due};
-    MvTrace *trace = mv_trace_load_watched(path, &watch, error);
+    g_autofree char *example = g_file_test(path, G_FILE_TEST_EXISTS)
+                                   ? NULL
+                                   : mv_program_find_shipped("traces/examples", path, ".mpiviz");
+    MvTrace *trace = mv_trace_load_watched(example != NULL ? example : path, &watch, error);
 
     mv_erase_bar();
     return trace;

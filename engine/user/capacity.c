@@ -20,20 +20,23 @@ static char *describe_excess(const MvScenario *scenario, bool summary_only)
                     "ranks or another algorithm."),
             n_messages, limit);
     if (size.n_rounds > MV_MAX_STEPS)
-        return g_strdup_printf(_("This call has %lld steps, and the limit is %d; choose fewer ranks or "
-                           "longer segments."),
-                         (long long)size.n_rounds, MV_MAX_STEPS);
+        return g_strdup_printf(
+            _("This call has %lld steps, and the limit is %d; choose fewer ranks or "
+              "longer segments."),
+            (long long)size.n_rounds, MV_MAX_STEPS);
     if (size.most_scratch > MV_MAX_BUFFER_ELEMENTS)
-        return g_strdup_printf(_("A rank would need %llu elements of scratch space, and the limit is %d; "
-                           "choose a smaller count."),
-                         (unsigned long long)size.most_scratch, MV_MAX_BUFFER_ELEMENTS);
+        return g_strdup_printf(
+            _("A rank would need %llu elements of scratch space, and the limit is %d; "
+              "choose a smaller count."),
+            (unsigned long long)size.most_scratch, MV_MAX_BUFFER_ELEMENTS);
 
     /* Few steps mean few messages, but every rank still handles every block. */
     if (!summary_only && scenario->collective->values == MV_VALUES_BLOCK_A_PAIR &&
         n_blocks > MV_MAX_MESSAGES)
-        return g_strdup_printf(_("This call moves %llu blocks, and a trace holds %d; choose fewer ranks, or "
-                       "simulate it with --summary and no file."),
-                     n_blocks, MV_MAX_MESSAGES);
+        return g_strdup_printf(
+            _("This call moves %llu blocks, and a trace holds %d; choose fewer ranks, or "
+              "simulate it with --summary and no file."),
+            n_blocks, MV_MAX_MESSAGES);
     return NULL;
 }
 

@@ -108,7 +108,8 @@ static bool is_control(GtkWidget *widget)
 {
     return MV_IS_CANVAS(widget) || GTK_IS_TEXT(widget) || GTK_IS_DROP_DOWN(widget) ||
            GTK_IS_SCALE(widget) || GTK_IS_LIST_BOX_ROW(widget) || GTK_IS_COLUMN_VIEW(widget) ||
-           (GTK_IS_BUTTON(widget) && gtk_actionable_get_action_name(GTK_ACTIONABLE(widget)) == NULL);
+           (GTK_IS_BUTTON(widget) &&
+            gtk_actionable_get_action_name(GTK_ACTIONABLE(widget)) == NULL);
 }
 
 static void gather_controls(GtkWidget *widget, GPtrArray *controls)
@@ -196,7 +197,11 @@ static gboolean act(void *application)
         press_key();
     }
     /* Some actions share a frame, and some wait for work to end. */
-    g_timeout_add_full(G_PRIORITY_LOW, one_in(40) ? 400 : one_in(2) ? 15 : 0, act, application, NULL);
+    g_timeout_add_full(G_PRIORITY_LOW,
+                       one_in(40)  ? 400
+                       : one_in(2) ? 15
+                                   : 0,
+                       act, application, NULL);
     return G_SOURCE_REMOVE;
 }
 

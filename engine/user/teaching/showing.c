@@ -6,25 +6,16 @@
 #include "names.h"
 #include "programs.h"
 
-static char *existing(const char *folder, const char *name, const char *suffix)
-{
-    g_autofree char *file = g_strconcat(name, suffix, NULL);
-    g_autofree char *path = folder != NULL && !g_path_is_absolute(name)
-                                ? g_build_filename(folder, file, NULL)
-                                : g_strdup(file);
-
-    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
-}
-
 static char *find_file(const char *folder, const char *name)
 {
-    g_autofree char *examples = mv_program_find_data("traces/examples");
-    g_autofree char *lessons = mv_program_find_data("traces/lessons");
-    char *path = existing(folder, name, "");
+    g_autofree char *path = folder != NULL && !g_path_is_absolute(name)
+                                ? g_build_filename(folder, name, NULL)
+                                : g_strdup(name);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_steal_pointer(&path);
 
-    if (path == NULL && examples != NULL)
-        path = existing(examples, name, ".mpiviz");
-    return path == NULL && lessons != NULL ? existing(lessons, name, ".lesson") : path;
+    char *example = mv_program_find_shipped("traces/examples", name, ".mpiviz");
+    return example != NULL ? example : mv_program_find_shipped("traces/lessons", name, ".lesson");
 }
 
 static bool is_collective(const char *name)
