@@ -5,7 +5,7 @@ void mv_halving_init(MvHalving *halving, int n_steps, bool takes_part, uint32_t 
     *halving = (MvHalving){.n_steps = n_steps, .takes_part = takes_part, .ends = {count}};
 }
 
-void mv_halving_set_step(MvHalving *halving, int step, int peer, bool keeps_upper, uint32_t middle)
+static void set_step(MvHalving *halving, int step, int peer, bool keeps_upper, uint32_t middle)
 {
     halving->peers[step] = peer;
     halving->keeps_upper[step] = keeps_upper;
@@ -15,8 +15,7 @@ void mv_halving_set_step(MvHalving *halving, int step, int peer, bool keeps_uppe
 
 void mv_halving_set_even_step(MvHalving *halving, int step, int peer, bool keeps_upper)
 {
-    mv_halving_set_step(halving, step, peer, keeps_upper,
-                        (halving->starts[step] + halving->ends[step]) / 2);
+    set_step(halving, step, peer, keeps_upper, (halving->starts[step] + halving->ends[step]) / 2);
 }
 
 void mv_halving_init_even(MvHalving *halving, const MvFold *fold, int corner, uint32_t count)
@@ -38,8 +37,8 @@ void mv_halving_init_blocks(MvHalving *halving, const MvPieces *blocks, const Mv
         int bit = highest_first ? half : 1 << step;
         uint32_t middle = mv_piece_start(blocks, mv_fold_first_rank(fold, first_corner + half));
 
-        mv_halving_set_step(halving, step, mv_fold_rank(fold, fold->corner ^ bit),
-                            (fold->corner & bit) != 0, middle);
+        set_step(halving, step, mv_fold_rank(fold, fold->corner ^ bit), (fold->corner & bit) != 0,
+                 middle);
         first_corner += (fold->corner & bit) != 0 ? half : 0;
     }
 }

@@ -18,7 +18,6 @@ typedef struct {
 } MvHalving;
 
 void mv_halving_init(MvHalving *halving, int n_steps, bool takes_part, uint32_t count);
-void mv_halving_set_step(MvHalving *halving, int step, int peer, bool keeps_upper, uint32_t middle);
 
 /* Cuts a window in the middle. */
 void mv_halving_set_even_step(MvHalving *halving, int step, int peer, bool keeps_upper);

@@ -114,9 +114,17 @@ static bool is_control(GtkWidget *widget)
 
 static void gather_controls(GtkWidget *widget, GPtrArray *controls)
 {
-    if (!gtk_widget_get_mapped(widget) || !gtk_widget_is_sensitive(widget) ||
+    if (!gtk_widget_get_visible(widget) || !gtk_widget_is_sensitive(widget) ||
         ADW_IS_HEADER_BAR(widget))
         return;
+    /* Popovers are used unopened: GTK 4.8 keeps a tooltip's timer for one whose window has gone. */
+    if (GTK_IS_MENU_BUTTON(widget)) {
+        if (gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(widget)) == NULL)
+            gather_controls(
+                gtk_popover_get_child(gtk_menu_button_get_popover(GTK_MENU_BUTTON(widget))),
+                controls);
+        return;
+    }
     if (is_control(widget)) {
         for (int weight = MV_IS_CANVAS(widget) ? 6 : 1; weight > 0; weight--)
             g_ptr_array_add(controls, widget);

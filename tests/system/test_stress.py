@@ -4,11 +4,9 @@ import os
 import shutil
 from pathlib import Path
 
-os.environ["SCREEN_SIZE"] = "1920x1200"  # With no window manager, nothing keeps a menu on screen.
-
-import window  # noqa: E402
-import harness  # noqa: E402
-from harness import BUILD, MPIVIZ, TESTS, Case, needs, processes_naming, wait_until  # noqa: E402
+import window
+import harness
+from harness import BUILD, MPIVIZ, TESTS, Case, needs, processes_naming, wait_until
 
 MONKEY = Path(os.environ.get("MPIVIZ_SANITIZED_BUILD", BUILD)).resolve() / "tests" / "monkey"
 SEEDS = int(os.environ.get("MPIVIZ_STRESS_SEEDS", 1))
@@ -30,8 +28,7 @@ class Stress(Case):
         files = self.gather_files()
         scratch = self.folder / "tmp"
         scratch.mkdir()
-        # GTK 4.8 complains if a window goes while one of its tooltips is due.
-        self.call("xdotool", "mousemove", 1919, 1199)
+        self.call("xdotool", "mousemove", 9999, 9999)  # So that no tooltip is due; see monkey.c.
         for seed in range(1, SEEDS + 1):
             with self.subTest(seed=seed):
                 self.call(MONKEY, MPIVIZ, seed, ACTIONS, *files, env={

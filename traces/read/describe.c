@@ -38,7 +38,7 @@ char *mv_describe_call(const MvTrace *trace)
     return g_string_free(text, FALSE);
 }
 
-const char *mv_describe_source(const MvTrace *trace)
+static const char *describe_source(const MvTrace *trace)
 {
     if (!trace->measured)
         return _("Simulated");
@@ -56,7 +56,7 @@ const char *mv_describe_source(const MvTrace *trace)
 
 char *mv_describe_origin(const MvTrace *trace)
 {
-    return g_strjoin(", ", mv_describe_source(trace),
+    return g_strjoin(", ", describe_source(trace),
                      !trace->complete           ? _("incomplete")
                      : mv_trace_is_wrong(trace) ? _("wrong result")
                                                 : NULL,
@@ -149,7 +149,7 @@ char *mv_describe_provenance(const MvTrace *trace)
     GString *text = g_string_new(NULL);
     if (!mv_trace_fact_is(trace, "source", "otf2"))
         mv_append_sentence(text, _("%s with %s on %s."),
-                           trace->is_program ? _("Recorded") : mv_describe_source(trace),
+                           trace->is_program ? _("Recorded") : describe_source(trace),
                            mv_describe_fact(trace, "library"), mv_describe_fact(trace, "date"));
     else if (mv_trace_is_modelled(trace))
         mv_append_sentence(text,

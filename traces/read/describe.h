@@ -10,9 +10,6 @@ const char *mv_describe_fact(const MvTrace *trace, const char *key);
 /* "Reduce (sum) on 8 ranks, root 0" */
 char *mv_describe_call(const MvTrace *trace);
 
-/* "Simulated" or "Measured over MPI" */
-const char *mv_describe_source(const MvTrace *trace);
-
 /* The same, and then "incomplete" or "wrong result" if it is so. */
 char *mv_describe_origin(const MvTrace *trace);
 
