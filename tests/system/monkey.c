@@ -117,6 +117,9 @@ static void gather_controls(GtkWidget *widget, GPtrArray *controls)
     if (!gtk_widget_get_visible(widget) || !gtk_widget_is_sensitive(widget) ||
         ADW_IS_HEADER_BAR(widget))
         return;
+    /* libadwaita 1.2 frees a toast too soon if it is closed while it still slides in. */
+    if (g_str_equal(gtk_widget_get_css_name(widget), "toast"))
+        return;
     /* Popovers are used unopened: GTK 4.8 keeps a tooltip's timer for one whose window has gone. */
     if (GTK_IS_MENU_BUTTON(widget)) {
         if (gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(widget)) == NULL)
