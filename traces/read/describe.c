@@ -8,7 +8,8 @@ void mv_append_sentence(GString *text, const char *format, ...)
 {
     va_list arguments;
 
-    if (text->len > 0 && text->str[text->len - 1] != '\n')
+    if (text->len > 0 && text->str[text->len - 1] != '\n' &&
+        !g_str_has_suffix(text->str + MAX(text->len, 3) - 3, "。"))
         g_string_append_c(text, ' ');
     va_start(arguments, format);
     g_string_append_vprintf(text, format, arguments);

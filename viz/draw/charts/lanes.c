@@ -339,7 +339,7 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
                        rows.stride > 1};
 
     mv_draw_heading(pen, view, 0, lanes->n_cells, 1,
-                    !lanes->in_time               ? _("Step")
+                    !lanes->in_time               ? _("Steps")
                     : mv_trace_is_modelled(trace) ? _("Modelled time")
                                                   : _("Measured time"),
                     true);
