@@ -5,7 +5,7 @@
 
 const MvChoiceInfo mv_choices[MV_N_CHOICES] = {
     {"collective", NULL, NULL, NULL},
-    {"algorithm", "NAME", N_("One that 'mpiviz list' names (default: the first)"), NULL},
+    {"algorithm", "NAME", N_("One that “mpiviz list” names (default: the first)"), NULL},
     {"topology", "NAME",
      N_("hypercube, ring, mesh, torus, torus-3d, tree or full (default: the algorithm's own)"),
      NULL},

@@ -65,7 +65,7 @@ endif
 
 # The system's Python comes first, since only it has the distribution's pyatspi.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['answers', 'catalogue', 'check', 'cli', 'cluster', 'docs', 'export', 'install', 'lecture', 'otf2', 'record', 'run', 'stress', 'window']
+foreach name : ['answers', 'catalogue', 'check', 'cli', 'cluster', 'docs', 'export', 'install', 'lecture', 'otf2', 'record', 'run', 'stress', 'translations', 'window']
   test(
     name,
     python,

@@ -99,7 +99,7 @@ static void explain_no_trace(const MvLaunch *launch, GError **error)
         mv_reject(error, "%s", launch->refusal);
     else if (launch->timed_out)
         mv_fail(error,
-                _("The job did not reach its first call within %d seconds; check the hosts and "
+                _("The job did not reach its first call within %d s; check the hosts and "
                   "the queue, or raise --timeout."),
                 mv_run_timeout(launch->options));
     else if (launch->started)

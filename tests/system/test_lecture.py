@@ -135,7 +135,7 @@ class Exercises(LectureCase):
             self.click_card(rank)
         entry = ui.find(self.app, "Your Guess", "text")
         ui.wait_until(lambda: ui.text(entry) == "0>4")
-        self.press("Check", "Step 1: all right")
+        self.press("Check", "Step 1: all correct")
         self.press("Next Step", "^Who sends to whom in step 2")
         self.type_into("Your Guess", "0>2 1>3")
         self.see("1 right, 1 wrong, 1 missed.\nWrong: 1 → 3. Rank 1 has nothing to send yet")

@@ -107,9 +107,9 @@ static char *judge(const char *typed)
 static void test_predictions(void)
 {
     static const char *const cases[][2] = {
-        {"0>2, 4>6", "Step 2: all right."},
-        {" 4 → 6; 0 to 2, 0-2", "all right"},
-        {"2<0 6 <- 4", "all right"},
+        {"0>2, 4>6", "Step 2: all correct."},
+        {" 4 → 6; 0 to 2, 0-2", "all correct"},
+        {"2<0 6 <- 4", "all correct"},
         {"0<>2",
          "1 right, 1 wrong, 1 missed.\nWrong: 2 → 0. It goes the other way.\nMissed: 4 → 6."},
         {"1>3", "Rank 1 has nothing to send yet"},

@@ -1,4 +1,5 @@
 #include "check.h"
+#include "describe-program.h"
 #include "describe.h"
 
 /* What is as plain as it can be goes without saying. */
@@ -39,16 +40,22 @@ static void append_algorithm(GString *text, const MvGrade *grade)
 
 static void append_cost(GString *text, const MvGrade *grade)
 {
-    mv_append_sentence(text, _("On %d ranks"), grade->largest.n_ranks);
+    g_autofree char *bytes = mv_describe_bytes(grade->bytes);
+    g_autofree char *fewest_bytes = mv_describe_bytes(grade->fewest_bytes.value);
+
+    mv_append_sentence(text, ngettext("On %d rank", "On %d ranks", (gulong)grade->largest.n_ranks),
+                       grade->largest.n_ranks);
     if (grade->scope.collective != MV_BARRIER)
         mv_append_sentence(text, _("with a count of %u"), grade->largest.count);
-    mv_append_sentence(
-        text,
-        _("it takes %llu steps, one message at a time, and sends %llu bytes. The best "
-          "known are %llu steps (%s) and %llu bytes (%s)."),
-        (unsigned long long)grade->steps, (unsigned long long)grade->bytes,
-        (unsigned long long)grade->fewest_steps.value, grade->fewest_steps.name,
-        (unsigned long long)grade->fewest_bytes.value, grade->fewest_bytes.name);
+    mv_append_sentence(text,
+                       ngettext("it takes %llu step, one message at a time, and sends %s.",
+                                "it takes %llu steps, one message at a time, and sends %s.", grade->steps),
+                       (unsigned long long)grade->steps, bytes);
+    mv_append_sentence(text,
+                       ngettext("The best known are %llu step (%s) and %s (%s).",
+                                "The best known are %llu steps (%s) and %s (%s).", grade->fewest_steps.value),
+                       (unsigned long long)grade->fewest_steps.value, grade->fewest_steps.name,
+                       fewest_bytes, grade->fewest_bytes.name);
 }
 
 char *mv_describe_grade(const MvGrade *grade)
@@ -56,7 +63,7 @@ char *mv_describe_grade(const MvGrade *grade)
     GString *text = g_string_new(NULL);
 
     if (grade->failures->len == 0)
-        g_string_printf(text, _("%s passed all %zu cases."), grade->function, grade->n_cases);
+        g_string_printf(text, ngettext("%s passed its %zu case.", "%s passed all %zu cases.", grade->n_cases), grade->function, grade->n_cases);
     else
         g_string_printf(text, _("%s failed."), grade->function);
     for (guint i = 0; i < grade->failures->len; i++) {

@@ -189,7 +189,7 @@ static void explain_stop(Grader *grader)
     else
         fail(grader, grader->evidence->timed_out ? MV_FAILURE_DEADLOCK : MV_FAILURE_CRASH, true,
              grader->evidence->timed_out
-                 ? g_strdup_printf(_("rank %d was still looping or computing after %d seconds."),
+                 ? g_strdup_printf(_("rank %d was still looping or computing after %d s."),
                                    MAX(busy, 0), grader->evidence->request->timeout)
                  : g_strdup(_("the job ended in the middle of the call.")));
 }

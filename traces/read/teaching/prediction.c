@@ -171,7 +171,7 @@ char *mv_judge_guesses(const MvPlayback *playback, int step, GArray *guesses)
             append_miss(mistakes, playback, i);
     }
     if (mistakes->len == 0)
-        return g_strdup_printf(_("Step %d: all right."), step);
+        return g_strdup_printf(_("Step %d: all correct."), step);
     return g_strdup_printf(_("Step %d: %u right, %u wrong, %u missed.%s"), step, n[MV_GUESS_RIGHT],
                            n[MV_GUESS_WRONG], n[MV_GUESS_MISSED], mistakes->str);
 }
