@@ -85,7 +85,12 @@ bool mv_cost_is_exact(const MvScenario *scenario)
            (needed & ~conditions_met(scenario)) == 0;
 }
 
-static MvProblem list_conditions(MvConditions conditions)
+__attribute__((format_arg(1))) static const char *say(const char *text, MvLanguage language)
+{
+    return language == MV_IN_ENGLISH ? text : _(text);
+}
+
+static MvProblem list_conditions(MvConditions conditions, MvLanguage language)
 {
     static const char *const phrases[MV_N_CONDITIONS] = {
         N_("the number of ranks is a power of two"),
@@ -109,34 +114,35 @@ static MvProblem list_conditions(MvConditions conditions)
         size_t used = strlen(list.text);
 
         if ((conditions >> i & 1) != 0)
-            snprintf(list.text + used, sizeof list.text - used, "%s%s", used > 0 ? _(" and ") : "",
-                     _(phrases[i]));
+            snprintf(list.text + used, sizeof list.text - used, "%s%s",
+                     used > 0 ? say(N_(" and "), language) : "", say(phrases[i], language));
     }
     return list;
 }
 
-MvProblem mv_algorithm_restrictions(const MvAlgorithm *algorithm)
+MvProblem mv_algorithm_restrictions(const MvAlgorithm *algorithm, MvLanguage language)
 {
     MvProblem sentence;
 
     if (algorithm->needs == 0)
-        mv_refuse(&sentence, _("It has no restrictions."));
+        mv_refuse(&sentence, say(N_("It has no restrictions."), language));
     else
-        mv_refuse(&sentence, _("It works only if %s."), list_conditions(algorithm->needs).text);
+        mv_refuse(&sentence, say(N_("It works only if %s."), language),
+                  list_conditions(algorithm->needs, language).text);
     return sentence;
 }
 
-MvProblem mv_algorithm_exactness(const MvAlgorithm *algorithm)
+MvProblem mv_algorithm_exactness(const MvAlgorithm *algorithm, MvLanguage language)
 {
     MvProblem sentence;
 
     if (algorithm->exact_if == 0)
-        mv_refuse(&sentence, _("The formula is exact."));
+        mv_refuse(&sentence, say(N_("The formula is exact."), language));
     else if ((algorithm->exact_if & MV_ESTIMATE) != 0)
-        mv_refuse(&sentence, _("The formula is an estimate."));
+        mv_refuse(&sentence, say(N_("The formula is an estimate."), language));
     else
-        mv_refuse(&sentence, _("The formula is exact if %s."),
-                  list_conditions(algorithm->exact_if).text);
+        mv_refuse(&sentence, say(N_("The formula is exact if %s."), language),
+                  list_conditions(algorithm->exact_if, language).text);
     return sentence;
 }
 
@@ -154,7 +160,7 @@ bool mv_catalogue_check_restrictions(const MvScenario *scenario, MvProblem *prob
     return mv_refuse(problem,
                      _("The algorithm %s for %s works only if %s; choose %s, which works here."),
                      scenario->algorithm->name, scenario->collective->name,
-                     list_conditions(broken).text, (*other)->name);
+                     list_conditions(broken, MV_TRANSLATED).text, (*other)->name);
 }
 
 bool mv_catalogue_refuse_choice(const MvAlgorithm *algorithm, MvChoice choice, MvProblem *problem)

@@ -18,6 +18,9 @@ bool mv_catalogue_refuse_choice(const MvAlgorithm *algorithm, MvChoice choice, M
  */
 bool mv_cost_is_exact(const MvScenario *scenario);
 
+/* A trace keeps English, since it may be opened in any language. */
+typedef enum { MV_IN_ENGLISH, MV_TRANSLATED } MvLanguage;
+
 /* A sentence on what the algorithm needs, and one on when its cost formula is exact. */
-MvProblem mv_algorithm_restrictions(const MvAlgorithm *algorithm);
-MvProblem mv_algorithm_exactness(const MvAlgorithm *algorithm);
+MvProblem mv_algorithm_restrictions(const MvAlgorithm *algorithm, MvLanguage language);
+MvProblem mv_algorithm_exactness(const MvAlgorithm *algorithm, MvLanguage language);

@@ -28,9 +28,10 @@ static void write_entry(MvJson *json, const MvAlgorithm *algorithm)
     mv_json_string(json, "description", algorithm->description);
     mv_json_string(json, "pseudocode", code);
     mv_json_string(json, "cost", algorithm->cost);
-    mv_json_string(json, "exactness", mv_algorithm_exactness(algorithm).text);
+    mv_json_string(json, "exactness", mv_algorithm_exactness(algorithm, MV_TRANSLATED).text);
     mv_json_string(json, "restrictions",
-                   algorithm->needs != 0 ? mv_algorithm_restrictions(algorithm).text : NULL);
+                   algorithm->needs != 0 ? mv_algorithm_restrictions(algorithm, MV_TRANSLATED).text
+                                         : NULL);
     mv_json_open(json, "options", '[');
     for (MvChoice choice = MV_CHOICE_COUNTS; choice < MV_N_CHOICES; choice++)
         if ((mv_algorithm_choices(algorithm) >> choice & 1) != 0)
@@ -47,7 +48,7 @@ static void print_entry(const MvAlgorithm *algorithm, bool summary)
         return;
     mv_print_paragraph(6, _(algorithm->description));
     if (algorithm->needs != 0)
-        mv_print_paragraph(6, mv_algorithm_restrictions(algorithm).text);
+        mv_print_paragraph(6, mv_algorithm_restrictions(algorithm, MV_TRANSLATED).text);
     if (algorithm->open_mpi != NULL)
         printf(_("      Open MPI calls it %s.\n"), algorithm->open_mpi);
 }

@@ -4,12 +4,13 @@ import json
 import os
 import pty
 import shlex
+import shutil
 import signal
 import subprocess
 from pathlib import Path
 
 import harness
-from harness import MPIVIZ, Case, fault, needs, processes_naming, wait_until
+from harness import MPIVIZ, TESTS, Case, fault, needs, processes_naming, wait_until
 
 AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
            "HWLOC_COMPONENTS": "-gl"}
@@ -29,6 +30,25 @@ class Runs(Case):
                 self.assertEqual((trace["source"], trace["library_check"]), ("mpi", "equal"))
                 self.assertEqual(self.json("show a.mpiviz"), trace)
                 self.assertEqual(self.files(), ["a.mpiviz"])
+
+    def test_two_runs_share_a_folder(self):
+        jobs = [subprocess.Popen([MPIVIZ, "run", name, "-n", "3", "-o", f"{name}.mpiviz"],
+                                 cwd=self.folder, stdout=subprocess.DEVNULL)
+                for name in ("gather", "scan")]
+        self.assertEqual([job.wait() for job in jobs], [0, 0])
+        self.assertEqual(self.files(), ["gather.mpiviz", "scan.mpiviz"])
+        for name in "gather", "scan":
+            self.assert_like_simulation(self.json(f"show {name}.mpiviz"), f"{name} -n 3")
+
+    def test_names_stay_names_and_nothing_is_left(self):
+        place = self.folder / "a 'b' $(touch x);`touch y`&:%s"
+        place.mkdir()
+        shutil.copy(TESTS / "students" / "bcast-binomial.c", place / "$(touch z).c")
+        env = {**AS_ROOT, "TMPDIR": str(place)}
+        self.mpiviz("run bcast -n 2 -o", place / '"$(touch w)".mpiviz', env=env)
+        self.mpiviz("check bcast -n 2", place / "$(touch z).c", env=env)
+        self.assertEqual(self.files(), [place.name])
+        self.assertEqual(sorted(os.listdir(place)), ['"$(touch w)".mpiviz', "$(touch z).c"])
 
     def test_doubles_are_within_rounding_and_alike_on_all_ranks(self):
         trace = self.json("run allreduce -n 5 --type double --values 1e16,1,-1e16,1,0.1")

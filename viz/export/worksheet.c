@@ -147,7 +147,10 @@ static bool write_sheet(const MvPlayback *playback, MvViewKind view, int seed, b
                            (unsigned long long)trace->totals.n_messages,
                            (unsigned long long)trace->totals.n_bytes);
     else if (!trace->is_program)
-        mv_append_sentence(totals, ngettext("A value takes %u byte.", "A value takes %u bytes.", trace->values.element.size), trace->values.element.size);
+        mv_append_sentence(totals,
+                           ngettext("A value takes %u byte.", "A value takes %u bytes.",
+                                    trace->values.element.size),
+                           trace->values.element.size);
     write_paragraph(&writer, title, 22, 6);
     write_paragraph(&writer, label->str, 13, 10);
     write_paragraph(&writer, opening, 13, 6);

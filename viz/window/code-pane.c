@@ -25,7 +25,7 @@ void mv_code_pane_show(MvCodePane *self, const MvTrace *trace, MvMoment moment)
 {
     g_autoptr(GArray) lines = mv_trace_code(trace, moment);
     g_autofree char *cost = mv_describe_cost(trace);
-    g_autofree char *text = g_strjoin("\n", cost, mv_describe_fact(trace, "restrictions"), NULL);
+    g_autofree char *text = g_strjoin("\n", cost, mv_describe_restrictions(trace).text, NULL);
     GtkWidget *label = gtk_widget_get_first_child(GTK_WIDGET(self->lines));
 
     for (guint i = 0; i < lines->len; i++, label = gtk_widget_get_next_sibling(label)) {

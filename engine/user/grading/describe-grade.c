@@ -49,11 +49,13 @@ static void append_cost(GString *text, const MvGrade *grade)
         mv_append_sentence(text, _("with a count of %u"), grade->largest.count);
     mv_append_sentence(text,
                        ngettext("it takes %llu step, one message at a time, and sends %s.",
-                                "it takes %llu steps, one message at a time, and sends %s.", grade->steps),
+                                "it takes %llu steps, one message at a time, and sends %s.",
+                                grade->steps),
                        (unsigned long long)grade->steps, bytes);
     mv_append_sentence(text,
                        ngettext("The best known are %llu step (%s) and %s (%s).",
-                                "The best known are %llu steps (%s) and %s (%s).", grade->fewest_steps.value),
+                                "The best known are %llu steps (%s) and %s (%s).",
+                                grade->fewest_steps.value),
                        (unsigned long long)grade->fewest_steps.value, grade->fewest_steps.name,
                        fewest_bytes, grade->fewest_bytes.name);
 }
@@ -63,7 +65,9 @@ char *mv_describe_grade(const MvGrade *grade)
     GString *text = g_string_new(NULL);
 
     if (grade->failures->len == 0)
-        g_string_printf(text, ngettext("%s passed its %zu case.", "%s passed all %zu cases.", grade->n_cases), grade->function, grade->n_cases);
+        g_string_printf(
+            text, ngettext("%s passed its %zu case.", "%s passed all %zu cases.", grade->n_cases),
+            grade->function, grade->n_cases);
     else
         g_string_printf(text, _("%s failed."), grade->function);
     for (guint i = 0; i < grade->failures->len; i++) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "catalogue.h"
 #include "describe.h"
 #include "formula.h"
 
@@ -88,6 +89,24 @@ double mv_trace_formula_value(const MvTrace *trace)
     return mv_formula_value(mv_describe_fact(trace, "cost"), symbols);
 }
 
+/* These sentences are put together from parts, so only the catalogue can translate them. */
+static MvProblem describe_conditions(const MvTrace *trace, const char *key,
+                                     MvProblem (*say)(const MvAlgorithm *, MvLanguage))
+{
+    MvProblem sentence;
+
+    for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
+        if (mv_trace_fact_is(trace, key, say(*entry, MV_IN_ENGLISH).text))
+            return say(*entry, MV_TRANSLATED);
+    mv_refuse(&sentence, "%s", mv_describe_fact(trace, key));
+    return sentence;
+}
+
+MvProblem mv_describe_restrictions(const MvTrace *trace)
+{
+    return describe_conditions(trace, "restrictions", mv_algorithm_restrictions);
+}
+
 char *mv_describe_cost(const MvTrace *trace)
 {
     const char *formula = mv_describe_fact(trace, "cost");
@@ -120,6 +139,7 @@ char *mv_describe_cost(const MvTrace *trace)
     else if (trace->n_ranks == 1)
         mv_append_sentence(text, _("The formula is for two ranks or more."));
     else
-        mv_append_sentence(text, "%s", mv_describe_fact(trace, "exactness"));
+        mv_append_sentence(text, "%s",
+                           describe_conditions(trace, "exactness", mv_algorithm_exactness).text);
     return g_string_free(text, FALSE);
 }

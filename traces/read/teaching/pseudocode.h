@@ -16,3 +16,5 @@ double mv_trace_formula_value(const MvTrace *trace);
 
 /* The formula, with this trace's numbers if it has them, and how far it holds. */
 char *mv_describe_cost(const MvTrace *trace);
+
+MvProblem mv_describe_restrictions(const MvTrace *trace);
