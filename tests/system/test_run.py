@@ -234,6 +234,7 @@ class Failures(Case):
         self.start_endless_run().kill()
         wait_until(lambda: not processes_naming(self.folder), "the job's processes to end")
         (left,) = self.files()
+        self.assertEqual((self.folder / left).stat().st_mode & 0o077, 0)
         self.assert_refused(self.mpiviz("show a.mpiviz", status=2), f"open the folder {left}")
         (self.folder / left / "rank-2.events").unlink()
         trace = self.json(f"show {left}")

@@ -105,7 +105,7 @@ static void check_leftovers(Grader *grader)
 static void check_barrier(Grader *grader, const MvTimeline *timeline)
 {
     const MvTrace *slice = grader->slice;
-    g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline);
+    g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline, NULL);
     g_autofree uint64_t *posted = mv_allocate(2 * slice->messages.length, sizeof *posted);
     uint64_t heard[MV_MAX_CHECKED_RANKS];
 

@@ -259,10 +259,10 @@ static void renumber_calls(MvTrace *trace, const MvTimeline *timeline)
     mv_table_rearrange(&trace->visits, visit_places, sizeof(MvVisit));
 }
 
-static void put_in_order(MvTrace *trace, bool has_steps)
+static void put_in_order(MvTrace *trace, bool has_steps, void *spare)
 {
     g_autoptr(MvTimeline) timeline = mv_timeline_new(trace);
-    g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline);
+    g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline, spare);
     double shift = mv_align_times(trace, timeline, order);
 
     if (shift > 0)
@@ -283,8 +283,11 @@ bool mv_assembly_finish(MvAssembly *assembly, GError **error)
     add_visits(assembly);
 
     bool has_steps = mv_assembly_match(assembly);
+    void *spare = mv_resize(g_steal_pointer(&assembly->sides.records), assembly->sides.length,
+                            2 * sizeof(MvHappening));
+
     mv_assembly_clear(assembly);
-    put_in_order(trace, has_steps);
+    put_in_order(trace, has_steps, spare);
     mv_sort_by_step(trace);
     if (!mv_trace_seal(trace, error))
         return false;

@@ -105,7 +105,7 @@ MvTrace *mv_program_extract(MvTrace *whole, uint32_t call, GError **error)
     add_ranks(part);
     if (mv_program_n_calls(whole) > 1) {
         g_autoptr(MvTimeline) timeline = mv_timeline_new(part);
-        g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline);
+        g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline, NULL);
 
         mv_derive_steps(part, timeline, order);
         mv_sort_by_step(part);

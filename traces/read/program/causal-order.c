@@ -178,11 +178,11 @@ static bool play(Player *player)
     return player->length == player->timeline->length;
 }
 
-MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline)
+MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline, void *spare)
 {
     g_auto(Player) player = seat_ranks(timeline);
 
-    player.order = mv_resize(NULL, timeline->length, sizeof(MvHappening));
+    player.order = mv_resize(spare, timeline->length, sizeof(MvHappening));
     while (!play(&player))
         break_deadlock(&player);
     return player.order;

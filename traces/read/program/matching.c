@@ -45,16 +45,24 @@ static Channel channel_of(const MvAssembly *assembly, const MvSide *side)
                      0};
 }
 
+/* A rank often uses one channel many times in a row, so `last` is tried first. */
+static Channel *find_channel(GHashTable *channels, const Channel *key, Channel *last)
+{
+    return last != NULL && equal_channels(key, last) ? last : g_hash_table_lookup(channels, key);
+}
+
 /* Backwards, so that each channel's list starts with its first send. */
 static void queue_sends(const MvAssembly *assembly, GHashTable *channels, uint32_t *next)
 {
+    Channel *channel = NULL;
+
     for (uint32_t number = (uint32_t)assembly->sides.length; number > 0; number--) {
         const MvSide *side = mv_assembly_side(assembly, number);
         if (side->kind != MV_SIDE_SEND)
             continue;
 
         Channel key = channel_of(assembly, side);
-        Channel *channel = g_hash_table_lookup(channels, &key);
+        channel = find_channel(channels, &key, channel);
         if (channel == NULL) {
             channel = g_new(Channel, 1);
             *channel = key;
@@ -71,6 +79,7 @@ static void pair_up(const MvAssembly *assembly)
     g_autoptr(GHashTable) channels =
         g_hash_table_new_full(hash_channel, equal_channels, g_free, NULL);
     g_autofree uint32_t *next = g_new(uint32_t, assembly->sides.length + 1);
+    Channel *channel = NULL;
 
     queue_sends(assembly, channels, next);
     for (uint32_t number = 1; number <= assembly->sides.length; number++) {
@@ -79,7 +88,7 @@ static void pair_up(const MvAssembly *assembly)
             continue;
 
         Channel key = channel_of(assembly, side);
-        Channel *channel = g_hash_table_lookup(channels, &key);
+        channel = find_channel(channels, &key, channel);
         if (channel != NULL && channel->first_send != 0) {
             side->partner = channel->first_send;
             mv_assembly_side(assembly, side->partner)->partner = number;

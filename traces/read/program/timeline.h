@@ -26,8 +26,9 @@ MvTimeline *mv_timeline_new(const MvTrace *trace);
 void mv_timeline_free(MvTimeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvTimeline, mv_timeline_free)
 
-/* The same happenings, each after those that it had to wait for. Clocks play no part in this. */
-MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline);
+/* The same happenings, each after those that it had to wait for. Clocks play no part in this. It
+ * takes over `spare` memory, if there is any, since fresh pages cost more than filling them. */
+MvHappening *mv_timeline_in_causal_order(const MvTimeline *timeline, void *spare);
 
 /* Plays a program as if no standard send were buffered. Returns NULL if it gets through, and
  * otherwise where each rank stops, with turn 0 for those that finish. */
