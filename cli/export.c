@@ -1,5 +1,6 @@
 /* mpiviz export */
 #include "commands.h"
+#include "companion.h"
 #include "csv.h"
 #include "exercise.h"
 #include "pictures.h"
@@ -40,6 +41,21 @@ static bool take_seed(Request *request, GError **error)
     return true;
 }
 
+static bool export_steps(Request *request, const MvPictures *pictures, MvTrace *trace,
+                         GError **error)
+{
+    MvShowing *showing = request->showing;
+    g_autoptr(MvTrace) beside =
+        showing->beside != NULL ? mv_load_companion(trace, showing->beside, &(MvWatch){0}, error)
+                                : NULL;
+
+    return (showing->beside == NULL || beside != NULL) &&
+           mv_settle_step(&showing->step,
+                          beside != NULL && beside->last_step > trace->last_step ? beside : trace,
+                          error) &&
+           pictures->write_steps(trace, beside, showing, request->dark, error);
+}
+
 static bool export_picture(Request *request, const MvPictures *pictures, GError **error)
 {
     MvShowing *showing = request->showing;
@@ -48,15 +64,15 @@ static bool export_picture(Request *request, const MvPictures *pictures, GError 
         return false;
 
     g_autoptr(MvTrace) trace = load(showing, error);
-    if (trace == NULL || !mv_settle_view(&showing->view, trace, error) ||
-        !mv_settle_step(&showing->step, trace, error))
+    if (trace == NULL || !mv_settle_view(&showing->view, trace, error))
         return false;
     if (!request->worksheet)
-        return pictures->write_steps(trace, showing, request->dark, error);
+        return export_steps(request, pictures, trace, error);
 
-    g_autoptr(MvTrace) varied = request->seed >= 0
-                                    ? mv_vary_values(trace, (guint32)request->seed, error)
-                                    : mv_trace_ref(trace);
+    g_autoptr(MvTrace) varied =
+        request->seed >= 0 && showing->options.choices[MV_CHOICE_VALUES] == NULL
+            ? mv_vary_values(trace, (guint32)request->seed, error)
+            : mv_trace_ref(trace);
     return varied != NULL && pictures->write_worksheet(
                                  varied, showing, trace->is_program ? -1 : request->seed, error);
 }
@@ -102,8 +118,12 @@ bool mv_command_export(char **argv, GError **error)
     if (path == NULL)
         return mv_reject(error, _("Name the file to write with -o, as in “-o slides.pdf”."));
     showing->options.output = g_strdup(path);
-    if (!request.worksheet && (mv_has_suffix(path, ".csv") || mv_has_suffix(path, ".mpiviz") ||
-                               g_str_has_suffix(path, ".otf2")))
+
+    bool is_data = mv_has_suffix(path, ".csv") || mv_has_suffix(path, ".mpiviz") ||
+                   g_str_has_suffix(path, ".otf2");
+    if (showing->beside != NULL && (is_data || request.worksheet))
+        return mv_reject(error, _("Only pictures and slides show two traces; leave --beside out."));
+    if (is_data && !request.worksheet)
         return export_data(showing, error);
 
     const MvPictures *pictures = mv_need_pictures(argv, error);

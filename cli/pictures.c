@@ -3,12 +3,10 @@
 #include "slides.h"
 #include "worksheet.h"
 
-static bool write_steps(MvTrace *trace, const MvShowing *showing, bool dark, GError **error)
+static bool write_steps(MvTrace *trace, MvTrace *beside, const MvShowing *showing, bool dark,
+                        GError **error)
 {
-    g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, error);
-
-    return playback != NULL &&
-           mv_export_steps(playback, (MvSlides){showing->view, showing->step, dark, NULL},
+    return mv_export_steps(trace, (MvSlides){showing->view, showing->step, dark, NULL, beside},
                            showing->options.output, NULL, error);
 }
 

@@ -8,7 +8,8 @@
 typedef struct {
     bool (*check_name)(const char *path, GError **error);
     bool (*write_plot)(const MvPlot *plot, const char *path, GError **error);
-    bool (*write_steps)(MvTrace *trace, const MvShowing *showing, bool dark, GError **error);
+    bool (*write_steps)(MvTrace *trace, MvTrace *beside, const MvShowing *showing, bool dark,
+                        GError **error);
     bool (*write_worksheet)(MvTrace *trace, const MvShowing *showing, int seed, GError **error);
 } MvPictures;
 

@@ -65,7 +65,9 @@ static size_t add_variant(const MvCheckScope *scope, const Variant *variant, int
                     is_barrier ? 0 : (uint32_t)count,
                     variant->type,
                     variant->op,
-                    is_barrier || (variant->count == PER_RANK && variant->type != MV_CHECK_TEXT)};
+                    is_barrier || (variant->count == PER_RANK && variant->type != MV_CHECK_TEXT),
+                    scope->uneven && variant->op == MV_OP_MIN,
+                    false};
     size_t n = 0;
 
     if ((scope->sizes >> (n_ranks - 1) & 1) == 0 || !adapt(scope, variant, &tried))
@@ -89,5 +91,13 @@ size_t mv_list_cases(const MvCheckScope *scope, MvCase **cases)
             n += add_variant(scope, &variants[i], n_ranks, *cases + n);
     for (int n_ranks = 1; n_ranks <= MV_MAX_CHECKED_RANKS; n_ranks++)
         n += add_variant(scope, &variants[N_VARIANTS - 1], n_ranks, *cases + n);
+
+    size_t small = 0;
+    while (small < n && (*cases)[small].n_ranks < 3)
+        small++;
+    if (small < n && scope->collective != MV_BARRIER) {
+        (*cases)[n] = (*cases)[small];
+        (*cases)[n++].is_repeated = true;
+    }
     return n;
 }

@@ -24,11 +24,13 @@ typedef struct {
     uint32_t count;
     MvCheckType type;
     MvOp op;
-    bool is_typical; /* It has a few elements for each rank, and so shows the algorithm. */
+    bool is_typical;   /* It has a few elements for each rank, and so shows the algorithm. */
+    bool is_scattered; /* Uneven blocks lie in falling order, with gaps. */
+    bool is_repeated;  /* It is called twice in a row, and the last rank comes late. */
 } MvCase;
 
-/* The smallest first; but long vectors come last, as unsafe code hangs on them. Returns how many.
- */
+/* The smallest first; but long vectors come last, as unsafe code hangs on them, and after them
+ * the one repeated case. Returns how many. */
 size_t mv_list_cases(const MvCheckScope *scope, MvCase **cases);
 
 /* With uneven blocks, some are empty. */

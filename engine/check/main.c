@@ -15,6 +15,8 @@
 #include "trial.h"
 #include "watchdog.h"
 
+enum { LATENESS_US = 100000 };
+
 /* What the grader compiles around the user's function. */
 typedef void (*Caller)(void *input, void *result, int count, const int *counts, const int *starts,
                        MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm);
@@ -95,19 +97,43 @@ static int agree_on(MvFault fault)
     return worst < MV_MAX_CHECKED_RANKS ? 0 : worst == own ? 1 : -1;
 }
 
+/* Returns the same library with its static variables as they start, as a job of a new size would
+ * have them. */
+static Caller load_code(void)
+{
+    static void *library;
+    static char *world_file;
+
+    if (library != NULL)
+        dlclose(library);
+    else
+        world_file = mv_format("%s/" MV_WORLD_FILE, mv_job_setting(&checker.job, "folder", "."));
+    library = dlopen(mv_job_setting(&checker.job, "library", ""), RTLD_NOW);
+    if (library == NULL)
+        mv_die(_("The compiled code does not load (%s); set MPICC to the compiler of the MPI that "
+                 "MPIViz was built with."),
+               dlerror());
+    *(char **)dlsym(library, "mpiviz_world_file") = world_file;
+    return *(Caller *)dlsym(library, "mpiviz_caller");
+}
+
 static bool try_case(Caller call, const MvCheckScope *scope, const MvCase *tried, MPI_Comm comm)
 {
+    int rank = checker.job.rank;
+    int n_turns = comm == MPI_COMM_NULL ? 0 : tried->is_repeated ? 2 : 1;
     MvFault fault = MV_FAULT_NONE;
     MvProblem problem;
-    MvTrial trial;
+    MvTrial trials[2];
 
-    if (comm != MPI_COMM_NULL) {
-        mv_trial_init(&trial, scope, tried, checker.job.rank);
+    if (tried->is_repeated && rank == tried->n_ranks - 1)
+        usleep(LATENESS_US);
+    for (MvTrial *trial = trials; trial < trials + n_turns; trial++) {
+        mv_trial_init(trial, scope, tried, rank, (int)(trial - trials));
         checker.is_in_call = true;
-        call(trial.input.start, trial.result.start, trial.counts[checker.job.rank], trial.counts,
-             (const int *)trial.starts, trial.type, trial.op, tried->root, comm);
+        call(trial->input.start, trial->result.start, trial->counts[rank], trial->counts,
+             trial->displacements, trial->type, trial->op, tried->root, comm);
         checker.is_in_call = false;
-        fault = mv_trial_judge(&trial, &problem);
+        fault = fault == MV_FAULT_NONE ? mv_trial_judge(trial, &problem) : fault;
     }
 
     /* A message that was not waited for may still be reading the buffers until all have met. */
@@ -115,13 +141,14 @@ static bool try_case(Caller call, const MvCheckScope *scope, const MvCase *tried
     if (blame > 0)
         give_verdict(fault == MV_FAULT_OVERFLOW ? MV_VERDICT_OVERFLOW : MV_VERDICT_WRONG,
                      problem.text);
-    if (comm != MPI_COMM_NULL && blame == 0)
-        mv_trial_clear(&trial);
+    for (int turn = 0; turn < n_turns && blame == 0; turn++)
+        mv_trial_clear(&trials[turn]);
     return blame == 0;
 }
 
-static void try_all(Caller call, const MvCheckScope *scope)
+static void try_all(const MvCheckScope *scope)
 {
+    Caller call = load_code();
     MPI_Comm comms[MV_MAX_CHECKED_RANKS + 1];
     MvCase *cases = NULL;
     size_t n_cases = mv_list_cases(scope, &cases);
@@ -134,6 +161,9 @@ static void try_all(Caller call, const MvCheckScope *scope)
     for (; checker.number < n_cases; checker.number++) {
         if (checker.job.rank == 0)
             mv_say(MV_SAY_PROGRESS "%zu %zu", checker.number, n_cases);
+        if (checker.number > 0 &&
+            cases[checker.number].n_ranks != cases[checker.number - 1].n_ranks)
+            call = load_code();
         if (!try_case(call, scope, &cases[checker.number], comms[cases[checker.number].n_ranks]))
             break;
     }
@@ -158,21 +188,13 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &job->rank);
     MPI_Comm_size(MPI_COMM_WORLD, &job->n_ranks);
 
-    const char *folder = mv_job_setting(job, "folder", ".");
-    void *library = dlopen(mv_job_setting(job, "library", ""), RTLD_NOW);
-    if (library == NULL)
-        mv_die(_("The compiled code does not load (%s); set MPICC to the compiler of the MPI that "
-                 "MPIViz was built with."),
-               dlerror());
-
     const MvCheckScope scope = {
         (MvCollectiveId)mv_job_number(job, "check", 0), mv_job_number(job, "uneven", 0) != 0,
         (uint64_t)mv_job_number(job, "sizes", 0), (uint32_t)mv_job_number(job, "types", 0),
         (uint32_t)mv_job_number(job, "ops", 0)};
-    checker.verdict_path = mv_format("%s/" MV_VERDICT_FILE, folder);
-    *(char **)dlsym(library, "mpiviz_world_file") = mv_format("%s/" MV_WORLD_FILE, folder);
+    checker.verdict_path = mv_format("%s/" MV_VERDICT_FILE, mv_job_setting(job, "folder", "."));
     catch_failures();
-    try_all(*(Caller *)dlsym(library, "mpiviz_caller"), &scope);
+    try_all(&scope);
     MPI_Finalize();
     return EXIT_SUCCESS;
 }

@@ -39,19 +39,23 @@ static void choose_type(MvTrial *trial)
     trial->element_size = sizes[type];
 }
 
-/* No two numbers of a case are equal, and the largest is not always the last rank's. */
+/* No two numbers of a case are equal, and the largest is not always the last rank's. A maximum is
+ * negative, and a sum of doubles is exact but does not fit a float. */
 static Value input_of(const MvTrial *trial, int rank, uint32_t index)
 {
     int n_ranks = trial->tried.n_ranks;
-    int place = (rank + (int)(index % (uint32_t)n_ranks)) % n_ranks;
-    int number = 1 + place + n_ranks * (int)index;
+    int place = (rank + trial->turn + (int)(index % (uint32_t)n_ranks)) % n_ranks;
+    int number = (1 + place + n_ranks * (int)index + 100 * trial->turn) *
+                 (trial->tried.op == MV_OP_MAX ? -1 : 1);
+    bool is_summed =
+        trial->tried.op == MV_OP_SUM && mv_collective_reduces(trial->scenario.collective);
     Value value;
 
     memset(&value, 0, sizeof value);
     if (trial->tried.type == MV_CHECK_INT)
         value.integer = number;
     else if (trial->tried.type == MV_CHECK_DOUBLE)
-        value.real = number + 0.25;
+        value.real = number + 0.25 + (is_summed ? 0x1p-24 : 0);
     else
         *value.text = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-"[place];
     return value;
@@ -75,7 +79,41 @@ static MvGuarded new_guarded(const MvTrial *trial, uint32_t count)
     return (MvGuarded){memory, memory + guard, size, guard};
 }
 
-void mv_trial_init(MvTrial *trial, const MvCheckScope *scope, const MvCase *tried, int rank)
+static char *element_at(const MvTrial *trial, MvBuffer buffer, uint32_t index)
+{
+    int block = 0;
+
+    if ((int)buffer == trial->uneven_buffer) {
+        while (index >= trial->starts[block + 1])
+            block++;
+        index = index - trial->starts[block] + (uint32_t)trial->displacements[block];
+    }
+    return (buffer == MV_INPUT ? trial->input : trial->result).start + index * trial->element_size;
+}
+
+/* Returns the elements of all gaps. There is one after each scattered block. */
+static uint32_t lay_blocks_out(MvTrial *trial, const MvCheckScope *scope)
+{
+    const MvCase *tried = &trial->tried;
+    int n = tried->n_ranks;
+
+    for (int rank = 0; rank < n; rank++) {
+        trial->counts[rank] = (int)mv_case_count(scope, tried, rank);
+        trial->starts[rank + 1] = trial->starts[rank] + (uint32_t)trial->counts[rank];
+    }
+    for (int rank = 0; rank < n; rank++)
+        trial->displacements[rank] =
+            tried->is_scattered ? (int)(trial->starts[n] - trial->starts[rank + 1]) + n - 1 - rank
+                                : (int)trial->starts[rank];
+    trial->uneven_buffer = !tried->is_scattered || (tried->root >= 0 && tried->root != trial->rank)
+                               ? -1
+                           : scope->collective == MV_SCATTER ? MV_INPUT
+                                                             : MV_RESULT;
+    return (uint32_t)n;
+}
+
+void mv_trial_init(MvTrial *trial, const MvCheckScope *scope, const MvCase *tried, int rank,
+                   int turn)
 {
     *trial = (MvTrial){.tried = *tried,
                        .scenario = {.collective = &mv_collectives[scope->collective],
@@ -83,25 +121,24 @@ void mv_trial_init(MvTrial *trial, const MvCheckScope *scope, const MvCase *trie
                                     .root = tried->root,
                                     .count = tried->count,
                                     .values.starts = scope->uneven ? trial->starts : NULL},
-                       .rank = rank};
-    for (int other = 0; other < tried->n_ranks; other++) {
-        trial->counts[other] = (int)mv_case_count(scope, tried, other);
-        trial->starts[other + 1] = trial->starts[other] + (uint32_t)trial->counts[other];
-    }
+                       .rank = rank,
+                       .turn = turn};
+
+    uint32_t gaps = lay_blocks_out(trial, scope);
     choose_type(trial);
     trial->shape = trial->scenario.collective->shape(&trial->scenario, rank);
 
     /* MPI_Exscan leaves rank 0's result undefined, so that may be written. */
-    trial->input = new_guarded(trial, trial->shape.size[MV_INPUT]);
-    trial->result = new_guarded(
-        trial, scope->collective == MV_EXSCAN ? tried->count : trial->shape.size[MV_RESULT]);
-
-    const MvGuarded *filled =
-        trial->shape.start_buffer == MV_INPUT ? &trial->input : &trial->result;
+    uint32_t n_results =
+        scope->collective == MV_EXSCAN ? tried->count : trial->shape.size[MV_RESULT];
+    trial->input = new_guarded(trial, trial->shape.size[MV_INPUT] +
+                                          (trial->uneven_buffer == MV_INPUT ? gaps : 0));
+    trial->result = new_guarded(trial, n_results + (trial->uneven_buffer == MV_RESULT ? gaps : 0));
     for (uint32_t i = 0; i < trial->shape.size[trial->shape.start_buffer]; i++) {
         Value value = input_of(trial, rank, i);
 
-        memcpy(filled->start + i * trial->element_size, &value, trial->element_size);
+        memcpy(element_at(trial, (MvBuffer)trial->shape.start_buffer, i), &value,
+               trial->element_size);
     }
 }
 
@@ -158,7 +195,7 @@ static char *text_of(const MvTrial *trial, const char *element)
     if (trial->tried.type == MV_CHECK_INT)
         return mv_format("%d", value.integer);
     if (trial->tried.type == MV_CHECK_DOUBLE)
-        return mv_format("%.12g", value.real);
+        return mv_format("%.15g", value.real);
     for (char *c = value.text; c < value.text + MV_TEXT_WIDTH && *c != '\0'; c++)
         if (*c <= ' ' || *c >= 127)
             *c = '?';
@@ -168,7 +205,7 @@ static char *text_of(const MvTrial *trial, const char *element)
 static MvFault describe_wrong(const MvTrial *trial, uint32_t element, const Value *expected,
                               MvProblem *problem)
 {
-    const char *found = trial->result.start + element * trial->element_size;
+    const char *found = element_at(trial, MV_RESULT, element);
     char *held = text_of(trial, found);
     char *wanted = text_of(trial, (const char *)expected);
     bool is_missing = is_untouched(trial, found, trial->element_size);
@@ -178,6 +215,9 @@ static MvFault describe_wrong(const MvTrial *trial, uint32_t element, const Valu
     else if (is_missing)
         mv_refuse(problem, _("rank %d never received element %u of its result."), trial->rank,
                   element);
+    else if (strcmp(held, wanted) == 0)
+        mv_refuse(problem, _("rank %d holds only the first bytes of element %u, which has %zu."),
+                  trial->rank, element, trial->element_size);
     else if (trial->shape.size[MV_RESULT] == 1)
         mv_refuse(problem, _("rank %d holds %s, expected %s."), trial->rank, held, wanted);
     else
@@ -198,7 +238,7 @@ MvFault mv_trial_judge(const MvTrial *trial, MvProblem *problem)
     for (uint32_t i = 0; i < trial->shape.size[MV_INPUT]; i++) {
         Value original = input_of(trial, trial->rank, i);
 
-        if (memcmp(trial->input.start + i * size, &original, size) != 0) {
+        if (memcmp(element_at(trial, MV_INPUT, i), &original, size) != 0) {
             mv_refuse(problem, _("rank %d changed its send buffer, which belongs to the caller."),
                       trial->rank);
             return MV_FAULT_INPUT;
@@ -207,8 +247,17 @@ MvFault mv_trial_judge(const MvTrial *trial, MvProblem *problem)
     for (uint32_t i = 0; i < trial->shape.size[MV_RESULT]; i++) {
         Value expected = expected_at(trial, i);
 
-        if (memcmp(trial->result.start + i * size, &expected, size) != 0)
+        if (memcmp(element_at(trial, MV_RESULT, i), &expected, size) != 0)
             return describe_wrong(trial, i, &expected, problem);
+    }
+    for (int rank = 0; trial->uneven_buffer == MV_RESULT && rank < trial->tried.n_ranks; rank++) {
+        size_t gap = (size_t)trial->displacements[rank] + (size_t)trial->counts[rank];
+
+        if (!is_untouched(trial, trial->result.start + gap * size, size)) {
+            mv_refuse(problem, _("rank %d wrote between the blocks of its receive buffer."),
+                      trial->rank);
+            return MV_FAULT_OVERFLOW;
+        }
     }
     return MV_FAULT_NONE;
 }

@@ -17,6 +17,7 @@ typedef struct {
     MvCase tried;
     MvScenario scenario; /* only as far as shapes and origins need it */
     int rank;
+    int turn; /* of a repeated call, from 0; each has other values */
     MPI_Datatype type;
     MPI_Op op;
     size_t element_size;
@@ -24,7 +25,9 @@ typedef struct {
     MvGuarded input;
     MvGuarded result;
     int counts[MV_MAX_CHECKED_RANKS];
-    uint32_t starts[MV_MAX_CHECKED_RANKS + 1];
+    uint32_t starts[MV_MAX_CHECKED_RANKS + 1]; /* as if the blocks were packed */
+    int displacements[MV_MAX_CHECKED_RANKS];
+    int uneven_buffer; /* the one that the displacements apply to on this rank, or -1 */
 } MvTrial;
 
 /* The graver, the more likely it is the cause of the others. */
@@ -36,6 +39,7 @@ typedef enum {
     MV_FAULT_OVERFLOW,
 } MvFault;
 
-void mv_trial_init(MvTrial *trial, const MvCheckScope *scope, const MvCase *tried, int rank);
+void mv_trial_init(MvTrial *trial, const MvCheckScope *scope, const MvCase *tried, int rank,
+                   int turn);
 MvFault mv_trial_judge(const MvTrial *trial, MvProblem *problem);
 void mv_trial_clear(MvTrial *trial);

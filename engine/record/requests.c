@@ -219,8 +219,12 @@ MV_RECORD(Request_free, MPI_Request *handle)
     int done = 0;
 
     if (request != NULL && request->number != 0 &&
-        MPI_Request_get_status(*handle, &done, &status) == MPI_SUCCESS && done)
-        release_request(request, &status);
+        MPI_Request_get_status(*handle, &done, &status) == MPI_SUCCESS) {
+        if (done)
+            release_request(request, &status);
+        else if (!request->is_call && request->transfer.kind == MV_SIDE_SEND)
+            mv_note_mark(MV_EVENT_RELEASED, request->number);
+    }
     free(request);
     return MPI_Request_free(handle);
 }

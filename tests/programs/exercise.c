@@ -368,10 +368,27 @@ static void late(void)
     }
 }
 
-/* Rank 2 gives another root, calls another collective, or calls none, as `number` says. */
+/* Rank 2 is late for the barrier only because rank 1 keeps it waiting. */
+static void held_up(void)
+{
+    MPI_Barrier(WORLD);
+    if (rank == 1) {
+        sleep(1);
+        MPI_Send(out, 1, MPI_INT, 2, 0, WORLD);
+    } else if (rank == 2) {
+        MPI_Recv(in, 1, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
+        usleep(300000);
+    }
+    MPI_Barrier(WORLD);
+}
+
+/* Rank 2 gives another root, calls another collective or calls none, or rank 3 gives a larger
+ * count, as `number` says. */
 static void disagree(void)
 {
-    if (rank == 2 && number == 1)
+    if (number == 3)
+        MPI_Bcast(in, rank == 3 ? 2 : 1, MPI_INT, 0, WORLD);
+    else if (rank == 2 && number == 1)
         MPI_Barrier(WORLD);
     else if (rank != 2 || number == 0)
         MPI_Reduce(out, in, ROOM, MPI_INT, MPI_SUM, rank == 2 ? 2 : 0, WORLD);
@@ -446,6 +463,7 @@ int main(int argc, char **argv)
                  {"threads", threads},
                  {"corners", corners},
                  {"late", late},
+                 {"held-up", held_up},
                  {"disagree", disagree},
                  {"many", many},
                  {"fail", fail},

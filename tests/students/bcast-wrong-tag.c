@@ -1,4 +1,4 @@
-/* deadlock: 2 ranks, root 0: Rank 0 never arrived */
+/* deadlock: 2 ranks, root 0: Rank 0 sent a message with tag */
 #include <mpi.h>
 
 int my_bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)

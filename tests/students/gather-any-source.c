@@ -1,4 +1,4 @@
-/* passes as linear */
+/* passes as linear: mixes the two calls up */
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>

@@ -65,6 +65,16 @@ class Causes(RecordingCase):
         self.assertRegex(text, "3 calls took .* in all: the first .* The slowest is call 3")
         self.assertIn("Rank 3 came", text)
 
+    def test_a_late_rank_that_was_itself_kept_waiting(self):
+        self.record(4, EXERCISE, "held-up")
+        text = " ".join(self.mpiviz("explain a.mpiviz").stdout.split())
+        self.assertRegex(text, r"Rank 2 came [^R]* late. It had itself been waiting for rank 1\.")
+
+    def test_different_counts(self):
+        self.record(4, EXERCISE, "disagree", 3)
+        self.assertIn("different sizes: 4 B on rank 0, and 8 B on rank 3",
+                      self.json("explain a.mpiviz")["findings"][0]["text"])
+
     def explain_hang(self, *part):
         self.mpiviz("record -o a.mpiviz --timeout 6 -- mpirun -n 4", EXERCISE, *part, status=1)
         answer = self.json("explain a.mpiviz")

@@ -40,6 +40,14 @@ class Pictures(Case):
         return text.split("\f")[:-1]
 
     @needs("pdftotext")
+    def test_side_by_side_to_the_end_of_the_longer(self):
+        self.mpiviz("export broadcast --beside linear -o a.pdf")
+        pages = self.pages("a.pdf")
+        self.assertEqual(len(pages), 9)
+        self.assertRegex(pages[7], "hypercube · Simulated · 33 +linear · Simulated · 77")
+        self.assertIn("Rank 0 sends 42 to rank 7.", pages[7])
+
+    @needs("pdftotext")
     def test_a_page_for_each_step(self):
         self.mpiviz("export reduce -n 4 -o a.pdf")
         pages = self.pages("a.pdf")

@@ -111,6 +111,12 @@ class Answers(LectureCase):
         ui.wait_until(lambda: self.outline(MARK))
         self.press("End Side by Side", "^Step 1 of 3$")
 
+    def test_a_step_that_only_the_longer_side_has(self):
+        words = ["allreduce", "--step", "5", "--beside", "rabenseifner"]
+        self.start(*words, first="Step 5 of 6")
+        ui.xdotool("key", "ctrl+shift+c")
+        self.see(f"^Copied: mpiviz {' '.join(words)}$")
+
     def test_a_run_beside_its_simulation(self):
         self.start("mpi-allreduce-4-hosts")
         self.choose("Beside Its Simulation")

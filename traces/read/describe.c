@@ -64,6 +64,17 @@ char *mv_describe_origin(const MvTrace *trace)
                      NULL);
 }
 
+char *mv_describe_side(const MvTrace *trace, bool is_first)
+{
+    g_autofree char *origin = mv_describe_origin(trace);
+    g_autofree char *call = mv_describe_call(trace);
+    g_autofree char *time = mv_describe_time(trace, trace->totals.time);
+    const char *parts[] = {trace->is_program ? call : mv_describe_fact(trace, "algorithm"), origin,
+                           time, NULL};
+
+    return g_strjoinv(" · ", (char **)parts + (trace->is_program && is_first));
+}
+
 char *mv_describe_time(const MvTrace *trace, double time)
 {
     return mv_trace_is_modelled(trace) && !isnan(time) ? g_strdup_printf("%.12g", time)

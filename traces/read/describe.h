@@ -10,8 +10,11 @@ const char *mv_describe_fact(const MvTrace *trace, const char *key);
 /* "Reduce (sum) on 8 ranks, root 0" */
 char *mv_describe_call(const MvTrace *trace);
 
-/* The same, and then "incomplete" or "wrong result" if it is so. */
+/* "Simulated" or "Measured over MPI", and then "incomplete" or "wrong result" if it is so. */
 char *mv_describe_origin(const MvTrace *trace);
+
+/* "ring · Simulated · 154", for one of two side by side. A heading names the first's call. */
+char *mv_describe_side(const MvTrace *trace, bool is_first);
 
 /* Where the values and times come from, and how far to trust them. */
 char *mv_describe_provenance(const MvTrace *trace);

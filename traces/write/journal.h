@@ -59,7 +59,7 @@ typedef enum {
     MV_EVENT_COMMUNICATOR,
     MV_EVENT_TRANSFER,
     MV_EVENT_WAIT,      /* The rank starts to block on a transfer. */
-    MV_EVENT_RELEASED,  /* A send is complete, though nothing waited for it. */
+    MV_EVENT_RELEASED,  /* A send is complete or freed, and nothing waited for it. */
     MV_EVENT_WITHDRAWN, /* A transfer failed or was cancelled. */
     MV_EVENT_RECEIVED,
     MV_EVENT_CALL,

@@ -51,39 +51,92 @@ static void draw_legend(const MvPen *pen, const MvTrace *trace)
     }
 }
 
-static void draw_picture(MvSheet *sheet, MvFigure *figure, const MvSlides *slides, int step)
-{
-    MvPen *pen = &sheet->pen;
-    MvFrame frame = mv_frame(WIDTH - MARGIN, FIGURE_HEIGHT, step);
+/* One figure, or two side by side. */
+typedef struct {
+    MvSlides slides;
+    MvFigure *figures[2];
+    int n_figures;
+} Deck;
 
-    frame.marks = slides->marks;
-    mv_pen_rect(pen, (MvRect){0, 0, sheet->size.x, sheet->size.y}, pen->palette->paper);
-    draw_title(pen, figure->playback->trace, step);
-    draw_legend(pen, figure->playback->trace);
+static const MvPlayback *playback_of(const Deck *deck, int side)
+{
+    return deck->figures[side]->playback;
+}
+
+/* The shorter of two stays at its end. */
+static int own_step(const Deck *deck, int side, int step)
+{
+    return MIN(step, mv_playback_end(playback_of(deck, side)));
+}
+
+static void draw_figure(MvPen *pen, const Deck *deck, int side, int step)
+{
+    const MvTrace *trace = playback_of(deck, side)->trace;
+    const MvTrace *other = playback_of(deck, deck->n_figures - 1 - side)->trace;
+    double heading = deck->n_figures > 1 ? 26 : 0;
+    MvFrame frame = mv_frame((WIDTH - MARGIN) / deck->n_figures, FIGURE_HEIGHT - heading,
+                             own_step(deck, side, step));
+
+    frame.marks = side == 0 ? deck->slides.marks : NULL;
+    frame.longest_time = mv_shared_time(trace, other);
     cairo_save(pen->cr);
-    cairo_translate(pen->cr, MARGIN / 2, TITLE_HEIGHT);
-    mv_figure_draw(figure, pen, &frame);
+    cairo_translate(pen->cr, MARGIN / 2 + side * frame.width, TITLE_HEIGHT + heading);
+    if (deck->n_figures > 1) {
+        g_autofree char *name = mv_describe_side(trace, side == 0);
+
+        mv_pen_fit_text(pen, name, (MvPoint){frame.width - MARGIN, heading}, 17, 11, false);
+        mv_pen_draw_text(pen, (MvPoint){frame.width / 2, -heading / 2}, 0.5, pen->palette->ink);
+    }
+    mv_figure_draw(deck->figures[side], pen, &frame);
     cairo_restore(pen->cr);
 }
 
-static GBytes *draw_one(MvFormat format, MvFigure *figure, const MvSlides *slides, int step)
+/* The title and the caption follow the first figure for as long as it has steps. */
+static int told_side(const Deck *deck, int step)
 {
-    MvSheet sheet = mv_sheet_new(format, WIDTH, PICTURE_HEIGHT, slides->dark);
+    int last = deck->n_figures - 1;
 
-    draw_picture(&sheet, figure, slides, step);
+    return step > playback_of(deck, 0)->trace->last_step &&
+                   step <= playback_of(deck, last)->trace->last_step
+               ? last
+               : 0;
+}
+
+static char *caption_of(const Deck *deck, int step)
+{
+    int side = told_side(deck, step);
+
+    return mv_narrate_caption(playback_of(deck, side), own_step(deck, side, step));
+}
+
+static void draw_picture(MvSheet *sheet, const Deck *deck, int step)
+{
+    MvPen *pen = &sheet->pen;
+
+    mv_pen_rect(pen, (MvRect){0, 0, sheet->size.x, sheet->size.y}, pen->palette->paper);
+    draw_title(pen, playback_of(deck, told_side(deck, step))->trace, step);
+    draw_legend(pen, playback_of(deck, 0)->trace);
+    for (int side = 0; side < deck->n_figures; side++)
+        draw_figure(pen, deck, side, step);
+}
+
+static GBytes *draw_one(MvFormat format, const Deck *deck, int step)
+{
+    MvSheet sheet = mv_sheet_new(format, WIDTH, PICTURE_HEIGHT, deck->slides.dark);
+
+    draw_picture(&sheet, deck, step);
     return mv_sheet_finish(&sheet);
 }
 
-static GBytes *draw_pdf(MvFigure *figure, const MvSlides *slides, int first, int last,
-                        const MvWatch *watch)
+static GBytes *draw_pdf(const Deck *deck, int first, int last, const MvWatch *watch)
 {
-    MvSheet sheet = mv_sheet_new(MV_PDF, WIDTH, PICTURE_HEIGHT + CAPTION_HEIGHT, slides->dark);
+    MvSheet sheet = mv_sheet_new(MV_PDF, WIDTH, PICTURE_HEIGHT + CAPTION_HEIGHT, deck->slides.dark);
 
     for (int step = first; step <= last && mv_watch_report(watch, step / (last + 1.0), NULL);
          step++) {
-        g_autofree char *caption = mv_narrate_caption(figure->playback, step);
+        g_autofree char *caption = caption_of(deck, step);
 
-        draw_picture(&sheet, figure, slides, step);
+        draw_picture(&sheet, deck, step);
         mv_pen_paragraph(&sheet.pen, caption,
                          (MvRect){MARGIN, PICTURE_HEIGHT, WIDTH - MARGIN, sheet.size.y - 12}, 21,
                          PANGO_ALIGN_LEFT, sheet.pen.palette->ink);
@@ -92,31 +145,34 @@ static GBytes *draw_pdf(MvFigure *figure, const MvSlides *slides, int first, int
     return mv_sheet_finish(&sheet);
 }
 
-static GBytes *draw_html(MvFigure *figure, const MvSlides *slides, int first, int last,
-                         const MvWatch *watch)
+static GBytes *draw_html(const Deck *deck, int first, int last, const MvWatch *watch)
 {
-    const MvTrace *trace = figure->playback->trace;
+    const MvTrace *trace = playback_of(deck, 0)->trace;
     g_autofree char *title = mv_describe_call(trace);
-    GString *page = mv_web_page_begin(title, slides->dark);
+    GString *page = mv_web_page_begin(title, deck->slides.dark);
 
     for (int step = first; step <= last && mv_watch_report(watch, step / (last + 1.0), NULL);
          step++) {
-        g_autoptr(GBytes) svg = draw_one(MV_SVG, figure, slides, step);
-        g_autofree char *heading = mv_narrate_heading(trace, step);
-        g_autofree char *caption = mv_narrate_caption(figure->playback, step);
+        g_autoptr(GBytes) svg = draw_one(MV_SVG, deck, step);
+        g_autofree char *heading =
+            mv_narrate_heading(playback_of(deck, told_side(deck, step))->trace, step);
+        g_autofree char *caption = caption_of(deck, step);
 
         mv_web_page_add(page, svg, heading, caption);
     }
     return mv_web_page_finish(page);
 }
 
-bool mv_export_steps(const MvPlayback *playback, MvSlides slides, const char *path,
-                     const MvWatch *watch, GError **error)
+bool mv_export_steps(MvTrace *trace, MvSlides slides, const char *path, const MvWatch *watch,
+                     GError **error)
 {
     MvFormat format = mv_picture_format(path);
     bool has_pages = format == MV_PDF || format == MV_HTML;
     int first = MAX(slides.step, 0);
-    int last = slides.step >= 0 ? slides.step : playback->trace->last_step + has_pages;
+    int last = slides.step >= 0
+                   ? slides.step
+                   : MAX(trace->last_step, slides.beside != NULL ? slides.beside->last_step : 0) +
+                         has_pages;
 
     if (!mv_check_picture_name(path, error))
         return false;
@@ -126,10 +182,22 @@ bool mv_export_steps(const MvPlayback *playback, MvSlides slides, const char *pa
                            "one call."),
                          last - first + 1, MAX_PAGES);
 
+    GCancellable *cancellable = watch != NULL ? watch->cancellable : NULL;
+    g_autoptr(MvPlayback) playback = mv_playback_new(trace, cancellable, error);
+    g_autoptr(MvPlayback) other = playback != NULL && slides.beside != NULL
+                                      ? mv_playback_new(slides.beside, cancellable, error)
+                                      : NULL;
+    if (playback == NULL || (slides.beside != NULL && other == NULL))
+        return false;
+
     g_autoptr(MvFigure) figure = mv_figure_new(playback, slides.view);
+    g_autoptr(MvFigure) second =
+        other != NULL ? mv_figure_new(other, mv_view_beside(slides.view, trace, other->trace))
+                      : NULL;
+    const Deck deck = {slides, {figure, second}, other != NULL ? 2 : 1};
     g_autoptr(GBytes) bytes =
-        has_pages ? (format == MV_PDF ? draw_pdf : draw_html)(figure, &slides, first, last, watch)
-                  : draw_one(format, figure, &slides, last);
+        has_pages ? (format == MV_PDF ? draw_pdf : draw_html)(&deck, first, last, watch)
+                  : draw_one(format, &deck, last);
     return mv_watch_report(watch, 1, error) && mv_write_bytes(bytes, path, error);
 }
 

@@ -11,8 +11,9 @@ typedef struct {
     int step; /* If negative: all in a PDF or HTML, or else the last that has messages. */
     bool dark;
     const GArray *marks; /* as in an MvFrame */
+    MvTrace *beside;     /* or NULL */
 } MvSlides;
 
-bool mv_export_steps(const MvPlayback *playback, MvSlides slides, const char *path,
-                     const MvWatch *watch, GError **error);
+bool mv_export_steps(MvTrace *trace, MvSlides slides, const char *path, const MvWatch *watch,
+                     GError **error);
 bool mv_export_plot(const MvPlot *plot, const char *path, GError **error);

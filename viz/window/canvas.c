@@ -4,6 +4,9 @@
 enum { FLIGHT_MS = 650, QUEUE_MS = 1800, LANDING_MS = 450 };
 enum { FOLDING_MS = 900, MAX_FOLDED_RANKS = 4096 };
 
+/* A figure that is magnified any lower than this loses its labels. */
+#define LOWEST_MAGNIFIED 400.0
+
 static guint drawn_signal;
 
 struct _MvCanvas {
@@ -15,6 +18,7 @@ struct _MvCanvas {
     MvViewKind view; /* The figure is still the cube while that unfolds. */
     MvFrame frame;
     double scale;
+    double largest_scale;
     AdwAnimation *flight;
     AdwAnimation *folding;
     guint flight_ms;
@@ -36,12 +40,12 @@ static MvFrame *measure(MvCanvas *self)
     const MvPlayback *other =
         mv_session_side(self->session, self->side == MV_MAIN ? MV_BESIDE : MV_MAIN);
 
+    self->scale =
+        CLAMP(gtk_widget_get_height(GTK_WIDGET(self)) / LOWEST_MAGNIFIED, 1, self->largest_scale);
     self->frame.width = gtk_widget_get_width(GTK_WIDGET(self)) / self->scale;
     self->frame.height = gtk_widget_get_height(GTK_WIDGET(self)) / self->scale;
-    self->frame.longest_time = 0;
-    if (other != NULL &&
-        mv_trace_is_modelled(other->trace) == mv_trace_is_modelled(self->figure->playback->trace))
-        self->frame.longest_time = other->trace->totals.time;
+    self->frame.longest_time =
+        other != NULL ? mv_shared_time(self->figure->playback->trace, other->trace) : 0;
     return &self->frame;
 }
 
@@ -214,7 +218,7 @@ void mv_canvas_change_view(MvCanvas *self, MvViewKind view)
 
 void mv_canvas_magnify(MvCanvas *self, double scale)
 {
-    self->scale = scale;
+    self->largest_scale = scale;
     gtk_widget_queue_draw(GTK_WIDGET(self));
 }
 
@@ -323,7 +327,7 @@ static void mv_canvas_init(MvCanvas *self)
     GtkWidget *widget = GTK_WIDGET(self);
 
     self->frame = mv_frame(0, 0, 0);
-    self->scale = 1;
+    self->scale = self->largest_scale = 1;
     self->flight_ms = FLIGHT_MS;
     self->flight = adw_timed_animation_new(widget, 0, FLIGHT_MS, FLIGHT_MS,
                                            adw_callback_animation_target_new(fly, self, NULL));

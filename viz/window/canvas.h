@@ -16,7 +16,7 @@ void mv_canvas_watch(MvCanvas *self, MvSession *session, MvSelection *selection,
 void mv_canvas_load(MvCanvas *self, MvViewKind view);
 void mv_canvas_change_view(MvCanvas *self, MvViewKind view);
 
-/* Makes everything in the figure this many times as large as usual. */
+/* Makes everything in the figure up to this many times as large as usual. */
 void mv_canvas_magnify(MvCanvas *self, double scale);
 MvMoment mv_canvas_moment(MvCanvas *self);
 

@@ -9,6 +9,7 @@ typedef struct {
     GtkWindow *window;
     GtkLabel *report;
     GtkWidget *step_through;
+    GtkCheckButton *only_sums;
     MvSession *session;
     char *source;
     MvGrade *grade;
@@ -27,7 +28,7 @@ static void free_dialog(void *data)
     g_free(dialog);
 }
 
-/* `words` are the file and the collective. */
+/* `words` are the file, the collective, and a third if only sums of ints are to be tried. */
 static void check(GTask *task, void *source, void *words, GCancellable *cancellable)
 {
     const char *path = ((char **)words)[0];
@@ -39,6 +40,10 @@ static void check(GTask *task, void *source, void *words, GCancellable *cancella
     if (form != NULL) {
         MvCheckRequest request = mv_check_request(path, form);
 
+        if (((char **)words)[2] != NULL) {
+            request.scope.types = 1U << MV_CHECK_INT;
+            request.scope.ops = 1U << MV_OP_SUM;
+        }
         grade = mv_check(&request, cancellable, NULL, NULL, &error);
     }
     if (grade != NULL)
@@ -68,7 +73,8 @@ static void start(Dialog *dialog)
 {
     const char *collective =
         mv_trace_fact(mv_session_playback(dialog->session)->trace, "collective");
-    char *words[] = {dialog->source, (char *)(collective != NULL ? collective : "broadcast"), NULL};
+    char *words[] = {dialog->source, (char *)(collective != NULL ? collective : "broadcast"),
+                     gtk_check_button_get_active(dialog->only_sums) ? "sums" : NULL, NULL};
 
     gtk_label_set_text(dialog->report, _("Compiling the file, and running it on 1 to 16 ranks…"));
     gtk_widget_set_sensitive(dialog->step_through, FALSE);
@@ -96,10 +102,12 @@ void mv_show_check(GtkWindow *parent, MvSession *session, const char *path)
 
     dialog->report = GTK_LABEL(gtk_builder_get_object(builder, "report"));
     dialog->step_through = GTK_WIDGET(gtk_builder_get_object(builder, "step_through"));
+    dialog->only_sums = GTK_CHECK_BUTTON(gtk_builder_get_object(builder, "only_sums"));
     dialog->session = g_object_ref(session);
     dialog->source = g_strdup(path);
     g_signal_connect_swapped(gtk_builder_get_object(builder, "again"), "clicked", G_CALLBACK(start),
                              dialog);
+    g_signal_connect_swapped(dialog->only_sums, "toggled", G_CALLBACK(start), dialog);
     g_signal_connect_swapped(dialog->step_through, "clicked", G_CALLBACK(on_step_through), dialog);
     dialog->window = mv_present_dialog(builder, parent);
     g_object_set_data_full(G_OBJECT(dialog->window), "dialog", dialog, free_dialog);

@@ -80,6 +80,15 @@ static void on_shown(MvParts *parts)
     mv_parts_switch(parts, "predict", showing->predict);
     mv_session_go_to(parts->session, showing->step);
     mv_session_set_beside(parts->session, showing->beside);
+    parts->step_beside = showing->beside != NULL && showing->step > 0 ? showing->step : MV_NO_STEP;
+}
+
+/* The trace beside may have more steps than the first. */
+static void on_beside(MvParts *parts)
+{
+    if (parts->step_beside != MV_NO_STEP && mv_session_difference(parts->session) != NULL)
+        mv_session_go_to(parts->session, parts->step_beside);
+    parts->step_beside = MV_NO_STEP;
 }
 
 /* Whatever failed, or was closed, is no longer wanted. */
@@ -97,6 +106,8 @@ void mv_director_watch(MvParts *parts)
     g_signal_connect_swapped(parts->lesson_bar, "notify::visible", G_CALLBACK(forget), parts);
     g_signal_connect_swapped(parts->session, "activity", G_CALLBACK(forget), parts);
     g_signal_connect_swapped(parts->session, "shown", G_CALLBACK(on_shown), parts);
+    g_signal_connect_data(parts->session, "beside", G_CALLBACK(on_beside), parts, NULL,
+                          G_CONNECT_SWAPPED | G_CONNECT_AFTER);
 }
 
 char *mv_director_command(const MvParts *parts)
@@ -104,7 +115,7 @@ char *mv_director_command(const MvParts *parts)
     const MvTrace *trace = mv_session_playback(parts->session)->trace;
     const MvShowing showing = {.path = (char *)mv_session_path(parts->session),
                                .view = mv_viewer_view(parts->viewer),
-                               .step = mv_session_own_step(parts->session, MV_MAIN),
+                               .step = mv_session_step(parts->session),
                                .beside = (char *)mv_session_beside(parts->session),
                                .code = mv_parts_is_on(parts, "code"),
                                .explain = mv_parts_is_on(parts, "explain"),

@@ -18,6 +18,7 @@ static void free_export(void *data)
 
     if (export->slides.marks != NULL)
         g_array_unref((GArray *)export->slides.marks);
+    g_clear_pointer(&export->slides.beside, mv_trace_unref);
     mv_trace_unref(export->trace);
     g_free(export->path);
     g_free(export);
@@ -30,25 +31,27 @@ static bool write_export(void *data, const MvWatch *watch, GError **error)
     if (export->is_worksheet)
         return mv_export_worksheet(export->trace, export->slides.view, -1, export->path, error);
 
+    if (!mv_has_suffix(export->path, ".csv"))
+        return mv_export_steps(export->trace, export->slides, export->path, watch, error);
+
     g_autoptr(MvPlayback) playback = mv_playback_new(export->trace, watch->cancellable, error);
-    return playback != NULL &&
-           (mv_has_suffix(export->path, ".csv")
-                ? mv_write_csv(playback, -1, export->path, watch, error)
-                : mv_export_steps(playback, export->slides, export->path, watch, error));
+    return playback != NULL && mv_write_csv(playback, -1, export->path, watch, error);
 }
 
 /* A format with pages gets every step. The others get this one, with what is highlighted. */
 static void start(MvParts *parts, const char *path, bool is_worksheet)
 {
+    const MvPlayback *beside = mv_session_side(parts->session, MV_BESIDE);
     Export export = {mv_trace_ref(mv_session_playback(parts->session)->trace),
-                     {mv_viewer_view(parts->viewer), -1, false, NULL},
+                     {mv_viewer_view(parts->viewer), -1, false, NULL,
+                      beside != NULL ? mv_trace_ref(beside->trace) : NULL},
                      is_worksheet,
                      g_strdup(path)};
     MvFrame frame = {0};
 
     mv_selection_fill_frame(parts->selection, &frame);
     if (mv_picture_format(path) != MV_PDF && mv_picture_format(path) != MV_HTML) {
-        export.slides.step = mv_session_own_step(parts->session, MV_MAIN);
+        export.slides.step = mv_session_step(parts->session);
         export.slides.marks = frame.marks != NULL ? g_array_ref((GArray *)frame.marks) : NULL;
     }
     mv_session_export(parts->session, write_export, g_memdup2(&export, sizeof export), free_export);

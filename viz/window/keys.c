@@ -76,6 +76,11 @@ static bool focus_wants(GtkWindow *window, const Key *key)
         return true;
     if (g_str_has_prefix(key->keys, "Page_") || g_str_equal(key->keys, "Escape"))
         return false;
+    /* A guess starts with a digit, so until then the other keys still step and blank. */
+    if (GTK_IS_TEXT(focus) &&
+        gtk_text_get_input_purpose(GTK_TEXT(focus)) == GTK_INPUT_PURPOSE_DIGITS &&
+        gtk_text_get_text_length(GTK_TEXT(focus)) == 0)
+        return g_ascii_isdigit(*key->keys) || g_str_equal(key->keys, "BackSpace");
     if (GTK_IS_TEXT(focus)) /* A number has no use for a space. */
         return !is_space || gtk_text_get_input_purpose(GTK_TEXT(focus)) != GTK_INPUT_PURPOSE_NUMBER;
     /* A drop-down keeps the focus after a pick, when stepping comes next. Enter opens it. */

@@ -1,12 +1,14 @@
 #include "scenario-panel.h"
 
+#include <string.h>
+
 #include "catalogue.h"
 #include "chooser.h"
 #include "contents.h"
 #include "program.h"
 #include "simulator.h"
 
-enum { MAX_SUGGESTED_ROOTS = 64, PLACEHOLDER_VALUES = 8 };
+enum { MAX_SUGGESTED_ROOTS = 64, PLACEHOLDER_VALUES = 8, PLACEHOLDER_LENGTH = 15 };
 
 struct _MvScenarioPanel {
     GtkBox parent_instance;
@@ -253,8 +255,15 @@ static void show_default_values(MvScenarioPanel *self, const MvTrace *trace)
     g_autofree char *text =
         mv_elements_text(defaults.element, (const char *)first,
                          (uint32_t)MIN(n_values, PLACEHOLDER_VALUES), PLACEHOLDER_VALUES);
+    bool is_cut = n_values > PLACEHOLDER_VALUES;
+
+    /* A longer text would widen the panel. */
+    for (char *last; strlen(text) > PLACEHOLDER_LENGTH && (last = strrchr(text, ':')) != NULL;
+         is_cut = true)
+        *last = '\0';
+
     g_autofree char *placeholder =
-        g_strconcat(g_strdelimit(text, ":", ','), n_values > PLACEHOLDER_VALUES ? ",…" : "", NULL);
+        g_strconcat(g_strdelimit(text, ":", ','), is_cut ? ",…" : "", NULL);
     mv_chooser_set_placeholder(self->choosers[MV_CHOICE_VALUES], placeholder);
 }
 

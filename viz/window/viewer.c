@@ -21,7 +21,6 @@ struct _MvViewer {
     GtkWidget *difference_bar;
     GtkLabel *difference_label;
     GtkWidget *difference_button;
-    GtkWidget *caption_area;
     GtkLabel *caption;
 
     MvSession *session;
@@ -43,14 +42,12 @@ MvViewKind mv_viewer_view(MvViewer *self)
     return self->view;
 }
 
-/* Each trace has its own usual drawing. */
 static MvViewKind view_beside(MvViewer *self)
 {
     const MvPlayback *other = mv_session_side(self->session, MV_BESIDE);
 
-    return other != NULL &&
-                   (self->view == self->usual_view || !mv_view_applies(self->view, other->trace))
-               ? mv_usual_view(other->trace)
+    return other != NULL
+               ? mv_view_beside(self->view, mv_session_playback(self->session)->trace, other->trace)
                : self->view;
 }
 
@@ -89,17 +86,10 @@ static void on_loaded(MvViewer *self)
                                (const char *[]){"badge", kind, NULL});
 }
 
-/* The heading already names the call on the left. */
 static void name_side(MvViewer *self, GtkLabel *label, MvPanel side)
 {
-    const MvTrace *trace = mv_session_side(self->session, side)->trace;
-    g_autofree char *origin = mv_describe_origin(trace);
-    g_autofree char *call = mv_describe_call(trace);
-    g_autofree char *time = mv_describe_time(trace, trace->totals.time);
-    const char *parts[] = {trace->is_program ? call : mv_describe_fact(trace, "algorithm"), origin,
-                           time, NULL};
     g_autofree char *name =
-        g_strjoinv(" · ", (char **)parts + (trace->is_program && side == MV_MAIN));
+        mv_describe_side(mv_session_side(self->session, side)->trace, side == MV_MAIN);
 
     gtk_label_set_text(label, name);
 }
@@ -153,9 +143,9 @@ static void on_moved(MvViewer *self)
     update_caption(self);
 }
 
-void mv_viewer_set_presenting(MvViewer *self, bool presenting)
+void mv_viewer_set_presenting(MvViewer *self, bool presenting, bool has_caption)
 {
-    gtk_widget_set_visible(self->caption_area, presenting);
+    gtk_widget_set_visible(GTK_WIDGET(self->caption), presenting && has_caption);
     for (MvPanel side = 0; side < MV_N_PANELS; side++)
         mv_canvas_magnify(mv_viewer_canvas(self, side), presenting ? PRESENTING_SCALE : 1);
 }
@@ -223,7 +213,6 @@ static void mv_viewer_class_init(MvViewerClass *klass)
     BIND(difference_bar);
     BIND(difference_label);
     BIND(difference_button);
-    BIND(caption_area);
     BIND(caption);
     gtk_widget_class_bind_template_callback(widget_class, on_rank_typed);
     gtk_widget_class_bind_template_callback(widget_class, on_go_to_difference);

@@ -16,5 +16,5 @@ void mv_viewer_set_view(MvViewer *self, MvViewKind view);
 MvViewKind mv_viewer_view(MvViewer *self);
 
 /* Large type, with each step's text below the figure. */
-void mv_viewer_set_presenting(MvViewer *self, bool presenting);
+void mv_viewer_set_presenting(MvViewer *self, bool presenting, bool has_caption);
 void mv_viewer_ask_for_rank(MvViewer *self);

@@ -205,7 +205,6 @@ static void update_presenting(MvWindow *self)
     (presents ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(window, "presenting");
     (is_blank ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(window, "blank");
     gtk_widget_set_opacity(self->content, !is_blank);
-    mv_viewer_set_presenting(self->viewer, presents);
     (presents ? gtk_window_fullscreen : gtk_window_unfullscreen)(GTK_WINDOW(self));
     if (!presents)
         mv_parts_switch(&self->parts, "blank", false);
@@ -215,6 +214,11 @@ static void on_state_changed(MvWindow *self, const char *action)
 {
     if (g_str_equal(action, "present") || g_str_equal(action, "blank"))
         update_presenting(self);
+    /* On a projector, a pane takes the caption's room. */
+    mv_viewer_set_presenting(self->viewer, mv_parts_is_on(&self->parts, "present"),
+                             !mv_parts_is_on(&self->parts, "code") &&
+                                 !mv_parts_is_on(&self->parts, "explain") &&
+                                 !mv_parts_is_on(&self->parts, "predict"));
     update_view_buttons(self);
     gtk_widget_set_visible(GTK_WIDGET(self->code_pane), mv_parts_is_on(&self->parts, "code"));
     gtk_widget_set_visible(GTK_WIDGET(self->explain_pane), mv_parts_is_on(&self->parts, "explain"));
@@ -357,7 +361,8 @@ static void mv_window_init(MvWindow *self)
                             self->lesson_bar,
                             self->toasts,
                             NULL,
-                            NULL};
+                            NULL,
+                            MV_NO_STEP};
     connect_parts(self);
     mv_apply_preferences(GTK_APPLICATION_WINDOW(self), session);
     mv_menu_list_recent(self->recent_menu);

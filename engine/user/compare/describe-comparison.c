@@ -166,13 +166,21 @@ static void append_crossovers(GString *text, const MvComparison *comparison)
                                       : _("From %.6g ranks, the model has %s faster than %s."),
                            crossover->at, name, mv_contender_name(crossover->below));
         if (crossover->takes_lead)
-            mv_append_sentence(text, _("It is then the fastest."));
+            mv_append_sentence(text, _("None is then faster."));
     }
     if (g_hash_table_size(told) == 0 && comparison->n_points > 1)
-        g_string_append_printf(text,
-                               over_count ? _("\nThe lead does not change for counts up to %.0f.")
-                                          : _("\nThe lead does not change up to %.0f ranks."),
-                               comparison->points[comparison->n_points - 1]);
+        g_string_append_printf(
+            text,
+            over_count ? _("\nIn the model, the lead does not change for counts up to %.0f.")
+                       : _("\nIn the model, the lead does not change up to %.0f ranks."),
+            comparison->points[comparison->n_points - 1]);
+    if (comparison->n_points > 1 && !comparison->is_measured)
+        g_string_append_printf(
+            text, "\n%s",
+            over_count
+                ? _("That holds for counts that the ranks share evenly; one in between may go the "
+                    "other way.")
+                : _("That holds for powers of two; a size in between may go the other way."));
     if (comparison->skipped_points)
         g_string_append_printf(text, "\n%s",
                                _("The curves leave out calls of over a million messages."));

@@ -43,11 +43,13 @@ static const MvForm forms[] = {
      "const void *, int, MPI_Datatype, void *, " UNEVEN ", MPI_Comm"},
 };
 
-/* Code that ignores its communicator gets that of the case all the same, and leaves a mark. */
+/* Code that ignores its communicator gets that of the case all the same, and leaves a mark.
+ * MPI_Finalize in the middle of a case would wait for the ranks that sit it out. */
 static const char prelude[] = "#include <mpi.h>\n"
                               "static MPI_Comm mpiviz_world(void);\n"
                               "#undef MPI_COMM_WORLD\n"
-                              "#define MPI_COMM_WORLD mpiviz_world()\n";
+                              "#define MPI_COMM_WORLD mpiviz_world()\n"
+                              "#define MPI_Finalize() (__builtin_exit(0), 0)\n";
 
 /* The user's macros and globals are in force here, so every name gets the prefix. */
 #define CALLER                                                                                     \

@@ -17,6 +17,8 @@ char *mv_describe_check_failure(const MvGrade *grade, const MvFailure *failure)
         g_string_append(text, ", MPI_DOUBLE");
     if (tried->op != MV_OP_SUM && mv_collective_reduces(&mv_collectives[grade->scope.collective]))
         g_string_append_printf(text, ", %s", mv_op_names[tried->op]);
+    if (tried->is_scattered)
+        g_string_append(text, _(", displacements in falling order"));
     g_string_append_printf(text, ": %s", failure->text);
     return g_string_free(text, FALSE);
 }

@@ -84,9 +84,13 @@ static void check_leftovers(Grader *grader)
         const MvEnvelope *envelope = mv_trace_envelope(slice, i);
 
         if (mv_message_arrived(message)) {
-            if (isnan(message->released))
-                remark(grader->grade, _("It returns without waiting for a send, whose buffer must "
-                                        "not change until that is complete."));
+            if (isnan(message->released) && !grader->is_unsafe) {
+                grader->is_unsafe = true;
+                fail(grader, MV_FAILURE_UNSAFE, false,
+                     g_strdup_printf(_("rank %d returned without waiting for a send, whose buffer "
+                                       "must not change until that is complete."),
+                                     message->from));
+            }
             continue;
         }
         fail(grader, MV_FAILURE_UNSAFE, true,
@@ -204,6 +208,14 @@ static void grade_case(Grader *grader, size_t number)
     wrong = wrong != NULL ? wrong : verdict_on(verdict, number, MV_VERDICT_OVERFLOW);
     for (int rank = 0; rank < grader->slice->n_ranks; rank++)
         all_returned &= mv_trace_rank(grader->slice, rank)->fate == MV_FATE_FINISHED;
+    if (grader->tried->is_repeated) {
+        grader->has_failed = crash != NULL || wrong != NULL || !all_returned;
+        if (grader->has_failed)
+            remark(grader->grade,
+                   _("Called twice in a row while a rank is late, it mixes the two calls up; "
+                     "receive from named ranks, or give each call its own tag."));
+        return;
+    }
     check_calls(grader);
     if (crash != NULL || wrong != NULL)
         fail(grader, crash != NULL ? MV_FAILURE_CRASH : MV_FAILURE_WRONG_RESULT, true,
@@ -273,6 +285,24 @@ static bool grade_cases(Grader *grader, GError **error)
            mv_fail(error, _("The job ended before it had judged its last case; try again."));
 }
 
+/* Two habits of a course's first program fail in ways that do not point to them. */
+static void give_hints(MvGrade *grade)
+{
+    const MvFailure *failure = &g_array_index(grade->failures, MvFailure, 0);
+    const MvCase *tried = &failure->tried;
+    bool reduces = mv_collective_reduces(&mv_collectives[grade->scope.collective]);
+
+    if (failure->kind != MV_FAILURE_WRONG_RESULT && failure->kind != MV_FAILURE_CRASH)
+        return;
+    if (tried->type != MV_CHECK_INT || (reduces && tried->op != MV_OP_SUM))
+        remark(grade, _("If it is meant only for ints and sums, check just those, as “--type int "
+                        "--op sum” does."));
+    else if (failure->kind == MV_FAILURE_WRONG_RESULT && tried->n_ranks > 1 &&
+             grade->trace->messages.length == 0)
+        remark(grade, _("It sent nothing. Its main is not run, so it must ask for its own rank and "
+                        "size."));
+}
+
 MvGrade *mv_grade(const MvEvidence *evidence, GError **error)
 {
     g_autoptr(MvGrade) grade = g_new0(MvGrade, 1);
@@ -289,9 +319,11 @@ MvGrade *mv_grade(const MvEvidence *evidence, GError **error)
                  "on its algorithm, and would fail on any other communicator."));
     if (!grade_cases(&(Grader){.evidence = evidence, .grade = grade}, error))
         return NULL;
-    if (grade->failures->len == 0)
+    if (grade->failures->len == 0) {
         mv_settle_cost(grade);
-    else
+    } else {
         g_array_set_size(grade->matches, 0);
+        give_hints(grade);
+    }
     return g_steal_pointer(&grade);
 }

@@ -81,6 +81,8 @@ static MvShowing *parse(MvShowing *fresh, MvUsage usage, char **argv, const char
                        N_("tree, network, hosts, cube, memory, timeline, real-time or matrix"),
                        "VIEW"),
         MV_TEXT_OPTION("step", 0, &step, N_("A step from 0, or end"), "K"),
+        MV_TEXT_OPTION("beside", 0, &showing->beside,
+                       N_("Step beside an algorithm, a trace, or its simulation"), "WHAT"),
         {0},
     };
 
@@ -110,8 +112,6 @@ MvShowing *mv_showing_parse_for_window(char **argv, const char *folder, bool hel
 {
     MvShowing *showing = g_new0(MvShowing, 1);
     const GOptionEntry entries[] = {
-        MV_TEXT_OPTION("beside", 0, &showing->beside,
-                       N_("Step beside an algorithm, a trace, or its simulation"), "WHAT"),
         MV_FLAG_OPTION("code", &showing->code, N_("Show the pseudocode")),
         MV_FLAG_OPTION("explain", &showing->explain, N_("Show what ran, and where the time went")),
         MV_FLAG_OPTION("predict", &showing->predict, N_("Ask for each step's messages")),

@@ -1,6 +1,10 @@
 /* Is it stuck, or could it be? */
+#include <string.h>
+
+#include "describe-program.h"
 #include "describe.h"
 #include "explain.h"
+#include "logs.h"
 #include "program-events.h"
 
 enum { MAX_TOLD_WAITS = 8 };
@@ -27,7 +31,8 @@ char *mv_describe_cycle(const MvTrace *trace, const GArray *cycle, bool is_deadl
 
         if (line != NULL)
             g_string_append_printf(text, "\n%s", line);
-        only_sends &= wait->sends;
+        only_sends &=
+            wait->sends && (line == NULL || mv_find_open_visit(trace, wait->rank) == NULL);
     }
     if (cycle->len > MAX_TOLD_WAITS)
         g_string_append_printf(g_string_append_c(text, '\n'), _("And so on, round %u ranks."),
@@ -39,13 +44,44 @@ char *mv_describe_cycle(const MvTrace *trace, const GArray *cycle, bool is_deadl
     return g_string_free(text, FALSE);
 }
 
+/* Tells of the first message of a program's own that nothing received, between any ranks or these.
+ */
+static bool append_stray(GString *text, const MvTrace *trace, int from, int to)
+{
+    for (size_t i = 0; trace->is_program && i < trace->messages.length; i++) {
+        const MvMessage *message = mv_trace_message(trace, i);
+        const MvEnvelope *envelope = mv_trace_envelope(trace, i);
+
+        if (message->via != MV_VIA_SEND || !isnan(message->awaited) ||
+            trace->summaries[envelope->call].function != MV_NO_FUNCTION ||
+            (from != MV_ANY && message->from != from) || (to != MV_ANY && message->to != to))
+            continue;
+
+        g_autofree char *comm = mv_describe_communicator(trace, envelope->communicator);
+        mv_append_sentence(
+            text,
+            _("Rank %d sent a message with tag %d on %s, for which rank %d posted no receive."),
+            message->from, envelope->tag, comm, message->to);
+        return true;
+    }
+    return false;
+}
+
 char *mv_describe_vain_wait(const MvTrace *trace, const MvWait *wait)
 {
     GString *text = g_string_new(NULL);
     g_autofree char *line = mv_describe_wait(trace, wait);
     MvFate fate = wait->peer != MV_ANY ? mv_trace_rank(trace, wait->peer)->fate : MV_N_FATES;
+    const MvVisit *open = fate == MV_FATE_BLOCKED ? mv_find_open_visit(trace, wait->peer) : NULL;
 
-    if (fate == MV_FATE_FINISHED)
+    if (!wait->sends && wait->visit < 0 && append_stray(text, trace, wait->peer, wait->rank)) {
+        mv_append_sentence(text, "%s", line);
+        return g_string_free(text, FALSE);
+    }
+    if (open != NULL)
+        mv_append_sentence(text, _("Rank %d stopped inside %s."), wait->peer,
+                           mv_function_name(open->function));
+    else if (fate == MV_FATE_FINISHED)
         mv_append_sentence(text, _("Rank %d never arrived: it finished without doing its part."),
                            wait->peer);
     else if (fate == MV_FATE_FAILED)
@@ -97,6 +133,34 @@ static void explain_hang(MvExplanation *explanation, const MvTimeline *timeline)
     }
 }
 
+static bool all_finished(const MvTrace *trace)
+{
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        if (mv_trace_rank(trace, rank)->fate != MV_FATE_FINISHED)
+            return false;
+    return true;
+}
+
+/* An MPI library that ends a job says why, and the ranks' files do not. */
+static char *describe_gap(const MvExplanation *explanation)
+{
+    const MvTrace *trace = explanation->trace;
+    g_autofree char *failure = mv_describe_failure(trace);
+    g_autofree char *log = mv_trace_log_text(trace);
+    const char *complaint = strstr(log, "MPI_ERR_");
+    GString *text = g_string_new(failure);
+
+    if (complaint != NULL) {
+        g_autofree char *line = g_strndup(complaint, strcspn(complaint, "\n"));
+
+        mv_append_sentence(text, _("The job printed “%s”."), line);
+    }
+    if (explanation->findings->len == 0 && mv_trace_fact_is(trace, "source", "recorded") &&
+        all_finished(trace))
+        append_stray(text, trace, MV_ANY, MV_ANY);
+    return g_string_free(text, FALSE);
+}
+
 void mv_explain_faults(MvExplanation *explanation, const MvTimeline *timeline)
 {
     const MvTrace *trace = explanation->trace;
@@ -116,6 +180,6 @@ void mv_explain_faults(MvExplanation *explanation, const MvTimeline *timeline)
         mv_add_finding(explanation,
                        (MvFinding){MV_FOUND_GAP,
                                    mv_trace_is_wrong(trace) ? mv_describe_outcome(trace)
-                                                            : mv_describe_failure(trace),
+                                                            : describe_gap(explanation),
                                    MV_NOWHERE, MV_AT_THE_END, MV_NOWHERE});
 }

@@ -24,9 +24,12 @@ static void add(MvExplanation *explanation, MvFindingKind kind, GString *text, i
 
 static void append_lateness(GString *text, const MvTrace *trace, const MvCallTiming *timing)
 {
+    int delayer = mv_find_delayer(trace, timing);
     WITH_TIMES;
 
     mv_append_sentence(text, _("Rank %d came %s late."), timing->late_rank, TIME(timing->late_by));
+    if (delayer >= 0)
+        mv_append_sentence(text, _("It had itself been waiting for rank %d."), delayer);
     if (timing->longest_wait < timing->late_by / 2)
         mv_append_sentence(text, _("No other rank had to wait for it."));
     else
@@ -100,6 +103,24 @@ static void append_repeats(GString *text, const MvTrace *trace, const MvCallGrou
                        TIME(mv_call_duration(middle)), group->slowest + 1);
 }
 
+static void append_habit(GString *text, const MvTrace *trace, const MvCallGroup *group, int rank)
+{
+    double total = 0;
+    guint n = 0;
+    WITH_TIMES;
+
+    for (guint i = 0; i < group->calls->len; i++) {
+        MvSubject subject = mv_subject(trace, g_array_index(group->calls, uint32_t, i));
+        MvCallTiming timing = mv_time_call(&subject);
+
+        n += timing.late_rank == rank;
+        total += timing.late_rank == rank ? timing.late_by : 0;
+    }
+    if (n > 1)
+        mv_append_sentence(text, _("Rank %d was late for %u of these calls, by %s in all."), rank,
+                           n, TIME(total));
+}
+
 static void explain_group(MvExplanation *explanation, const MvCallGroup *group)
 {
     const MvTrace *trace = explanation->trace;
@@ -116,8 +137,10 @@ static void explain_group(MvExplanation *explanation, const MvCallGroup *group)
     if (group->calls->len > 1)
         append_repeats(text, trace, group);
     append_duration(text, trace, &timing);
-    if (timing.late_rank >= 0)
+    if (timing.late_rank >= 0) {
         append_lateness(text, trace, &timing);
+        append_habit(text, trace, group, timing.late_rank);
+    }
     if (subject.n_messages > 0)
         mv_append_sentence(text, "%s", algorithm);
     add(explanation, MV_FOUND_COST, text, group->slowest, 0, timing.late_rank);
@@ -223,7 +246,7 @@ static void explain_traffic(MvExplanation *explanation)
         const MvMessage *message = mv_trace_message(trace, i);
 
         bytes[mv_trace_reach(trace, message->from, message->to)] +=
-            mv_message_bytes(trace, message);
+            mv_message_exists(message) ? mv_message_bytes(trace, message) : 0;
     }
 
     g_autofree char *hosts = mv_describe_bytes(bytes[MV_ACROSS_HOSTS] + bytes[MV_ACROSS_SWITCHES]);

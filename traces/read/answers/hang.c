@@ -1,5 +1,6 @@
 #include "hang.h"
 
+#include "describe-program.h"
 #include "describe.h"
 #include "program-events.h"
 
@@ -188,20 +189,51 @@ bool mv_all_are_stuck(const MvTrace *trace, const GArray *waits)
     return any;
 }
 
+/* The ranks of one call may differ in their function. */
+const MvVisit *mv_find_open_visit(const MvTrace *trace, int rank)
+{
+    for (size_t i = trace->visits.length; i-- > 0;)
+        if (mv_program_visit(trace, i)->rank == rank && isnan(mv_program_visit(trace, i)->left) &&
+            mv_program_visit(trace, i)->function ==
+                mv_function_blocking(mv_program_visit(trace, i)->function))
+            return mv_program_visit(trace, i);
+    return NULL;
+}
+
+/* "MPI_Barrier", with its communicator if the program has several. */
+static char *name_visit(const MvTrace *trace, size_t index)
+{
+    const char *function = mv_function_name(mv_program_visit(trace, index)->function);
+    uint32_t call = 0;
+
+    while (index >= trace->summaries[call].first_visit + mv_program_call(trace, call)->n_visits)
+        call++;
+
+    g_autofree char *comm =
+        mv_describe_communicator(trace, mv_program_call(trace, call)->communicator);
+    return trace->communicators.length > 1 ? g_strdup_printf("%s (%s)", function, comm)
+                                           : g_strdup(function);
+}
+
 char *mv_describe_wait(const MvTrace *trace, const MvWait *wait)
 {
     g_autofree char *peer =
         wait->peer == MV_ANY ? g_strdup(_("any rank")) : g_strdup_printf(_("rank %d"), wait->peer);
 
-    if (wait->visit >= 0)
-        return g_strdup_printf(
-            _("Rank %d is in %s, which %s has not entered."), wait->rank,
-            mv_function_name(mv_program_visit(trace, (size_t)wait->visit)->function), peer);
+    if (wait->visit >= 0) {
+        g_autofree char *call = name_visit(trace, (size_t)wait->visit);
+
+        return g_strdup_printf(_("Rank %d is in %s, which %s has not entered."), wait->rank, call,
+                               peer);
+    }
 
     const MvEnvelope *envelope =
         trace->is_program ? mv_trace_envelope(trace, (size_t)wait->message) : NULL;
     MvFunction inside =
         envelope != NULL ? trace->summaries[envelope->call].function : MV_NO_FUNCTION;
+    const MvVisit *own = inside != MV_NO_FUNCTION ? mv_find_open_visit(trace, wait->rank) : NULL;
+
+    inside = own != NULL ? (MvFunction)own->function : inside;
     if (envelope == NULL || inside != MV_NO_FUNCTION)
         return g_strdup_printf(wait->sends ? _("Rank %d is in %s, sending to %s.")
                                            : _("Rank %d is in %s, receiving from %s."),
@@ -242,6 +274,28 @@ static void append_party(GString *text, const MvVisit *visits, uint32_t n, const
     g_string_append_c(text, '.');
 }
 
+/* In these calls every rank has as much data. Other tools' archives count it in other ways. */
+static char *describe_unequal_sizes(const MvTrace *trace, uint32_t call, const MvVisit *a,
+                                    const MvVisit *b)
+{
+    MvFunction function = mv_function_blocking(a->function);
+    const MvCommunicator *comm =
+        mv_program_communicator(trace, mv_program_call(trace, call)->communicator);
+    uint64_t sizes[] = {MAX(a->sent, a->received), MAX(b->sent, b->received)};
+
+    if (sizes[0] == sizes[1] || !mv_trace_fact_is(trace, "source", "recorded") ||
+        comm->n_in_first_group != comm->n_members ||
+        (function != MV_MPI_Bcast && function != MV_MPI_Reduce && function != MV_MPI_Allreduce &&
+         function != MV_MPI_Scan && function != MV_MPI_Alltoall))
+        return NULL;
+
+    g_autofree char *first = mv_describe_bytes(sizes[0]);
+    g_autofree char *second = mv_describe_bytes(sizes[1]);
+    return g_strdup_printf(
+        _("The ranks gave %s different sizes: %s on rank %d, and %s on rank %d."),
+        mv_function_name(a->function), first, a->rank, second, b->rank);
+}
+
 int64_t mv_find_mismatch(const MvTrace *trace, char **description)
 {
     for (uint32_t call = 0; call < mv_program_n_calls(trace); call++) {
@@ -250,8 +304,12 @@ int64_t mv_find_mismatch(const MvTrace *trace, char **description)
             n > 0 ? mv_program_visit(trace, trace->summaries[call].first_visit) : NULL;
 
         for (uint32_t i = 1; i < n; i++) {
-            if (agree(visits, &visits[i]))
+            if (agree(visits, &visits[i])) {
+                *description = describe_unequal_sizes(trace, call, visits, &visits[i]);
+                if (*description != NULL)
+                    return call;
                 continue;
+            }
 
             GString *text = g_string_new(visits->function != visits[i].function
                                              ? _("The ranks called different collectives.")

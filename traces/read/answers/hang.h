@@ -27,10 +27,14 @@ const MvWait *mv_find_vain_wait(const GArray *waits);
 /* Whether every rank has finished or waits for something that has not been posted. */
 bool mv_all_are_stuck(const MvTrace *trace, const GArray *waits);
 
+/* The blocking collective that a rank had not left when the trace ends, or NULL. */
+const MvVisit *mv_find_open_visit(const MvTrace *trace, int rank);
+
 /* "Rank 0 is in MPI_Recv from rank 1, tag 7." */
 char *mv_describe_wait(const MvTrace *trace, const MvWait *wait);
 
-/* The first call whose ranks differ in their function or root, or -1; and a sentence on it. */
+/* The first call whose ranks differ in their function, root or size, or -1; and a sentence on it.
+ */
 int64_t mv_find_mismatch(const MvTrace *trace, char **description);
 
 /* A line for each wait, after one that says what the cycle means. */

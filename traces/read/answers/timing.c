@@ -18,6 +18,7 @@ static void find_late_rank(const MvSubject *subject, MvPart last, MvCallTiming *
         timing->total_wait += wait;
     }
     qsort(entries, (size_t)subject->n_parts, sizeof *entries, compare_doubles);
+    timing->late_entry = last.entered;
     timing->late_by = last.entered - entries[(subject->n_parts - 2) / 2];
     timing->late_rank = timing->late_by > timing->time / 2 ? last.rank : -1;
 }
@@ -43,6 +44,21 @@ MvCallTiming mv_time_call(const MvSubject *subject)
     if (subject->n_parts > 1 && !mv_trace_is_modelled(subject->trace))
         find_late_rank(subject, last, &timing);
     return timing;
+}
+
+int mv_find_delayer(const MvTrace *trace, const MvCallTiming *timing)
+{
+    for (size_t i = 0; trace->is_program && i < trace->messages.length; i++) {
+        const MvMessage *message = mv_trace_message(trace, i);
+
+        if (message->to == timing->late_rank && message->received <= timing->late_entry &&
+            message->sent - fmax(mv_trace_envelope(trace, i)->receiver_waits,
+                                 timing->late_entry - timing->late_by) >
+                timing->late_by / 2 &&
+            !isnan(mv_trace_envelope(trace, i)->receiver_waits))
+            return message->from;
+    }
+    return -1;
 }
 
 /* When a side began to block. Without a word on that, it is when the rank last did anything else.
@@ -215,6 +231,16 @@ MvCriticalPath mv_find_critical_path(const MvTimeline *timeline)
     return walker.path;
 }
 
+/* A non-blocking collective moves only while its ranks happen to be in MPI. */
+static bool is_in_background(const MvTrace *trace, uint32_t message)
+{
+    MvFunction inside = trace->is_program
+                            ? trace->summaries[mv_trace_envelope(trace, message)->call].function
+                            : MV_NO_FUNCTION;
+
+    return inside != MV_NO_FUNCTION && inside != mv_function_blocking(inside);
+}
+
 MvLinkTime mv_find_slowest_link(const MvTrace *trace)
 {
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
@@ -226,7 +252,8 @@ MvLinkTime mv_find_slowest_link(const MvTrace *trace)
         const MvMessage *message = mv_trace_message(trace, i);
         double ready = fmax(message->sent, message->awaited);
         void *pair = mv_pair_key(message->from, message->to);
-        if (isnan(message->sent) || !mv_message_arrived(message) || message->from == message->to)
+        if (isnan(message->sent) || !mv_message_arrived(message) || message->from == message->to ||
+            is_in_background(trace, i))
             continue;
 
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, pair));

@@ -7,13 +7,17 @@
 typedef struct {
     double time; /* from the first entry to the last exit, or NaN */
     double from_last_entry;
-    int late_rank;       /* or -1, if lateness is less than half of the time */
+    int late_rank; /* or -1, if lateness is less than half of the time */
+    double late_entry;
     double late_by;      /* after the median of the others */
     double longest_wait; /* of another rank, until the late one came */
     double total_wait;
 } MvCallTiming;
 
 MvCallTiming mv_time_call(const MvSubject *subject);
+
+/* The rank that the late one spent most of its lateness waiting for, or -1. */
+int mv_find_delayer(const MvTrace *trace, const MvCallTiming *timing);
 
 /* The chain of messages and local work that ends last: nothing else held the trace up. */
 typedef struct {

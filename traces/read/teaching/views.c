@@ -27,3 +27,14 @@ bool mv_settle_view(MvViewKind *view, const MvTrace *trace, GError **error)
                                 ? _("This trace names no hosts; choose another view.")
                                 : _("These messages form no tree; choose the view network."));
 }
+
+MvViewKind mv_view_beside(MvViewKind view, const MvTrace *first, const MvTrace *other)
+{
+    return view == mv_usual_view(first) || !mv_view_applies(view, other) ? mv_usual_view(other)
+                                                                         : view;
+}
+
+double mv_shared_time(const MvTrace *trace, const MvTrace *other)
+{
+    return mv_trace_is_modelled(trace) == mv_trace_is_modelled(other) ? other->totals.time : 0;
+}

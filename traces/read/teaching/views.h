@@ -25,3 +25,9 @@ MvViewKind mv_usual_view(const MvTrace *trace);
 
 /* Puts the usual view in place of MV_VIEW_USUAL, and refuses one that does not apply. */
 bool mv_settle_view(MvViewKind *view, const MvTrace *trace, GError **error);
+
+/* For a trace beside the first: the same view, unless that is only the first's usual one. */
+MvViewKind mv_view_beside(MvViewKind view, const MvTrace *first, const MvTrace *other);
+
+/* The other trace's time, if the two can share an axis; or 0. */
+double mv_shared_time(const MvTrace *trace, const MvTrace *other);

@@ -71,7 +71,7 @@ void mv_label_subtrees(const MvScene *scene, const MvPen *pen)
 
     if (scene->level > 0 || scene->card.x < 38 || scene->layout->unfolding > 0.5)
         return;
-    for (int label = 1; label < scene->layout->n_places; label *= 2) {
+    for (int label = 1; 2 * label <= scene->layout->n_places; label *= 2) {
         g_autofree char *text = g_strdup_printf(_("order %d"), mv_floor_log(label));
         MvRect halo = mv_rect_grow(mv_scene_rect(scene, label), halo_margin(scene));
         double width = mv_pen_take_text(pen, text, size, false);
