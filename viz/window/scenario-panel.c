@@ -258,9 +258,9 @@ static void show_default_values(MvScenarioPanel *self, const MvTrace *trace)
     bool is_cut = n_values > PLACEHOLDER_VALUES;
 
     /* A longer text would widen the panel. */
-    for (char *last; strlen(text) > PLACEHOLDER_LENGTH && (last = strrchr(text, ':')) != NULL;
+    for (char *end; strlen(text) > PLACEHOLDER_LENGTH && (end = strrchr(text, ':')) != NULL;
          is_cut = true)
-        *last = '\0';
+        *end = '\0';
 
     g_autofree char *placeholder =
         g_strconcat(g_strdelimit(text, ":", ','), is_cut ? ",…" : "", NULL);
