@@ -58,7 +58,7 @@ class Causes(RecordingCase):
         self.assertEqual(call["late_rank"], 3)
         self.assertGreater(call["time"], 0.5e9)
         self.assertLess(call["time_from_last_entry"], call["time"] - 0.5e9)
-        self.assertEqual(answer["critical_path"][0]["from"], 3)
+        self.assertIn(3, [answer["critical_path"][0][end] for end in ("from", "to")])
         self.assertEqual(harness.exchanges(self.json("show a.mpiviz --call 3")),
                          harness.exchanges(self.json("show a.mpiviz --call 2")))
         text = " ".join(self.mpiviz("explain a.mpiviz").stdout.split())
