@@ -3,6 +3,8 @@
 #include "tikz.h"
 
 #define SMALLEST_PARAGRAPH 7.0
+#define LINE_HEIGHT 1.2  /* in ems, or a little less */
+#define NARROW_GLYPH 0.4 /* Hardly any text has fewer ems for each character. */
 
 MvPen mv_pen_new(cairo_t *cr, const MvPalette *palette, const char *font_family)
 {
@@ -51,6 +53,13 @@ double mv_pen_take_text(const MvPen *pen, const char *text, double size, bool bo
     return mv_pen_text_size(pen).x;
 }
 
+double mv_pen_take_text_within(const MvPen *pen, const char *text, double size, double room)
+{
+    return (double)g_utf8_strlen(text, -1) * NARROW_GLYPH * size > room
+               ? HUGE_VAL
+               : mv_pen_take_text(pen, text, size, false);
+}
+
 static void wrap_text(const MvPen *pen, const char *text, MvPoint box, int size, double min_size)
 {
     g_autoptr(GString) breakable = g_string_new(text);
@@ -72,6 +81,16 @@ static void wrap_text(const MvPen *pen, const char *text, MvPoint box, int size,
 void mv_pen_fit_text(const MvPen *pen, const char *text, MvPoint box, double size, double min_size,
                      bool may_wrap)
 {
+    /* Laying text out is most of a frame's cost, so what can never fit is cut off first. */
+    double n_lines = may_wrap ? MAX(floor(box.y / (LINE_HEIGHT * min_size)), 1) : 1;
+    glong most = (glong)(n_lines * MAX(box.x, 0) / (NARROW_GLYPH * min_size)) + 1;
+    g_autofree char *start =
+        g_utf8_strlen(text, -1) > most ? g_utf8_substring(text, 0, most) : NULL;
+    g_autofree char *cut = start != NULL ? g_strconcat(start, "…", NULL) : NULL;
+
+    text = cut != NULL ? cut : text;
+    size = cut != NULL ? MIN(size, min_size) : size;
+
     double width = mv_pen_take_text(pen, text, size, false);
     if (width <= box.x)
         return;
@@ -79,7 +98,9 @@ void mv_pen_fit_text(const MvPen *pen, const char *text, MvPoint box, double siz
     double one_line = floor(size * box.x / width);
     double two_lines = floor(MIN(size, box.y / 2.5));
     if (may_wrap && two_lines > one_line && two_lines >= min_size) {
-        wrap_text(pen, text, box, (int)two_lines, min_size);
+        double same_area = floor(sqrt(box.x * box.y * size / (LINE_HEIGHT * width)));
+
+        wrap_text(pen, text, box, (int)CLAMP(same_area, min_size, two_lines), min_size);
     } else {
         /* Hinting rounds each glyph's width, so the text may need one size less. */
         set_size(pen, MAX(one_line, min_size));

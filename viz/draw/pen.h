@@ -56,6 +56,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MvPen, mv_pen_clear)
 /* Takes up one line of text, `size` pixels high, and returns its width. */
 double mv_pen_take_text(const MvPen *pen, const char *text, double size, bool bold);
 
+/* The same, but text that is plainly wider than `room` is not taken up, and is infinitely wide. */
+double mv_pen_take_text_within(const MvPen *pen, const char *text, double size, double room);
+
 /* Takes up text at the largest size from `size` down at which it fits in a box, on several lines
  * if it must and `may_wrap`. What does not fit at `min_size` is shortened with "…". */
 void mv_pen_fit_text(const MvPen *pen, const char *text, MvPoint box, double size, double min_size,

@@ -53,7 +53,7 @@ void mv_measure_cards(MvScene *scene, const MvPen *pen)
         node->contents = mv_playback_contents(scene->playback, place->rank, scene->moment,
                                               MAX_CARD_VALUES, &node->spent);
         if (place->room > 1) {
-            double wanted = mv_pen_take_text(pen, node->contents, value_size(scene), false) +
+            double wanted = mv_pen_take_text_within(pen, node->contents, value_size(scene), room) +
                             2 * padding(scene) + 4;
 
             node->rect = mv_rect_around(mv_rect_centre(node->rect),

@@ -64,17 +64,21 @@ static bool place_payload(const Labeller *labeller, const MvArrow *arrow, MvRect
         mv_playback_payload(scene->playback, arrow->link.message, MAX_PAYLOAD_VALUES);
     double room = MAX(2.6 * scene->view.pitch.x, 110);
     double size = labeller->size;
+    double whole = mv_pen_take_text_within(labeller->pen, text, size, room * size / SMALLEST_TEXT);
 
     for (int attempt = 0; *text != '\0' && room > 2 * SMALLEST_TEXT; attempt++) {
-        mv_pen_fit_text(labeller->pen, text, (MvPoint){room, size * 1.5}, size, SMALLEST_TEXT,
-                        false);
-
-        double width = mv_pen_text_size(labeller->pen).x;
+        /* Hinting rounds each glyph's width, so smaller type is not narrower in proportion. */
+        double width = MIN(attempt == 0 ? whole : 1.08 * whole * size / labeller->size, room);
         double height = floor(size * 1.36);
-        if (find_spot(labeller, arrow, (MvPoint){MAX(width + size * 0.6, height), height}, spot))
+
+        if (find_spot(labeller, arrow, (MvPoint){MAX(width + size * 0.6, height), height}, spot)) {
+            if (width != whole)
+                mv_pen_fit_text(labeller->pen, text, (MvPoint){width, height}, size, SMALLEST_TEXT,
+                                false);
             return true;
+        }
         size = MAX(labeller->size * 0.75, SMALLEST_TEXT);
-        room = attempt > 0 ? MIN(room, width) * 0.7 : room;
+        room = attempt > 0 ? width * 0.7 : room;
     }
     return false;
 }
