@@ -14,7 +14,7 @@ static void test_names_are_forgiving(void)
 static void test_refusals_name_cause_and_cure(void)
 {
     static const char *const cases[][2] = {
-        {"brodcast", "no collective called “brodcast”; choose from: broadcast, scatter"},
+        {"brodcast", "no collective called “brodcast”; did you mean broadcast? Choose from: "},
         {"reduce algorithm=magic", "choose from: hypercube"},
         {"reduce topology=moon", "no topology called “moon”"},
         {"allgather ranks=6",
