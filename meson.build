@@ -9,6 +9,8 @@ project(
 
 cc = meson.get_compiler('c')
 app_id = 'org.mpiviz.MPIViz'
+is_linux = host_machine.system() == 'linux'
+python3 = import('python').find_installation()
 
 add_project_arguments(
   '-D_GNU_SOURCE',
@@ -43,8 +45,9 @@ adwaita_dep = dependency(
   required: get_option('gui'),
   include_type: 'system',
 )
+mpi_option = get_option('mpi').require(is_linux, error_message: 'Ranks and the recorder need Linux')
 if get_option('mpi-package') == ''
-  mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+  mpi_dep = dependency('mpi', language: 'c', required: mpi_option, include_type: 'system')
 else
   mpi_dep = dependency(get_option('mpi-package'), include_type: 'system')
 endif
@@ -70,7 +73,7 @@ config = configuration_data()
 foreach from, to : {'BIN': ['LIBEXEC', 'DATA'], 'LIBEXEC': ['DATA']}
   foreach target : to
     way = run_command(
-      import('python').find_installation(),
+      python3,
       ['-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))', folders[target], folders[from]],
       check: true,
     )

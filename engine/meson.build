@@ -21,6 +21,7 @@ engine_user_lib = static_library(
     'user/listener.c',
     'user/machine-file.c',
     'user/options.c',
+    is_linux ? 'user/processes-linux.c' : 'user/processes-elsewhere.c',
     'user/programs.c',
     'user/record.c',
     'user/run.c',

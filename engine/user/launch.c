@@ -8,12 +8,10 @@
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include "journal.h"
 #include "listener.h"
+#include "processes.h"
 #include "protocol.h"
 
 enum {
@@ -76,40 +74,11 @@ static bool is_to_be_cancelled(Child *child, gint64 now)
             now - child->cancelled_at > (gint64)START_UP_GRACE_SECONDS * G_USEC_PER_SEC);
 }
 
-static pid_t parent_of(pid_t pid)
-{
-    g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid);
-    g_autofree char *status = NULL;
-
-    if (!g_file_get_contents(path, &status, NULL, NULL) || strrchr(status, ')') == NULL)
-        return 0;
-    return (pid_t)g_ascii_strtoll(strrchr(status, ')') + strlen(") S "), NULL, 10);
-}
-
-/* At a terminal the job is in our own process group, and so is the rest of a pipeline. */
-static void signal_descendants(int number)
-{
-    g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(pid_t));
-
-    for (const char *name; processes != NULL && (name = g_dir_read_name(processes)) != NULL;) {
-        pid_t pid = (pid_t)g_ascii_strtoll(name, NULL, 10);
-        pid_t ancestor = pid > 0 && getpgid(pid) == getpgrp() ? parent_of(pid) : 0;
-
-        while (ancestor > 0 && ancestor != getpid())
-            ancestor = parent_of(ancestor);
-        if (ancestor > 0)
-            g_array_append_val(found, pid);
-    }
-    for (guint i = 0; i < found->len; i++)
-        kill(g_array_index(found, pid_t, i), number);
-}
-
 /* A script would not pass a signal on to its launcher. */
 static void signal_child(const Child *child, int number)
 {
     if (child->shares_terminal)
-        signal_descendants(number);
+        mv_signal_descendants(child->pid, number);
     else
         kill(child->launch->is_users_own ? -child->pid : child->pid, number);
 }
@@ -161,9 +130,7 @@ static void set_up_child(void *data)
         dup2(child->screen, STDOUT_FILENO);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-#endif
+    mv_end_with_parent();
 }
 
 /* A program buffers what it prints to a pipe, and would lose that in a crash. */
@@ -238,10 +205,8 @@ bool mv_launch(MvLaunch *launch, const MvCommand *command, GError **error)
     };
     int status = -1;
 
-#ifdef __linux__
-    if (child.shares_terminal) /* What a script leaves behind stays our descendant. */
-        prctl(PR_SET_CHILD_SUBREAPER, 1);
-#endif
+    if (child.shares_terminal)
+        mv_adopt_orphans();
     if (launch->is_users_own && isatty(STDOUT_FILENO))
         open_screen(&child);
 

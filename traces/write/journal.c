@@ -28,12 +28,20 @@ static void *map(MvJournal *journal, size_t size)
     return NULL;
 }
 
+static int reserve(int fd, off_t size)
+{
+#if _POSIX_ADVISORY_INFO > 0
+    return posix_fallocate(fd, 0, size);
+#else /* macOS, where no rank runs and only tests write journals */
+    return ftruncate(fd, size) == 0 ? 0 : errno;
+#endif
+}
+
 /* The space is taken before it is mapped: a store into a hole of a full disk raises SIGBUS. */
 static bool grow(MvJournal *journal, size_t capacity)
 {
     if (journal->error == 0)
-        journal->error =
-            capacity > journal->limit ? EFBIG : posix_fallocate(journal->fd, 0, (off_t)capacity);
+        journal->error = capacity > journal->limit ? EFBIG : reserve(journal->fd, (off_t)capacity);
 
     char *base = journal->error == 0 ? map(journal, capacity) : NULL;
     if (base == NULL)
