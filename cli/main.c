@@ -63,8 +63,8 @@ static bool open_window(char **argv, GError **error)
     }
     return showing != NULL &&
            mv_program_become("mpiviz-window", argv + 1,
-                             _("This MPIViz was built without its window; use “mpiviz show”, or "
-                               "open the trace on a desktop."),
+                             _("This MPIViz came without its window; use “mpiviz show”, install "
+                               "the package mpiviz-gui, or build it again with libadwaita."),
                              error);
 }
 

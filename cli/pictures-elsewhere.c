@@ -4,7 +4,8 @@
 const MvPictures *mv_need_pictures(char **argv, GError **error)
 {
     mv_program_become("mpiviz-draw", argv,
-                      _("This MPIViz was built without pictures; export the trace on a desktop."),
+                      _("This MPIViz came without pictures; export the trace on a desktop, install "
+                        "the package mpiviz-gui, or build it again with libadwaita."),
                       error);
     return NULL;
 }

@@ -102,11 +102,10 @@ static MvCommand *new_command(const MvCheckScope *scope, const char *folder, con
     return command;
 }
 
-static MvGrade *run_and_grade(MvRun *run, Watcher *watcher, const char *library,
+static MvGrade *run_and_grade(MvRun *run, Watcher *watcher, const MvCommand *command,
                               const char *function, GCancellable *cancellable, GError **error)
 {
     const MvCheckRequest *request = watcher->request;
-    g_autoptr(MvCommand) command = new_command(&request->scope, watcher->folder, library, error);
     const MvRecordOptions options = {.own_job = command,
                                      .progress = note_progress,
                                      .is_over = is_over,
@@ -118,8 +117,7 @@ static MvGrade *run_and_grade(MvRun *run, Watcher *watcher, const char *library,
 
     watcher->moved_at = g_get_monotonic_time();
 
-    g_autoptr(MvTrace) trace =
-        command != NULL ? mv_record(run, &options, cancellable, &outcome, error) : NULL;
+    g_autoptr(MvTrace) trace = mv_record(run, &options, cancellable, &outcome, error);
     if (trace == NULL || g_cancellable_set_error_if_cancelled(cancellable, error))
         return NULL;
 
@@ -147,11 +145,15 @@ MvGrade *mv_check(const MvCheckRequest *request, GCancellable *cancellable, MvPr
         return NULL;
 
     g_autofree char *library = g_build_filename(mv_run_folder(run), "code.so", NULL);
+    g_autoptr(MvCommand) command = new_command(&request->scope, mv_run_folder(run), library, error);
+    if (command == NULL)
+        return NULL;
+
     g_autofree char *verdict_path = g_build_filename(mv_run_folder(run), MV_VERDICT_FILE, NULL);
     g_autofree char *function =
         mv_compile(request->path, request->form, request->function, library, cancellable, error);
     Watcher watcher = {
         request, verdict_path, mv_run_folder(run), progress, progress_data, false, 0, 0, 0, false};
-    return function != NULL ? run_and_grade(run, &watcher, library, function, cancellable, error)
+    return function != NULL ? run_and_grade(run, &watcher, command, function, cancellable, error)
                             : NULL;
 }
