@@ -99,7 +99,7 @@ subdir('traces')
 subdir('engine')
 if adwaita_dep.found()
   subdir('viz')
-  subdir('data')
+  subdir('data/schemas')
 endif
 subdir('cli')
 if find_program('msgfmt', required: false).found()
@@ -127,6 +127,9 @@ if adwaita_dep.found()
   ]
 endif
 alias_target('programs', programs)
+subdir('data')
+install_data('README.md', install_dir: folders['DATA'] / 'doc/mpiviz')
+install_subdir('docs', install_dir: folders['DATA'] / 'doc/mpiviz', exclude_files: ['images/capture', 'write-catalogue'])
 if get_option('tests')
   subdir('tests')
 endif

@@ -1,11 +1,8 @@
-import('i18n').merge_file(
-  input: app_id + '.desktop.in',
-  output: app_id + '.desktop',
-  type: 'desktop',
-  po_dir: '../po',
-  install: true,
-  install_dir: get_option('datadir') / 'applications',
-)
-install_data(app_id + '.svg', install_dir: get_option('datadir') / 'icons/hicolor/scalable/apps')
-install_data(app_id + '.mime.xml', install_dir: get_option('datadir') / 'mime/packages')
-subdir('schemas')
+# schemas/ is entered earlier, as the window cannot do without it.
+made_data = []
+if meson.can_run_host_binaries() # These are made from what mpiviz prints.
+  subdir('shell')
+endif
+if adwaita_dep.found() and host_machine.system() != 'darwin'
+  subdir('desktop')
+endif
