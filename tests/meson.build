@@ -65,16 +65,19 @@ endif
 
 # The system's Python comes first, since only it has the distribution's pyatspi.
 python = find_program('/usr/bin/python3', 'python3')
-foreach name : ['answers', 'catalogue', 'check', 'cli', 'cluster', 'docs', 'export', 'install', 'lecture', 'otf2', 'record', 'run', 'stress', 'translations', 'window']
+system_tests = ['answers', 'catalogue', 'check', 'cli', 'cluster', 'docs', 'export', 'install', 'lecture', 'otf2', 'record', 'run', 'stress', 'translations', 'window']
+system_tests += ['builds', 'debian', 'desktop', 'portability', 'shells']
+suites = {'builds': 'installing', 'cluster': 'cluster', 'debian': 'installing'}
+foreach name : system_tests
   test(
     name,
     python,
     args: ['-B', files('system/test_' + name + '.py')],
-    depends: [programs, helpers],
-    suite: name == 'cluster' ? 'cluster' : 'system',
+    depends: [programs, made_data, helpers],
+    suite: suites.get(name, 'system'),
     protocol: 'tap',
     env: test_env,
     is_parallel: false,
-    timeout: 1500,
+    timeout: suites.get(name, '') == 'installing' ? 5400 : 1500,
   )
 endforeach
