@@ -26,6 +26,7 @@ endforeach
 
 helpers = []
 if adwaita_dep.found()
+  subdir('fuzz')
   executable('frames', 'bench/frames.c', dependencies: [engine_user_dep, draw_dep], build_by_default: false)
   helpers += executable('drag-source', 'system/drag-source.c', dependencies: adwaita_dep)
   helpers += executable('monkey', 'system/monkey.c', dependencies: window_dep)

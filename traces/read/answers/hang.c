@@ -167,7 +167,9 @@ const MvWait *mv_find_vain_wait(const GArray *waits)
     const MvWait *all = (const void *)waits->data;
     const MvWait *for_any = NULL;
 
-    for (const MvWait *wait = all; wait < all + waits->len; wait++) {
+    for (guint rank = 0; rank < waits->len; rank++) {
+        const MvWait *wait = &all[rank];
+
         if (wait->is_blocked && wait->peer != MV_ANY && !all[wait->peer].is_blocked)
             return wait;
         for_any = for_any == NULL && wait->is_blocked && wait->peer == MV_ANY ? wait : for_any;

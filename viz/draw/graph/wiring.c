@@ -262,7 +262,8 @@ static void add_arrows(Router *router, int focus_rank)
                          mv_pair_key(arrows[i].link.ends.from, arrows[i].link.ends.to));
         has_focus |= touches(&arrows[i], focus);
     }
-    for (MvArrow *arrow = arrows; arrow < arrows + listed->len; arrow++) {
+    for (guint i = 0; i < listed->len; i++) {
+        MvArrow *arrow = &arrows[i];
         MvArrowStyle *style = &arrow->style;
 
         style->faded =

@@ -1,0 +1,24 @@
+/* What the fuzz targets share. See docs/fuzzing.md. */
+#pragma once
+
+#include "trace.h"
+
+typedef void Target(const uint8_t *data, size_t size);
+
+Target fuzz_hosts, fuzz_lesson, fuzz_rank_files, fuzz_scenario, fuzz_trace;
+
+/* Finds a target by name, and makes GLib's warnings fatal. What the product prints is dropped. */
+Target *harness_start(const char *program, const char *name);
+
+/* Drawing takes a hundred times as long as the rest, so a fuzzer does it only now and then. */
+extern bool harness_draws;
+
+/* These name files in a folder that is removed at exit. */
+char *harness_path(const char *name);
+char *harness_write(const char *name, const void *bytes, size_t size);
+
+/* Frees a text, which must be fit for a terminal and a label. It may be NULL. */
+void check_text(char *text);
+
+/* Returns `succeeded`. A failure, and only that, must have left a message, which is cleared. */
+bool check_outcome(bool succeeded, GError **error);

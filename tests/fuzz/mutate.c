@@ -1,0 +1,236 @@
+#include "mutate.h"
+
+#include "checksum.h"
+
+static size_t below(size_t n)
+{
+    return (size_t)g_random_int_range(0, (gint32)n);
+}
+
+/* Puts `n` bytes, which may lie in the array, in the place of `n_old`. */
+static void splice(GByteArray *bytes, size_t at, size_t n_old, const void *new, size_t n)
+{
+    g_autoptr(GBytes) copy = g_bytes_new(new, n);
+
+    g_array_remove_range((GArray *)bytes, (guint)at, (guint)n_old);
+    g_array_insert_vals((GArray *)bytes, (guint)at, g_bytes_get_data(copy, NULL), (guint)n);
+}
+
+/* Most fields are small indices, or times. */
+static void change_field(uint8_t *record, size_t size)
+{
+    static const uint32_t edges[] = {INT32_MAX, 1U << 31, UINT32_MAX, UINT32_MAX - 1, 257};
+    static const double times[] = {(double)NAN, (double)NAN, 0, -1, 1e-300, 1e18, 1e99, HUGE_VAL};
+    size_t way = size < 8 ? 0 : below(8);
+
+    if (way <= 1)
+        LLVMFuzzerMutate(record, size, size);
+    else if (way <= 4)
+        memcpy(record + below(size / 4) * 4, &(uint32_t){(uint32_t)below(1 + below(12))}, 4);
+    else if (way == 5)
+        memcpy(record + below(size / 4) * 4, &edges[below(G_N_ELEMENTS(edges))], 4);
+    else
+        memcpy(record + below(size / 8) * 8, &times[below(G_N_ELEMENTS(times))], 8);
+}
+
+/* Changes, drops or repeats a record. A copy goes to `place`. */
+static void change_record(GByteArray *bytes, size_t at, size_t size, size_t place)
+{
+    size_t way = below(8);
+
+    if (way == 0)
+        splice(bytes, at, size, "", 0);
+    else if (way == 1)
+        splice(bytes, place, 0, bytes->data + at, size);
+    else
+        change_field(bytes->data + at, size);
+}
+
+/* A key and a value, each ending in a zero: one that readers know, or the old key with a new value.
+ */
+static GString *new_fact(const char *old, size_t size)
+{
+    static const char *const known[] = {
+        "source=simulated",
+        "source=mpi",
+        "source=rma",
+        "source=otf2",
+        "source=recorded",
+        "type=string",
+        "type=double",
+        "op=concat",
+        "topology=tree",
+        "topology=mesh",
+        "topology=ring",
+        "topology=torus-3d",
+        "drawing=network",
+        "drawing=own-tree",
+        "drawing=first-tree",
+        "drawing=binomial-tree",
+        "root=1",
+        "host.1=a",
+        "switch.1=b",
+        "ranks-per-host=2",
+        "stop.0=signal 9",
+        "error.1=a",
+        "ending=timeout",
+        "cut.0=disk",
+        "omitted.peers=1",
+        "unrecorded.a=1",
+        "modelled=1",
+        "steps=stated",
+        "verdict=a",
+        "calls-only=asked",
+        "paused=1",
+        "threads=1",
+        "flat-algorithm=a",
+        "library-check=different",
+        "library-min=1",
+        "clock-shift=9999",
+    };
+    GString *fact = g_string_new(known[below(G_N_ELEMENTS(known))]);
+    size_t key = strnlen(old, size) + 1;
+
+    if (key >= size || below(4) == 0) {
+        *strchr(fact->str, '=') = '\0';
+    } else {
+        size_t length = strnlen(old + key, size - key);
+
+        g_string_append_len(g_string_truncate(fact, 0), old, (gssize)(key + length));
+        g_string_set_size(fact, key + length + 16);
+        length = LLVMFuzzerMutate((uint8_t *)fact->str + key, length, length + 16);
+        g_string_truncate(fact, key + strnlen(fact->str + key, length));
+    }
+    return g_string_append_c(fact, '\0');
+}
+
+static void change_facts(GByteArray *facts)
+{
+    size_t at = 0;
+    size_t size = 0;
+
+    /* Each has the same chance, however long it is. */
+    for (size_t start = 0, end = 0, n = 0; start < facts->len; start = end) {
+        for (int zeros = 0; zeros < 2 && end < facts->len; end++)
+            zeros += facts->data[end] == '\0';
+        if (below(++n) == 0) {
+            at = start;
+            size = end - start;
+        }
+    }
+
+    g_autoptr(GString) fact = new_fact((const char *)facts->data + at, size);
+    if (below(6) == 0)
+        splice(facts, at, size, "", 0);
+    else if (strncmp(fact->str, (const char *)facts->data + at, size) == 0)
+        splice(facts, at, size, fact->str, fact->len);
+    else
+        g_byte_array_append(facts, (const uint8_t *)fact->str, (guint)fact->len);
+}
+
+static size_t padded(size_t size)
+{
+    return (size + 7) / 8 * 8;
+}
+
+static void change_section(GByteArray *file, size_t entry_at, size_t at)
+{
+    MvSectionEntry entry = *(const MvSectionEntry *)(file->data + entry_at);
+    size_t size = entry.n_records * entry.record_size;
+    g_autoptr(GByteArray) section =
+        g_byte_array_append(g_byte_array_new(), file->data + at, (guint)size);
+
+    if (memcmp(entry.tag, "FACT", sizeof entry.tag) == 0)
+        change_facts(section);
+    else
+        change_record(section, below(entry.n_records) * entry.record_size, entry.record_size,
+                      below(entry.n_records) * entry.record_size);
+    entry.n_records = section->len / entry.record_size;
+    entry.checksum = mv_checksum_bytes(section->data, section->len);
+    g_byte_array_append(section, (uint8_t[8]){0}, (guint)padded(section->len) - section->len);
+    splice(file, at, padded(size), section->data, section->len);
+    memcpy(file->data + entry_at, &entry, sizeof entry);
+}
+
+bool mutate_trace(GByteArray *file)
+{
+    MvFileHeader *header = (void *)file->data;
+    if (file->len < sizeof *header || header->n_sections == 0 ||
+        header->n_sections >= file->len / sizeof(MvSectionEntry) || below(100) == 0)
+        return false;
+
+    MvSectionEntry *entries = (void *)(header + 1);
+    size_t table_size = header->n_sections * sizeof *entries;
+    size_t chosen = 0;
+    size_t chosen_at = 0;
+    for (size_t i = 0, n = 0, at = sizeof *header + table_size; i < header->n_sections; i++) {
+        size_t size = padded(MIN(entries[i].n_records, file->len) * entries[i].record_size);
+
+        if (at + size > file->len || entries[i].n_records > size)
+            break;
+        if (size > 0 && below(++n) == 0) {
+            chosen = i;
+            chosen_at = at;
+        }
+        at += size;
+    }
+    if (chosen_at == 0 || below(50) == 0)
+        change_field((uint8_t *)entries, table_size);
+    else
+        change_section(file, sizeof *header + chosen * sizeof *entries, chosen_at);
+    header = (void *)file->data;
+    header->checksum = mv_checksum_bytes(header + 1, table_size);
+    return true;
+}
+
+/* The length of the file header or the event at `at`, or 0. */
+static size_t piece_size(const GByteArray *files, size_t at)
+{
+    const MvEventHeader *event = (const void *)(files->data + at);
+    if (files->len - at < sizeof(MvJournalHeader))
+        return 0;
+
+    size_t size = mv_event_span(event->size);
+    if (memcmp(event, MV_JOURNAL_MAGIC, MV_MAGIC_SIZE) == 0)
+        size = sizeof(MvJournalHeader) +
+               (((const MvJournalHeader *)event)->version == MV_PROGRAM_VERSION) * sizeof(MvDesk);
+    return size <= files->len - at ? size : 0;
+}
+
+static void change_fact_event(GByteArray *files, size_t at, size_t size)
+{
+    g_autoptr(GString) event = new_fact((const char *)files->data + at + sizeof(MvEventHeader),
+                                        size - sizeof(MvEventHeader));
+    MvEventHeader header = {MV_EVENT_FACT, (uint32_t)event->len};
+
+    g_string_append_len(event, (char[8]){0}, (gssize)(padded(event->len) - event->len));
+    g_string_prepend_len(event, (const char *)&header, sizeof header);
+    splice(files, at, size, event->str, event->len);
+}
+
+bool mutate_rank_files(GByteArray *files)
+{
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(size_t));
+
+    for (size_t at = 0; piece_size(files, at) > 0; at += piece_size(files, at))
+        g_array_append_val(starts, at);
+    if (starts->len == 0 || below(50) == 0)
+        return false;
+
+    /* Facts are many, and each file repeats them, so the other events get more turns. */
+    size_t at = 0;
+    bool is_fact = true;
+    for (int i = 0; i < 3 && is_fact; i++) {
+        at = g_array_index(starts, size_t, below(starts->len));
+        is_fact = ((const MvEventHeader *)(files->data + at))->kind == MV_EVENT_FACT;
+    }
+
+    size_t size = piece_size(files, at);
+    if (is_fact)
+        change_fact_event(files, at, size);
+    else if (size > sizeof(MvEventHeader) && below(2) == 0)
+        change_field(files->data + at + sizeof(MvEventHeader), size - sizeof(MvEventHeader));
+    else
+        change_record(files, at, size, g_array_index(starts, size_t, below(starts->len)));
+    return true;
+}

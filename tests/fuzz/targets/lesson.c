@@ -1,0 +1,63 @@
+/* The input is a lesson. Its last page is shown, as the window would. */
+#include "lesson.h"
+#include "companion.h"
+#include "difference.h"
+#include "harness.h"
+#include "tour.h"
+#include "trace-file.h"
+
+/* A page may name any file, and only the examples are opened. */
+static MvTrace *load(const MvShowing *showing)
+{
+    MvChoices choices = mv_options_choices(&showing->options);
+
+    if (showing->path == NULL)
+        return simulate_if_small(&choices);
+    return strstr(showing->path, "/traces/examples/") != NULL &&
+                   g_str_has_suffix(showing->path, ".mpiviz")
+               ? mv_trace_load(showing->path, NULL)
+               : NULL;
+}
+
+static void show_beside(const MvTrace *trace, const char *what)
+{
+    GError *error = NULL;
+    g_autoptr(MvTrace) other = mv_load_companion(trace, what, &(MvWatch){0}, &error);
+
+    if (check_outcome(other != NULL, &error))
+        mv_difference_free(mv_find_difference(trace, other));
+}
+
+static void show(MvShowing *showing)
+{
+    GError *error = NULL;
+    g_autoptr(MvTrace) whole = load(showing);
+    g_autoptr(MvTrace) trace =
+        whole != NULL ? mv_options_choose_call(&showing->options, whole, &error) : NULL;
+
+    if (whole == NULL || !check_outcome(trace != NULL, &error) ||
+        !check_outcome(mv_settle_view(&showing->view, trace, &error) &&
+                           mv_settle_step(&showing->step, trace, &error),
+                       &error))
+        return;
+    g_free(mv_showing_command(showing, trace));
+    if (showing->beside != NULL && strpbrk(showing->beside, "./") == NULL)
+        show_beside(trace, showing->beside);
+    tour_trace(trace);
+}
+
+void fuzz_lesson(const uint8_t *data, size_t size)
+{
+    g_autofree char *path = harness_write("input.lesson", data, size);
+    GError *error = NULL;
+    g_autoptr(MvLesson) lesson = mv_lesson_read(path, &error);
+
+    if (!check_outcome(lesson != NULL, &error))
+        return;
+    check_text(g_strdup(lesson->title));
+    for (guint i = 0; i < lesson->pages->len; i++) {
+        check_text(g_strdup(g_array_index(lesson->pages, MvPage, i).heading));
+        check_text(g_strdup(g_array_index(lesson->pages, MvPage, i).text));
+    }
+    show(g_array_index(lesson->pages, MvPage, lesson->pages->len - 1).showing);
+}

@@ -1,0 +1,172 @@
+#include "tour.h"
+
+#include "call-table.h"
+#include "calls.h"
+#include "contents.h"
+#include "csv.h"
+#include "describe-message.h"
+#include "describe.h"
+#include "difference.h"
+#include "explain.h"
+#include "harness.h"
+#include "identify.h"
+#include "lineage.h"
+#include "narrate.h"
+#include "prediction.h"
+#include "pseudocode.h"
+#include "report.h"
+#include "step-traffic.h"
+#include "trace-file.h"
+#include "walk.h"
+
+enum { MAX_RANKS = 70, MAX_RECORDS = 300, MAX_BYTES = 1 << 18, MAX_CALLS = 4, MAX_VALUES = 8 };
+
+bool trace_is_small(const MvTrace *trace)
+{
+    uint64_t n_elements = 0;
+
+    if (trace->n_ranks > MAX_RANKS || trace->last_step > MAX_RECORDS)
+        return false;
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        n_elements += mv_shape_elements(&mv_trace_rank(trace, rank)->shape);
+    return n_elements * trace->values.element.size <= MAX_BYTES;
+}
+
+MvTrace *simulate_if_small(const MvChoices *choices)
+{
+    GError *error = NULL;
+    g_autoptr(MvScenario) scenario = mv_scenario_new(choices, &error);
+
+    if (!check_outcome(scenario != NULL, &error) ||
+        !check_outcome(mv_check_size(scenario, false, &error), &error))
+        return NULL;
+
+    MvSize size = mv_survey(scenario);
+    if (scenario->n_ranks > MAX_RANKS || size.n_messages > MAX_RECORDS ||
+        size.n_rounds > MAX_RECORDS)
+        return NULL;
+
+    MvTrace *trace = mv_simulate_choices(choices, false, NULL, &error);
+    check_outcome(trace != NULL, &error);
+    return trace;
+}
+
+static void check_lineage(MvLineage *lineage)
+{
+    check_text(g_strdup(lineage->text));
+    mv_lineage_free(lineage);
+}
+
+static void tour_rank(const MvPlayback *playback, int rank, MvMoment moment)
+{
+    MvState state = mv_playback_state(playback, rank, moment);
+    g_autoptr(GArray) cells = mv_playback_cells(playback, rank, moment, MAX_VALUES);
+
+    check_text(mv_narrate_rank(playback, rank, moment, state));
+    if (playback->trace->is_program)
+        check_lineage(mv_trace_causes(playback, rank, moment));
+    if (cells->len > 0)
+        check_lineage(mv_trace_value(playback, g_array_index(cells, MvCell, cells->len - 1)));
+    if (moment.step <= playback->trace->last_step)
+        g_array_unref(mv_step_queue(playback->trace, moment.step, rank));
+}
+
+static void tour_step(const MvPlayback *playback, int step)
+{
+    const MvTrace *trace = playback->trace;
+    MvMoment moment = {step, (MvPhase)((step + 2) % 3)};
+    g_autoptr(GArray) guesses = g_array_new(FALSE, FALSE, sizeof(MvGuess));
+    uint8_t states[MAX_RANKS];
+
+    check_text(mv_narrate_heading(trace, step));
+    check_text(mv_narrate_caption(playback, step));
+    g_array_unref(mv_trace_code(trace, moment));
+    mv_playback_states(playback, moment, states);
+    for (int rank = step % 3; rank < trace->n_ranks; rank += 3)
+        tour_rank(playback, rank, moment);
+    if (step == 0 || step > trace->last_step)
+        return;
+    mv_toggle_guess(guesses, 0, trace->n_ranks - 1);
+    check_text(mv_judge_guesses(playback, step, guesses));
+    if (trace->first_message[step] < trace->first_message[step + 1])
+        check_text(mv_describe_message(playback, trace->first_message[step]));
+}
+
+static void tour_playback(MvTrace *trace)
+{
+    GError *error = NULL;
+    g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, &error);
+    g_autofree char *path = harness_path("messages.csv");
+
+    if (!check_outcome(playback != NULL, &error))
+        return;
+    for (int step = mv_playback_end(playback); step >= 0; step -= 1 + step / 8)
+        tour_step(playback, step);
+    g_assert_true(mv_write_csv(playback, -1, path, NULL, NULL));
+    if (harness_draws)
+        tour_views(playback);
+}
+
+static void tour_answers(MvTrace *trace)
+{
+    g_autoptr(MvExplanation) explanation = mv_explain(trace);
+    g_autoptr(MvDifference) difference = mv_find_difference(mv_trace_whole(trace), trace);
+
+    for (guint i = 0; i < explanation->findings->len; i++)
+        check_text(g_strdup(g_array_index(explanation->findings, MvFinding, i).text));
+    check_text(g_strdup(difference->description));
+    if (mv_trace_n_calls(trace) == 1) {
+        MvSubject subject = mv_subject(trace, 0);
+
+        g_array_unref(mv_identify(&subject, NULL, NULL));
+        mv_time_call(&subject);
+    }
+}
+
+static void tour_calls(MvTrace *trace)
+{
+    g_autoptr(GArray) groups = mv_program_fold(trace);
+    GError *error = NULL;
+    size_t n_calls = mv_program_n_calls(trace);
+
+    for (guint i = 0; i < groups->len; i++)
+        for (MvCallColumn column = 0; column < MV_N_CALL_COLUMNS; column++)
+            check_text(mv_call_cell(trace, &g_array_index(groups, MvCallGroup, i), column));
+    for (size_t i = 0; i < MIN(n_calls, MAX_CALLS); i++) {
+        size_t index = (mv_program_opening_call(trace) + i) % n_calls;
+        g_autoptr(MvTrace) call = mv_program_extract(trace, (uint32_t)index, &error);
+
+        if (check_outcome(call != NULL, &error))
+            tour_trace(call);
+    }
+}
+
+void tour_trace(MvTrace *trace)
+{
+    GError *error = NULL;
+    bool summary = !trace_is_small(trace);
+
+    check_outcome(mv_report_text(trace, summary, true, &error), &error);
+    check_outcome(mv_report_json(trace, summary, &error), &error);
+    check_text(mv_describe_origin(trace));
+    check_text(mv_describe_cost(trace));
+    if (summary)
+        return;
+    tour_answers(trace);
+    tour_playback(trace);
+    if (trace->is_program && trace->whole == NULL)
+        tour_calls(trace);
+}
+
+void tour_new_trace(MvTrace *trace)
+{
+    g_autofree char *path = harness_path("saved.mpiviz");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(MvTrace) loaded =
+        mv_trace_save(trace, path, &error) ? mv_trace_load(path, &error) : NULL;
+
+    g_assert_no_error(error);
+    g_assert_true(loaded->complete == trace->complete);
+    g_assert_cmpuint(loaded->totals.n_bytes, ==, trace->totals.n_bytes);
+    tour_trace(trace);
+}
