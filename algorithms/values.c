@@ -65,13 +65,34 @@ static bool may_have_decimal_commas(const char *list)
     return joins_digits && other_separator && strchr(list, '.') == NULL;
 }
 
+/* Copies a list without what spreadsheets, slides and Python put around its values. */
+static char *tidy(const char *list, MvType type)
+{
+    static const char minus[] = "−";
+    static const char byte_order_mark[] = "\ufeff";
+    bool has_numbers = type != MV_TYPE_STRING;
+    char *copy = mv_allocate(strlen(list) + 1, 1);
+
+    if (strncmp(list, byte_order_mark, strlen(byte_order_mark)) == 0)
+        list += strlen(byte_order_mark);
+    for (char *end = copy; *list != '\0'; list++) {
+        if (has_numbers && strncmp(list, minus, strlen(minus)) == 0) {
+            *end++ = '-';
+            list += strlen(minus) - 1;
+        } else {
+            *end++ = (char)(has_numbers && strchr("\"[]{}", *list) != NULL ? ' ' : *list);
+        }
+    }
+    return copy;
+}
+
 /* Ends the next value with a zero and moves the cursor past its separator. Blanks separate
  * numbers, but belong to a string that they are inside. */
 static char *cut_value(char **cursor, MvType type)
 {
     const char *marks = type == MV_TYPE_STRING ? "," : ",;:";
     char *start = *cursor;
-    char *end = start + strcspn(start, type == MV_TYPE_STRING ? ",\r\n" : ",;:" BLANKS);
+    char *end = start + strcspn(start, type == MV_TYPE_STRING ? ",\t\r\n" : ",;:" BLANKS);
     char *next = end + strspn(end, BLANKS);
 
     if (*next != '\0' && strchr(marks, *next) != NULL)
@@ -89,20 +110,21 @@ bool mv_values_parse(MvValues *values, const char *list, MvProblem *problem)
                                            MvProblem *) = {parse_integer, parse_real, parse_string};
     MvType type = values->element.type;
 
-    list += strspn(list, BLANKS);
-    if (*list == '\0')
+    values->strings = tidy(list, type);
+
+    char *cursor = values->strings + strspn(values->strings, BLANKS);
+    if (*cursor == '\0')
         return true;
-    if (type == MV_TYPE_DOUBLE && may_have_decimal_commas(list))
+    if (type == MV_TYPE_DOUBLE && may_have_decimal_commas(cursor))
         return mv_refuse(problem, _("The values may have decimal commas; write fractions with a "
                                     "point, and use one kind of separator, as in 1.5,2.5."));
 
-    size_t size = strlen(list) + 1;
-    values->strings = memcpy(mv_allocate(size, 1), list, size);
+    size_t size = strlen(cursor) + 1;
     values->text = mv_allocate(size, 1);
     values->typed = mv_allocate(size / 2 + 1, sizeof *values->typed);
 
     char *text_end = values->text;
-    for (char *cursor = values->strings; *cursor != '\0'; values->n_typed++) {
+    for (; *cursor != '\0'; values->n_typed++) {
         const char *word = cut_value(&cursor, type);
 
         if (*word == '\0')

@@ -4,56 +4,85 @@
 
 #include "text-file.h"
 
-enum { MAX_NAME_LENGTH = 255 };
+enum { MAX_LINE_BYTES = 1 << 20 };
 
-/* Launchers hand these to ssh and a remote shell, so nothing else may pass. */
+/* Launchers hand these to ssh and a remote shell, so nothing else may pass. A bare number is a
+ * count that has lost its host. */
 static bool is_host_name(const char *name)
 {
-    return g_ascii_isalnum(*name) && strlen(name) <= MAX_NAME_LENGTH &&
+    return g_ascii_isalnum(*name) && strlen(name) <= MV_MAX_NAME_LENGTH &&
+           name[strspn(name, G_CSET_DIGITS)] != '\0' &&
            name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-@")] == '\0';
 }
 
-/* Reads "036" or "036-038", and returns what follows, or NULL. */
-static const char *read_span(const char *text, guint64 *first, guint64 *last, int *width)
+typedef struct {
+    guint64 first;
+    guint64 last;
+    int width;
+} Span;
+
+/* Reads "036" or "036-038" after a bracket or a comma, and returns the mark that ends it, or NULL.
+ */
+static const char *read_span(const char *mark, Span *span)
 {
+    const char *text = mark + 1 + (mark[1] == ' ');
     size_t digits = strspn(text, G_CSET_DIGITS);
 
-    *width = (int)digits;
-    *first = *last = g_ascii_strtoull(text, NULL, 10);
+    span->width = (int)digits;
+    span->first = span->last = g_ascii_strtoull(text, NULL, 10);
     if (digits > 0 && digits < 10 && text[digits] == '-') {
         text += digits + 1;
         digits = strspn(text, G_CSET_DIGITS);
-        *last = g_ascii_strtoull(text, NULL, 10);
+        span->last = g_ascii_strtoull(text, NULL, 10);
     }
-    return digits > 0 && digits < 10 && *first <= *last ? text + digits : NULL;
+    text += digits;
+    return digits > 0 && digits < 10 && span->first <= span->last && (*text == ',' || *text == ']')
+               ? text
+               : NULL;
 }
 
-/* Expands the first bracket of a pattern, and the later ones by recursion. */
-static bool expand_pattern(const char *pattern, GPtrArray *names, GError **error)
+/* Checks the brackets, and counts the names, so that too many are refused before any is made. */
+static bool check_pattern(const char *pattern, guint n_before, GError **error)
 {
-    const char *open = strchr(pattern, '[');
-    const char *close = open != NULL ? strchr(open, ']') : NULL;
+    double n_names = 1;
+    int n_brackets = 0;
 
-    if (close == NULL) {
-        g_ptr_array_add(names, g_strdup(pattern));
-        return is_host_name(pattern) || mv_reject(error, _("“%.60s” is not a host name"), pattern);
+    for (const char *mark = pattern; (mark = strchr(mark, '[')) != NULL;) {
+        double n_numbers = 0;
+
+        if (strchr(mark, ']') == NULL || ++n_brackets > MV_MAX_NAME_LENGTH)
+            return mv_reject(error, _("“%.60s” is not a host name"), pattern);
+        for (Span span; *mark != ']'; n_numbers += (double)(span.last - span.first + 1)) {
+            mark = read_span(mark, &span);
+            if (mark == NULL)
+                return mv_reject(
+                    error, _("“%.60s” does not have a rising range such as [01-04,07]"), pattern);
+        }
+        n_names *= n_numbers;
     }
-    for (const char *span = open; span < close;) {
-        guint64 first = 0;
-        guint64 last = 0;
-        int width = 0;
+    return n_before + n_names <= MV_MAX_HOST_ENTRIES ||
+           mv_reject(error, _("there are more than %d hosts"), MV_MAX_HOST_ENTRIES);
+}
 
-        span = read_span(span + 1 + strspn(span + 1, " "), &first, &last, &width);
-        if (span == NULL || (*span != ',' && span != close))
-            return mv_reject(error, _("“%.60s” does not have a rising range such as [01-04,07]"),
-                             pattern);
-        if (names->len + (last - first) >= MV_MAX_HOST_ENTRIES)
-            return mv_reject(error, _("there are more than %d hosts"), MV_MAX_HOST_ENTRIES);
-        for (guint64 number = first; number <= last; number++) {
-            g_autofree char *name =
-                g_strdup_printf("%.*s%0*" G_GUINT64_FORMAT "%s", (int)(open - pattern), pattern,
-                                width, number, close + 1);
-            if (!expand_pattern(name, names, error))
+/* Adds the names that go on from `name` as a checked pattern does, by recursion on its brackets. */
+static bool expand_pattern(GString *name, const char *pattern, GPtrArray *names, GError **error)
+{
+    const char *mark = pattern + strcspn(pattern, "[");
+    size_t length = g_string_append_len(name, pattern, mark - pattern)->len;
+
+    if (*mark == '\0') {
+        g_ptr_array_add(names, g_strdup(name->str));
+        return is_host_name(name->str) ||
+               mv_reject(error, _("“%.60s” is not a host name"), name->str);
+    }
+    for (const char *close = strchr(mark, ']'); mark != close;) {
+        Span span;
+
+        mark = read_span(mark, &span);
+        for (guint64 number = span.first; number <= span.last; number++) {
+            g_string_append_printf(g_string_truncate(name, length), "%0*" G_GUINT64_FORMAT,
+                                   span.width, number);
+            if (!expand_pattern(name, close + 1, names, error))
                 return false;
         }
     }
@@ -75,13 +104,10 @@ bool mv_host_list_expand(const char *list, GPtrArray *names, GError **error)
 {
     for (; *list != '\0'; list += strspn(list, ",")) {
         g_autofree char *pattern = g_strndup(list, word_length(list, ","));
-        size_t n_brackets = 0;
+        g_autoptr(GString) name = g_string_new(NULL);
 
-        for (const char *c = pattern; *c != '\0'; c++)
-            n_brackets += *c == '[';
-        if (n_brackets > MAX_NAME_LENGTH)
-            return mv_reject(error, _("“%.60s” is not a host name"), pattern);
-        if (!expand_pattern(pattern, names, error))
+        if (!check_pattern(pattern, names->len, error) ||
+            !expand_pattern(name, pattern, names, error))
             return false;
         list += strlen(pattern);
     }
@@ -93,31 +119,33 @@ char *mv_host_key(const char *name)
     return g_ascii_strdown(name, g_hostname_is_ip_address(name) ? -1 : (gssize)strcspn(name, "."));
 }
 
-GPtrArray *mv_split_words(const char *text)
+GStrv mv_split_words(const char *line)
 {
     static const char marks[] = " \t,;\"";
-    GPtrArray *lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
+    GPtrArray *words = g_ptr_array_new();
 
-    while (*text != '\0') {
-        g_autofree char *line = g_strndup(text, strcspn(text, "#\r\n"));
-        GPtrArray *words = g_ptr_array_new();
-
-        for (const char *word = line + strspn(line, marks); *word != '\0';
-             word += strspn(word, marks)) {
-            g_ptr_array_add(words, g_strndup(word, word_length(word, marks)));
-            word += word_length(word, marks);
-        }
-        g_ptr_array_add(words, NULL);
-        g_ptr_array_add(lines, g_ptr_array_free(words, FALSE));
-        text += strcspn(text, "\r\n");
-        text += g_str_has_prefix(text, "\r\n") ? 2 : *text != '\0';
+    for (line += strspn(line, marks); *line != '\0'; line += strspn(line, marks)) {
+        g_ptr_array_add(words, g_strndup(line, word_length(line, marks)));
+        line += word_length(line, marks);
     }
-    return lines;
+    g_ptr_array_add(words, NULL);
+    return (GStrv)g_ptr_array_free(words, FALSE);
 }
 
-GPtrArray *mv_read_words(const char *path, GError **error)
+bool mv_read_lines(const char *text, MvLineReader read, void *data, guint *number, GError **error)
 {
-    g_autofree char *text = mv_read_text(path, error);
+    for (*number = 0; *text != '\0'; text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0') {
+        size_t length = strcspn(text, "#\r\n");
 
-    return text != NULL ? mv_split_words(text) : NULL;
+        ++*number;
+        if (length > MAX_LINE_BYTES)
+            return mv_reject(error, _("the line is longer than %d MiB"), MAX_LINE_BYTES >> 20);
+
+        g_autofree char *line = length > 0 ? mv_plain_line(text, length) : NULL;
+        g_auto(GStrv) words = line != NULL ? mv_split_words(line) : NULL;
+        if (words != NULL && *words != NULL && !read(data, words, error))
+            return false;
+        text += strcspn(text, "\r\n");
+    }
+    return true;
 }

@@ -3,7 +3,7 @@
 
 #include "error.h"
 
-enum { MV_MAX_HOST_ENTRIES = 1 << 22 };
+enum { MV_MAX_HOST_ENTRIES = 1 << 22, MV_MAX_NAME_LENGTH = 255 };
 
 /* Appends the names in a list such as "login,node[020,036-038]", keeping leading zeros. The error
  * is a phrase, for the caller to say where the list came from. */
@@ -12,7 +12,11 @@ bool mv_host_list_expand(const char *list, GPtrArray *names, GError **error);
 /* The same for "Node1" and "node1.example.org". An IP address stays whole. */
 char *mv_host_key(const char *name);
 
-/* Splits a file into lines of words, without comments. A blank line has no words. Blanks, commas
- * and semicolons separate words, except inside brackets. Returns an array of NULL-ended vectors. */
-GPtrArray *mv_split_words(const char *text);
-GPtrArray *mv_read_words(const char *path, GError **error);
+/* Blanks, commas, semicolons and quotes separate words, except inside brackets. */
+GStrv mv_split_words(const char *line);
+
+typedef bool (*MvLineReader)(void *data, char **words, GError **error);
+
+/* Hands over each line that has words, without its comment. Sets the `number` of the last line that
+ * it read; the error is a phrase. */
+bool mv_read_lines(const char *text, MvLineReader read, void *data, guint *number, GError **error);

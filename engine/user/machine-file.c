@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "host-list.h"
+#include "text-file.h"
 
 typedef struct {
     MvMachines *machines;
@@ -10,6 +11,8 @@ typedef struct {
     GPtrArray *pending;    /* the hosts to which a count would apply */
     guint64 count;
     bool has_count;
+    bool several_hosts; /* may share a line */
+    guint64 n_entries;  /* slots, and hosts that have none */
 } Parser;
 
 /* "node1" and "node1.example.org" are one host, but "node1.a.org" and "node1.b.org" are two. */
@@ -30,7 +33,8 @@ static bool add_pending(Parser *parser, GError **error)
 {
     GPtrArray *slots = parser->machines->slots;
 
-    if (slots->len + parser->pending->len * parser->count > MV_MAX_HOST_ENTRIES)
+    parser->n_entries += parser->pending->len * MAX(parser->count, 1);
+    if (parser->n_entries > MV_MAX_HOST_ENTRIES)
         return mv_reject(error, _("there are more than %d slots"), MV_MAX_HOST_ENTRIES);
     for (guint i = 0; i < parser->pending->len; i++) {
         const char *host = intern_host(parser, parser->pending->pdata[i]);
@@ -77,17 +81,21 @@ static bool read_setting(Parser *parser, const char *word, GError **error)
 /* "slots = 4" and "node1 : 4" become one word each. */
 static char **join_words(char **words)
 {
-    g_autofree char *line = g_strjoinv("\n", words);
-    g_autoptr(GRegex) gaps = g_regex_new("\n?([=:])\n?", 0, 0, NULL);
-    g_autofree char *clean = g_utf8_make_valid(line, -1);
-    g_autofree char *joined = g_regex_replace(gaps, clean, -1, 0, "\\1", 0, NULL);
+    g_autoptr(GString) line = g_string_new(*words);
 
-    return g_strsplit(joined, "\n", -1);
+    while (*++words != NULL) {
+        if (strchr("=:", line->str[line->len - 1]) == NULL && strchr("=:", **words) == NULL)
+            g_string_append_c(line, '\n');
+        g_string_append(line, *words);
+    }
+    return g_strsplit(line->str, "\n", -1);
 }
 
-static bool read_line(Parser *parser, char **line, bool several_hosts, GError **error)
+/* An MvLineReader. */
+static bool read_line(void *data, char **line, GError **error)
 {
-    g_auto(GStrv) words = line[0] != NULL && line[1] != NULL ? join_words(line) : g_strdupv(line);
+    Parser *parser = data;
+    g_auto(GStrv) words = join_words(line);
 
     for (char **word = words; *word != NULL; word++) {
         char *colon = strchr(*word, ':');
@@ -95,9 +103,10 @@ static bool read_line(Parser *parser, char **line, bool several_hosts, GError **
 
         if (strchr(*word, '=') != NULL) {
             understood = read_setting(parser, *word, error);
-        } else if (word > words && (*word)[strspn(*word, G_CSET_DIGITS)] == '\0') {
+        } else if (word > words && !parser->has_count &&
+                   (*word)[strspn(*word, G_CSET_DIGITS)] == '\0') {
             understood = read_count(parser, *word, error);
-        } else if (word > words && !several_hosts) {
+        } else if (word > words && !parser->several_hosts) {
             understood = mv_reject(error, _("“%.60s” is not understood"), *word);
         } else {
             if (colon != NULL)
@@ -113,19 +122,18 @@ static bool read_line(Parser *parser, char **line, bool several_hosts, GError **
 }
 
 /* Sets `line` to the number of the line with the error. */
-static MvMachines *read_lines(GPtrArray *lines, bool several_hosts, guint *line, GError **error)
+static MvMachines *read_lines(const char *text, bool several_hosts, guint *line, GError **error)
 {
     g_autoptr(MvMachines) machines = g_new0(MvMachines, 1);
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new_with_free_func(g_free);
-    Parser parser = {machines, spellings, pending, 1, false};
+    Parser parser = {machines, spellings, pending, 1, false, several_hosts, 0};
 
     machines->slots = g_ptr_array_new();
     machines->names = g_string_chunk_new(1024);
-    for (*line = 1; *line <= lines->len; ++*line)
-        if (!read_line(&parser, lines->pdata[*line - 1], several_hosts, error))
-            return NULL;
-    *line = MAX(lines->len, 1);
+    if (!mv_read_lines(text, read_line, &parser, line, error))
+        return NULL;
+    *line = MAX(*line, 1);
     if (machines->slots->len > 0)
         return g_steal_pointer(&machines);
     mv_reject(error, _("there is no host"));
@@ -134,10 +142,10 @@ static MvMachines *read_lines(GPtrArray *lines, bool several_hosts, guint *line,
 
 MvMachines *mv_machines_read(const char *path, GError **error)
 {
-    g_autoptr(GPtrArray) lines = mv_read_words(path, error);
+    g_autofree char *text = mv_read_text(path, error);
     g_autoptr(GError) fault = NULL;
     guint line = 0;
-    MvMachines *machines = lines != NULL ? read_lines(lines, false, &line, &fault) : NULL;
+    MvMachines *machines = text != NULL ? read_lines(text, false, &line, &fault) : NULL;
 
     if (fault != NULL)
         mv_reject(error,
@@ -149,10 +157,9 @@ MvMachines *mv_machines_read(const char *path, GError **error)
 
 MvMachines *mv_machines_parse(const char *list, GError **error)
 {
-    g_autoptr(GPtrArray) lines = mv_split_words(list);
     g_autoptr(GError) fault = NULL;
     guint line = 0;
-    MvMachines *machines = read_lines(lines, true, &line, &fault);
+    MvMachines *machines = read_lines(list, true, &line, &fault);
 
     if (fault != NULL)
         mv_reject(error, _("In the list of hosts, %s; write it like login,node[020,036-038]:4."),

@@ -71,6 +71,8 @@ bool mv_options_parse(MvOptions *options, const MvUsage *usage, char **argv, GEr
 
     if (options->output != NULL && (*options->output == '\0' || g_str_equal(options->output, "-")))
         return mv_reject(error, _("-o needs the name of a file, such as a.mpiviz."));
+    if (g_strcmp0(options->choices[MV_CHOICE_VALUES], "") == 0)
+        return mv_reject(error, _("--values is empty; list them, as in 3,1,4, or leave it out."));
 
     g_auto(GStrv) wanted = g_strsplit(usage->operand != NULL ? usage->operand : "", " ", -1);
     guint n_wanted = g_strv_length(wanted);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_FILE_BYTES = 256 << 20 };
+enum { MAX_FILE_BYTES = 64 << 20 };
 
 /* The path may be a pipe, as in <(scontrol show hostnames), so its size is not known ahead. */
 char *mv_read_text(const char *path, GError **error)
@@ -24,10 +24,20 @@ char *mv_read_text(const char *path, GError **error)
     if (failure != 0)
         mv_reject(error, _("Cannot read %s (%s); check the file's name and permissions."), path,
                   g_strerror(failure));
-    else if (text->len >= MAX_FILE_BYTES || strlen(text->str) < text->len)
-        mv_reject(error, _("%s is not plain text of under %d MiB; save it as UTF-8."), path,
+    else if (strlen(text->str) < text->len)
+        mv_reject(error, _("%s is not plain text; save it as UTF-8."), path);
+    else if (text->len >= MAX_FILE_BYTES)
+        mv_reject(error, _("%s is over the limit of %d MiB for a text file; choose another."), path,
                   MAX_FILE_BYTES >> 20);
     else
         return g_strdup(text->str + (g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0));
     return NULL;
+}
+
+char *mv_plain_line(const char *line, size_t length)
+{
+    g_autofree char *clean = mv_clean_text(line, (gssize)length);
+    g_auto(GStrv) parts = g_strsplit(clean, "\u00a0", -1);
+
+    return g_strjoinv(" ", parts);
 }

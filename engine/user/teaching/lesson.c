@@ -112,9 +112,7 @@ static bool read_lines(Reader *reader, const char *text, GError **error)
     guint number = 0;
 
     for (; lines[number] != NULL; number++) {
-        g_autofree char *line = mv_clean_text(lines[number], -1);
-        g_auto(GStrv) words = g_strsplit(line, "\xc2\xa0", -1); /* no-break spaces */
-        g_autofree char *plain = g_strjoinv(" ", words);
+        g_autofree char *plain = mv_plain_line(lines[number], strlen(lines[number]));
 
         if (!read_line(reader, g_strstrip(plain), error))
             break;
