@@ -13,7 +13,7 @@ support_dep = declare_dependency(
 )
 
 unit_tests = {}
-foreach name : ['hosts', 'merge', 'network', 'playback', 'program', 'ranges', 'scenario', 'teaching', 'textbook', 'trace-file', 'verifier']
+foreach name : ['hosts', 'limits', 'merge', 'network', 'playback', 'program', 'ranges', 'scenario', 'teaching', 'textbook', 'trace-file', 'verifier']
   unit_tests += {name: []}
 endforeach
 if adwaita_dep.found()

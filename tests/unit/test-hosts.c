@@ -46,6 +46,8 @@ static void test_forms_of_a_machine_file(void)
         "\xef\xbb\xbf  a\tSLOTS=2\rb  \r",
         "a 2\nb 1\nc slots=0\n",
         "\"a\",2\n,\n\"b\",1\n",
+        "a\u00a0slots=2 # caf\xe9\nb\u00a0\n",
+        "a : 2\nb slots =1\n",
         "a\nA.example.org\nb\n",
     };
 
@@ -60,6 +62,7 @@ static void test_forms_of_a_machine_file(void)
 static void test_host_lists(void)
 {
     assert_text(from_list("node[020,036-038]", 0), "node020 node036 node037 node038");
+    assert_text(from_list("n[1, 3-4]", 0), "n1 n3 n4");
     assert_text(from_list("login, r[1-2]n[9-10]:1 x:2", 0), "login r1n9 r1n10 r2n9 r2n10 x x");
 }
 
@@ -79,6 +82,8 @@ static void test_bad_hosts_are_named(void)
         {"a colour=red", "“colour=red” is not understood"},
         {"$(reboot)", "“$(reboot)” is not a host name"},
         {"-oProxyCommand", "is not a host name"},
+        {"a\n4\n", "line 2, “4” is not a host name"},
+        {"a,2,3", "“3” is not understood"},
         {"n[5-2]", "rising range"},
         {"n[1-", "is not a host name"},
         {"n[1-999999999]", "more than 4194304 hosts"},

@@ -1,6 +1,8 @@
 /* Whole programs: matching, steps and clocks, on made-up and on random ranks. */
 #include <string.h>
 
+#include <unistd.h>
+
 #include "assembly.h"
 #include "calls.h"
 #include "describe.h"
@@ -218,29 +220,64 @@ static void test_version_2_opens(void)
     g_assert_cmpuint(folder->totals.n_messages, ==, 5);
 }
 
-/* Whatever is left of one rank's file, the other's events are shown. */
+static bool is_among(const MvTrace *whole, const MvTrace *part, size_t index)
+{
+    const MvMessage *message = mv_trace_message(part, index);
+
+    for (size_t i = 0; i < whole->messages.length; i++)
+        if (mv_trace_message(whole, i)->from == message->from &&
+            mv_trace_message(whole, i)->to == message->to &&
+            mv_trace_envelope(whole, i)->tag == mv_trace_envelope(part, index)->tag &&
+            mv_trace_envelope(whole, i)->bytes == mv_trace_envelope(part, index)->bytes)
+            return true;
+    return false;
+}
+
+/* Returns the path of the last rank's file. */
+static char *copy_job(const char *job, int n_ranks, gsize *size)
+{
+    char *copy = NULL;
+
+    for (int rank = 0; rank < n_ranks; rank++) {
+        g_autofree char *name = g_strdup_printf("rank-%d.events", rank);
+        g_autofree char *bytes = NULL;
+
+        g_assert_true(g_file_get_contents(g_test_get_filename(G_TEST_DIST, job, name, NULL), &bytes,
+                                          size, NULL));
+        g_free(copy);
+        copy = write_scratch(name, bytes, (gssize)*size);
+    }
+    return copy;
+}
+
+/* Whatever is left of one rank's file, the others' events are shown, and nothing is made up. */
+static void check_every_cut(const char *job, int n_ranks, bool is_complete)
+{
+    gsize size = 0;
+    g_autofree char *path = copy_job(job, n_ranks, &size);
+    g_autofree char *folder = scratch_path("");
+    g_autoptr(MvTrace) whole = mv_trace_load(folder, NULL);
+
+    g_assert_true(whole->complete == is_complete);
+    while (size-- > 0) {
+        g_assert_cmpint(truncate(path, (off_t)size), ==, 0);
+
+        g_autoptr(MvTrace) trace = mv_trace_load(folder, NULL);
+        g_assert_nonnull(trace);
+        g_assert_false(trace->complete);
+        g_assert_cmpuint(trace->totals.n_messages, >, 0);
+        for (size_t i = 0; i < trace->messages.length; i++)
+            g_assert_true(!mv_message_exists(mv_trace_message(trace, i)) ||
+                          is_among(whole, trace, i));
+        if (size % 8 == 0 && size < 2000)
+            tell_whole_story(trace);
+    }
+}
+
 static void test_cut_journals(void)
 {
-    g_autofree char *folder = scratch_path("");
-
-    for (int rank = 0; rank < 2; rank++) {
-        g_autofree char *name = g_strdup_printf("v2-killed/rank-%d.events", rank);
-        g_autofree char *path = data_path(name);
-        g_autofree char *bytes = NULL;
-        gsize size = 0;
-
-        g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
-        for (gsize cut = 0; rank == 1 && cut < 1200; cut += 3) {
-            g_free(write_scratch(strchr(name, '/') + 1, bytes, (gssize)cut));
-
-            g_autoptr(MvTrace) trace = mv_trace_load(folder, NULL);
-            g_assert_nonnull(trace);
-            g_assert_false(trace->complete);
-            g_assert_cmpuint(trace->totals.n_messages, ==, 5);
-            tell_whole_story(trace);
-        }
-        g_free(write_scratch(strchr(name, '/') + 1, bytes, (gssize)size));
-    }
+    check_every_cut("data/v2-killed", 2, false);
+    check_every_cut("fuzz/jobs/record-late", 3, true);
 }
 
 int main(int argc, char **argv)

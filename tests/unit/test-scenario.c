@@ -14,7 +14,8 @@ static void test_names_are_forgiving(void)
 static void test_refusals_name_cause_and_cure(void)
 {
     static const char *const cases[][2] = {
-        {"brodcast", "no collective called “brodcast”; did you mean broadcast? Choose from: "},
+        {"brodcast",
+         "no collective called “brodcast”; did you mean broadcast? Choose from: broadcast"},
         {"reduce algorithm=magic", "choose from: hypercube"},
         {"reduce topology=moon", "no topology called “moon”"},
         {"allgather ranks=6",
@@ -44,6 +45,7 @@ static void test_refusals_name_cause_and_cure(void)
         {"reduce ranks=1 values=9223372036854775808", "does not fit in an int64"},
         {"reduce ranks=1 type=double values=1e999", "not a finite number"},
         {"reduce ranks=4 type=double values=1,5;2,5", "decimal commas"},
+        {"reduce ranks=4 type=double values=\"1,5\",\"2,5\"", "decimal commas"},
         {"reduce type=double op=band", "band is not defined on the type double"},
         {"reduce type=int64 op=concat", "choose the type string"},
         {"reduce type=string op=sum", "such as concat"},
@@ -73,13 +75,17 @@ static char *read_list(MvType type, const char *list)
 
 static void test_lists_as_people_type_them(void)
 {
-    static const char *const lists[] = {"3,1,4",  " 3, 1 ,4 ",       "3 1 4",   "3;1;4",    "3:1:4",
-                                        "3,1,4,", "3\r\n1\r\n4\r\n", "3\t1\t4", "3,\n1,\n4"};
+    static const char *const lists[] = {
+        "3,1,4",     " 3, 1 ,4 ", "3 1 4",           "3;1;4",
+        "3:1:4",     "3,1,4,",    "3\r\n1\r\n4\r\n", "3\t1\t4",
+        "3,\n1,\n4", "[3, 1, 4]", "{3,1,4}",         "\ufeff\"3\",\"1\",\"4\"\r\n"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
         assert_text(read_list(MV_TYPE_INT64, lists[i]), "3,1,4");
         assert_text(read_list(MV_TYPE_DOUBLE, lists[i]), "3,1,4");
     }
+    assert_text(read_list(MV_TYPE_INT64, "−3,-1"), "-3,-1");
+    assert_text(read_list(MV_TYPE_STRING, "\ufeff[a]\t−b\r\n"), "[a],−b");
     assert_text(read_list(MV_TYPE_STRING, " to be , or;not "), "to be,or;not");
 }
 

@@ -157,6 +157,7 @@ static void test_lessons_as_people_type_them(void)
         {"# T\n## One\nwords\n## Two\nmpiviz scatter", "Line 4: The page “One” has no command"},
         {"mpiviz scatter --root 9", "Line 1: The root cannot be"},
         {"\nmpiviz scatter --help", "Line 2: Unknown option"},
+        {"mpiviz scatter --values ''", "--values is empty"},
         {"mpiviz gone.mpiviz", "nor a file"},
         {"mpiviz scatter 'a", "Line 1:"},
         {"caf\xe9", "UTF-8"},

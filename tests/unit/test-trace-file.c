@@ -1,26 +1,41 @@
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "describe.h"
 #include "narrate.h"
 #include "support.h"
 #include "trace-file.h"
 
-/* All that a user could see of a trace. */
-static char *tell_everything(MvTrace *trace)
+static char *tell_moment(const MvPlayback *playback, MvMoment moment)
 {
-    g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
-    GString *text = g_string_new(NULL);
+    g_autofree char *contents = contents_text(playback, moment);
+    GString *text = g_string_new(contents);
 
-    for (int step = playback != NULL ? mv_playback_end(playback) : -1; step >= 0; step--) {
-        g_autofree char *story =
-            step > 0 ? mv_narrate_step(playback, step) : mv_describe_call(trace);
-        g_autofree char *contents = contents_text(playback, (MvMoment){step, MV_PHASE_DONE});
+    for (int rank = 0; rank < playback->trace->n_ranks; rank++)
+        g_string_append_printf(text, " %d", mv_playback_state(playback, rank, moment));
+    if (moment.phase == MV_PHASE_DONE) {
+        g_autofree char *story = mv_narrate_caption(playback, moment.step);
 
-        g_string_append_printf(text, "%s\n%s\n", story, contents);
+        g_string_append(text, story);
     }
     return g_string_free(text, FALSE);
+}
+
+/* All that a user could see of a trace, in the order of its steps, whichever way it is played. */
+static char *tell_everything(MvTrace *trace, bool backward)
+{
+    enum { N_PHASES = MV_PHASE_DONE + 1 };
+    g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
+    int n = playback != NULL ? (mv_playback_end(playback) + 1) * N_PHASES : 0;
+    g_auto(GStrv) texts = g_new0(char *, (gsize)n + 1);
+
+    for (int i = 0; i < n; i++) {
+        int at = backward ? n - 1 - i : i;
+
+        texts[at] = tell_moment(playback, (MvMoment){at / N_PHASES, (MvPhase)(at % N_PHASES)});
+    }
+    return g_strjoinv("\n", texts);
 }
 
 static GBytes *saved_bytes(const MvTrace *trace)
@@ -51,46 +66,74 @@ static void test_any_scenario_survives_a_file(void)
         g_autoptr(MvTrace) loaded =
             load_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
         g_autoptr(GBytes) again = saved_bytes(loaded);
-        g_autofree char *expected = tell_everything(trace);
+        g_autofree char *expected = tell_everything(trace, false);
 
-        assert_text(tell_everything(loaded), expected);
+        g_assert_cmpstr(expected, !=, "");
+        assert_text(tell_everything(loaded, true), expected);
         g_assert_true(g_bytes_equal(bytes, again));
     }
 }
 
-static void test_cut_files_are_refused(void)
+/* One of each kind, between them with every section. */
+static const char *const samples[] = {"v1-simulated.mpiviz", "v1-measured.mpiviz",
+                                      "v2-recorded.mpiviz"};
+
+static char *read_sample(const char *name, gsize *size)
 {
-    g_autoptr(MvTrace) trace = simulate("reduce ranks=3");
-    g_autoptr(GBytes) bytes = saved_bytes(trace);
+    char *bytes = NULL;
 
-    for (size_t size = 0; size < g_bytes_get_size(bytes); size++) {
-        g_autoptr(GError) error = NULL;
+    g_assert_true(g_file_get_contents(g_test_get_filename(G_TEST_DIST, "data", name, NULL), &bytes,
+                                      size, NULL));
+    return bytes;
+}
 
-        g_assert_null(load_bytes(g_bytes_get_data(bytes, NULL), size, &error));
-        assert_contains(error->message, size > 0 ? "cut short" : "is empty");
+static void assert_refused(const char *path, const char *cause)
+{
+    g_autoptr(GError) error = NULL;
+
+    g_assert_null(mv_trace_load(path, &error));
+    assert_contains(error->message, cause);
+}
+
+static void test_a_file_of_any_other_length_is_refused(void)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
+        gsize whole = 0;
+        g_autofree char *bytes = read_sample(samples[i], &whole);
+        g_autofree char *path = write_scratch("cut.mpiviz", bytes, (gssize)whole + 1);
+
+        assert_refused(path, "goes on after its last section");
+        for (gsize size = whole; size-- > 0;) {
+            g_assert_cmpint(truncate(path, (off_t)size), ==, 0);
+            assert_refused(path, size > 0 ? "cut short" : "is empty");
+        }
     }
 }
 
-static void test_a_flipped_bit_never_changes_the_story(void)
+/* Each byte changes once at random; those of the header, which has no checksum, in every way. */
+static void test_any_changed_byte_is_detected(void)
 {
-    g_autoptr(MvTrace) trace = simulate("reduce ranks=3");
-    g_autofree char *expected = tell_everything(trace);
-    gsize size = 0;
-    g_autofree uint8_t *bytes = g_bytes_unref_to_data(saved_bytes(trace), &size);
-    int n_opened = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
+        gsize size = 0;
+        g_autofree char *bytes = read_sample(samples[i], &size);
+        g_autofree char *path = write_scratch("changed.mpiviz", bytes, (gssize)size);
+        int fd = open(path, O_WRONLY);
 
-    for (size_t at = 0; at < size; at++) {
-        uint8_t bit = (uint8_t)(1 << g_test_rand_int_range(0, 8));
+        for (off_t at = 0; at < (off_t)size; at++) {
+            bool is_bare = at < (off_t)offsetof(MvFileHeader, checksum);
+            int last = is_bare ? 255 : g_test_rand_int_range(1, 256);
 
-        bytes[at] ^= bit;
-        g_autoptr(MvTrace) loaded = load_bytes(bytes, size, NULL);
-        if (loaded != NULL) {
-            assert_text(tell_everything(loaded), expected);
-            n_opened++;
+            for (int change = is_bare ? 1 : last; change <= last; change++) {
+                g_assert_cmpint(pwrite(fd, &(char){(char)(bytes[at] ^ change)}, 1, at), ==, 1);
+                assert_refused(path, "changed.mpiviz");
+            }
+            g_assert_cmpint(pwrite(fd, &bytes[at], 1, at), ==, 1);
         }
-        bytes[at] ^= bit;
+        close(fd);
+
+        g_autoptr(MvTrace) mended = mv_trace_load(path, NULL);
+        g_assert_nonnull(mended);
     }
-    g_assert_cmpint(n_opened, <, 8); /* the padding after the facts */
 }
 
 /* A forged file has right checksums, so only the checks on its records protect a reader. */
@@ -113,7 +156,7 @@ static void test_forged_records_are_refused_or_harmless(void)
             load_bytes(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), NULL);
         if (loaded != NULL && loaded->ranks.length > 0 &&
             mv_shape_elements(&mv_trace_rank(loaded, 0)->shape) < 1000)
-            g_free(tell_everything(loaded));
+            g_free(tell_everything(loaded, false));
         n_refused += loaded == NULL;
     }
     g_assert_cmpint(n_refused, >, 300);
@@ -173,8 +216,8 @@ int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
     g_test_add_func("/file/any-scenario-survives", test_any_scenario_survives_a_file);
-    g_test_add_func("/file/cut-files-are-refused", test_cut_files_are_refused);
-    g_test_add_func("/file/flipped-bit", test_a_flipped_bit_never_changes_the_story);
+    g_test_add_func("/file/any-other-length", test_a_file_of_any_other_length_is_refused);
+    g_test_add_func("/file/any-changed-byte", test_any_changed_byte_is_detected);
     g_test_add_func("/file/forged-records", test_forged_records_are_refused_or_harmless);
     g_test_add_func("/file/newer-version", test_a_newer_version_is_named);
     g_test_add_func("/file/links-and-permissions", test_saving_keeps_links_and_permissions);

@@ -11,6 +11,9 @@
 /* The end of a log says most about a failure. */
 enum { MAX_LOG_BYTES = 1 << 20 };
 
+/* A rank takes memory even if its file is missing. */
+enum { MAX_RANKS_A_FILE = 1 << 16 };
+
 /* A post, placed so that sorting brings the two sides of a message together. */
 typedef struct {
     uint32_t step;
@@ -318,6 +321,11 @@ static bool add_samples(Merger *merger, GError **error)
 
 static bool merge(Merger *merger, GError **error)
 {
+    double n_ranks = mv_trace_number(merger->trace, "ranks");
+
+    if (n_ranks > (double)merger->found->len * MAX_RANKS_A_FILE)
+        return mv_reject(error, _("it has the files of only %u of %.10g ranks"), merger->found->len,
+                         n_ranks);
     if (mv_trace_fact_is(merger->trace, "source", "recorded"))
         return mv_merge_recording(merger->trace, merger->found, merger->suspect, error);
     if (!mv_trace_read_facts(merger->trace, error) || !choose_call(merger, error))

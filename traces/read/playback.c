@@ -133,6 +133,25 @@ static bool replay_samples(MvPlayback *playback, GCancellable *cancellable, GErr
     return replay != NULL;
 }
 
+/* A run keeps only the start of a buffer, so a small file may claim large ones. To list a rank's
+ * contents takes two bytes for each grain of them. */
+static bool view_samples(MvPlayback *playback, GError **error)
+{
+    const MvTrace *trace = playback->trace;
+    unsigned long long n_grains = 0;
+
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        n_grains += mv_shape_elements(&mv_trace_rank(trace, rank)->shape) / playback->grain;
+    if (n_grains > MV_MAX_REPLAY_MEMORY / 2)
+        return mv_reject(error,
+                         _("The buffers of this run have %llu blocks, and the limit for stepping "
+                           "is %llu; ask for a summary."),
+                         n_grains, (unsigned long long)MV_MAX_REPLAY_MEMORY / 2);
+    if (!trace->is_program)
+        mv_samples_init_measured(&playback->samples, trace);
+    return true;
+}
+
 MvPlayback *mv_playback_new(MvTrace *trace, GCancellable *cancellable, GError **error)
 {
     g_autoptr(MvPlayback) playback = g_new0(MvPlayback, 1);
@@ -140,10 +159,10 @@ MvPlayback *mv_playback_new(MvTrace *trace, GCancellable *cancellable, GError **
     playback->trace = mv_trace_ref(trace);
 
     GThread *indexer = g_thread_new("index", index_actions, playback);
-    bool has_values = trace->measured || replay_samples(playback, cancellable, error);
-    if (trace->measured && !trace->is_program)
-        mv_samples_init_measured(&playback->samples, trace);
     playback->grain = find_grain(trace);
+
+    bool has_values = trace->measured ? view_samples(playback, error)
+                                      : replay_samples(playback, cancellable, error);
     g_thread_join(indexer);
     return has_values ? g_steal_pointer(&playback) : NULL;
 }

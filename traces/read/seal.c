@@ -125,6 +125,9 @@ bool mv_trace_read_facts(MvTrace *trace, GError **error)
         (mv_trace_fact(trace, "root") != NULL &&
          !read_whole(trace, "root", 0, n_ranks - 1, &root, error)))
         return false;
+    /* A file must bear its number out before memory is set aside for it. */
+    if (trace->file != NULL && trace->ranks.length != (size_t)n_ranks)
+        return mv_reject(error, _("it does not list every rank"));
     trace->n_ranks = (int)n_ranks;
     trace->root = (int)root;
     trace->tree_root = (int)tree_root;
@@ -187,8 +190,7 @@ static bool check_work(const MvTrace *trace, const MvWorkRecord *record)
 
 static bool seal_ranks(MvTrace *trace, GError **error)
 {
-    if (trace->ranks.length != (size_t)trace->n_ranks)
-        return mv_reject(error, _("it does not list every rank"));
+    g_assert(trace->ranks.length == (size_t)trace->n_ranks);
     trace->totals.time = 0;
     for (int i = 0; i < trace->n_ranks; i++) {
         const MvRank *rank = mv_trace_rank(trace, i);

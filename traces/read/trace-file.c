@@ -43,6 +43,11 @@ static size_t padding(size_t size)
     return (8 - size % 8) % 8;
 }
 
+static uint32_t version_of(const MvTrace *trace)
+{
+    return trace->is_program ? MV_PROGRAM_VERSION : MV_ONE_CALL_VERSION;
+}
+
 /* Sorted, so that the same trace always gives the same bytes. */
 static GString *join_facts(const MvTrace *trace)
 {
@@ -59,7 +64,7 @@ static bool write_trace(FILE *stream, const void *data)
 {
     bool is_program = ((const MvTrace *)data)->is_program;
     g_autoptr(GString) facts = join_facts(data);
-    MvFileHeader header = {.version = is_program ? MV_PROGRAM_VERSION : MV_ONE_CALL_VERSION,
+    MvFileHeader header = {.version = version_of(data),
                            .n_sections =
                                1 + (is_program ? G_N_ELEMENTS(tables) : N_ONE_CALL_TABLES)};
     MvSectionEntry entries[1 + G_N_ELEMENTS(tables)];
@@ -117,7 +122,8 @@ static bool read_section(MvTrace *trace, const MvSectionEntry *entry, char *cont
 {
     size_t size = entry->n_records * entry->record_size;
 
-    if (mv_checksum_bytes(contents, size) != entry->checksum)
+    if (mv_checksum_bytes(contents, size) != entry->checksum ||
+        memcmp(contents + size, &(uint64_t){0}, padding(size)) != 0)
         return mv_reject(error, _("a checksum does not match"));
     if (memcmp(entry->tag, FACTS_TAG, sizeof entry->tag) == 0)
         return read_facts(trace, contents, size, error);
@@ -153,7 +159,14 @@ static bool read_sections(MvTrace *trace, char *bytes, size_t size, GError **err
         at += entry->n_records * entry->record_size;
         at += padding(at);
     }
-    return true;
+    return at == size || mv_reject(error, _("it goes on after its last section"));
+}
+
+/* No checksum covers the version. */
+static bool check_version(const MvTrace *trace, uint32_t version, GError **error)
+{
+    return version == version_of(trace) ||
+           mv_reject(error, _("its format version does not fit its contents"));
 }
 
 static bool check_measured_values(const MvTrace *trace, GError **error)
@@ -180,7 +193,7 @@ static bool read_trace(MvTrace *trace, const char *path, GError **error)
             _("%s is not an MPIViz trace; choose a file that “mpiviz run”, “record” or "
               "“simulate” wrote, or an OTF2 archive's .otf2 file."),
             path);
-    if (size < sizeof *header || header->version == 0)
+    if (size < sizeof *header)
         mv_reject(&damage, _("it is cut short"));
     else if (header->version > MV_FORMAT_VERSION)
         return mv_reject(error,
@@ -188,7 +201,8 @@ static bool read_trace(MvTrace *trace, const char *path, GError **error)
                            "a newer release."),
                          path, header->version, MV_FORMAT_VERSION);
     else if (read_sections(trace, bytes, size, &damage) && mv_trace_read_facts(trace, &damage) &&
-             mv_trace_seal(trace, &damage) && check_measured_values(trace, &damage))
+             check_version(trace, header->version, &damage) && mv_trace_seal(trace, &damage) &&
+             check_measured_values(trace, &damage))
         return true;
     return mv_reject(error, _("%s is damaged (%s); copy the trace again, or make a new one."), path,
                      damage->message);

@@ -6,6 +6,8 @@
 #include "seal.h"
 #include "steps.h"
 
+enum { MAX_MEMBERS = 8 * MV_MAX_MESSAGES };
+
 bool mv_assembly_init(MvAssembly *assembly, MvTrace *trace, GError **error)
 {
     *assembly = (MvAssembly){.trace = trace,
@@ -101,10 +103,12 @@ bool mv_assembly_is_overfull(const MvAssembly *assembly, GError **error)
 {
     bool overfull = assembly->sides.length > 2 * (size_t)MV_MAX_MESSAGES ||
                     assembly->arrivals.length > MV_MAX_MESSAGES ||
-                    assembly->trace->members.length > 8 * (size_t)MV_MAX_MESSAGES;
+                    assembly->trace->members.length > MAX_MEMBERS;
 
     if (overfull)
-        mv_reject(error, _("it has over %d messages or visits to calls"), MV_MAX_MESSAGES);
+        mv_reject(error,
+                  _("it has over %d messages or visits to calls, or %d members of communicators"),
+                  MV_MAX_MESSAGES, MAX_MEMBERS);
     return overfull;
 }
 

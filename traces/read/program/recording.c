@@ -137,7 +137,7 @@ static bool read_communicator(Reader *reader, const MvCommunicatorEvent *event, 
     }
     view.index = identify(reader, members, key);
     g_array_append_val(reader->views, view);
-    return true;
+    return !mv_assembly_is_overfull(&reader->assembly, NULL); /* A short event may list many. */
 }
 
 /* These turn the journal's numbers into the assembly's, or 0. */
