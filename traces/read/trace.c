@@ -70,7 +70,8 @@ void mv_table_rearrange(MvTable *table, const uint32_t *places, size_t record_si
 
 void mv_trace_set_fact(void *trace, const char *key, const char *value)
 {
-    g_hash_table_insert(((MvTrace *)trace)->facts, g_strdup(key), mv_clean_text(value, -1));
+    g_hash_table_insert(((MvTrace *)trace)->facts, mv_clean_text(key, -1),
+                        mv_clean_text(value, -1));
 }
 
 void mv_trace_set_rank_fact(MvTrace *trace, const char *key, int rank, const char *value)

@@ -74,6 +74,7 @@ MvPattern *mv_pattern_new(const MvSubject *subject)
     uint32_t step = 0;
 
     pattern->n_ranks = pattern->n_silent = n_ranks;
+    pattern->n_messages = subject->n_messages;
     pattern->ranks = mv_allocate((size_t)n_ranks, sizeof *pattern->ranks);
     pattern->root = local_rank(places, n_ranks, subject->root);
     for (size_t i = 0; i < subject->n_messages; i++) {
@@ -119,14 +120,16 @@ static MvSends planned_sends(const MvScenario *scenario, int rank, uint64_t elem
     return sends;
 }
 
-/* A schedule that sends far more than the call did is not even planned. */
+/* A schedule that sends far more than the call did, or is far longer, is not even planned. */
 MvAgreement mv_pattern_compare(const MvPattern *pattern, const MvScenario *scenario,
                                uint64_t element_size)
 {
     MvPlanner survey = mv_survey_rank(scenario, pattern->first_sender, NULL);
-    MvAgreement agreement = {survey.n_sends <= pattern->ranks[pattern->first_sender].count +
-                                                   MIN(4 * (uint64_t)pattern->n_ranks, MAX_UNSENT),
-                             true, true, survey.n_rounds == pattern->n_steps};
+    uint64_t slack = 4 * (uint64_t)pattern->n_ranks;
+    bool is_near =
+        survey.n_sends <= pattern->ranks[pattern->first_sender].count + MIN(slack, MAX_UNSENT) &&
+        (uint64_t)survey.n_rounds <= pattern->n_messages + slack;
+    MvAgreement agreement = {is_near, true, true, survey.n_rounds == pattern->n_steps};
     MvRound operations = {.skips_work = true};
 
     for (int i = 0; agreement.data && i < pattern->n_ranks; i++) {

@@ -19,6 +19,7 @@ typedef struct {
     uint64_t smallest; /* of the messages that are not empty, in bytes */
     uint64_t largest;
     uint64_t divisor; /* of all their sizes */
+    uint64_t n_messages;
     uint32_t n_steps;
     int first_sender;
     int last_receiver;
