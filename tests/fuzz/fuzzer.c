@@ -3,7 +3,7 @@
 #include "harness.h"
 #include "mutate.h"
 
-enum { DRAWS_ONE_IN = 64 };
+enum { THOROUGH_ONE_IN = 16 };
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -19,7 +19,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    harness_draws = mv_checksum_bytes(data, size) % DRAWS_ONE_IN == 0;
+    harness_is_thorough = mv_checksum_bytes(data, size) % THOROUGH_ONE_IN == 0;
     target(data, size);
     return 0;
 }

@@ -1,12 +1,13 @@
 #include "harness.h"
 
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #include "programs.h"
 #include "safe-write.h"
 
-bool harness_draws = true;
+bool harness_is_thorough = true;
 
 static char *folder;
 
@@ -14,6 +15,12 @@ static void remove_folder(void)
 {
     mv_empty_folder(folder);
     g_rmdir(folder);
+}
+
+/* GLib ends with a trap, at which libFuzzer would not save the input. */
+static void abort_instead(int signal_number)
+{
+    abort();
 }
 
 Target *harness_start(const char *program, const char *name)
@@ -29,6 +36,7 @@ Target *harness_start(const char *program, const char *name)
 
     mv_program_init(program);
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+    signal(SIGTRAP, abort_instead);
     folder = g_dir_make_tmp("mpiviz-fuzz-XXXXXX", NULL);
     g_assert_nonnull(folder);
     g_assert_nonnull(freopen("/dev/null", "w", stdout));

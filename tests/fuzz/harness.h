@@ -10,8 +10,8 @@ Target fuzz_hosts, fuzz_lesson, fuzz_rank_files, fuzz_scenario, fuzz_trace;
 /* Finds a target by name, and makes GLib's warnings fatal. What the product prints is dropped. */
 Target *harness_start(const char *program, const char *name);
 
-/* Drawing takes a hundred times as long as the rest, so a fuzzer does it only now and then. */
-extern bool harness_draws;
+/* Whether to do the slow parts of a tour, such as drawing. A fuzzer does so only now and then. */
+extern bool harness_is_thorough;
 
 /* These name files in a folder that is removed at exit. */
 char *harness_path(const char *name);

@@ -92,7 +92,11 @@ static GString *new_fact(const char *old, size_t size)
     size_t key = strnlen(old, size) + 1;
 
     if (key >= size || below(4) == 0) {
-        *strchr(fact->str, '=') = '\0';
+        size_t length = strcspn(fact->str, "=");
+
+        if (below(4) == 0)
+            fact->str[length - 1] = (char)(1 + below(255));
+        fact->str[length] = '\0';
     } else {
         size_t length = strnlen(old + key, size - key);
 

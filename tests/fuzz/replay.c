@@ -1,5 +1,10 @@
 /* replay TARGET FOLDER: runs a target on each file of a folder, with no fuzzer. */
+#include <sys/time.h>
+
 #include "harness.h"
+
+/* Of the processor's time. A file that takes longer ends the process with SIGPROF. */
+enum { MAX_SECONDS_A_FILE = 10 };
 
 int main(int argc, char **argv)
 {
@@ -16,6 +21,7 @@ int main(int argc, char **argv)
 
         g_printerr("%s\n", name);
         g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = MAX_SECONDS_A_FILE}, NULL);
         target((const uint8_t *)bytes, size);
     }
     return n_files == 0;

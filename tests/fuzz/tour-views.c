@@ -1,6 +1,6 @@
 #include "figure.h"
 #include "harness.h"
-#include "legend-entries.h"
+#include "slides.h"
 #include "tour.h"
 
 static void draw(MvFigure *figure, const MvFrame *frame)
@@ -34,8 +34,11 @@ static void tour_view(const MvPlayback *playback, MvViewKind view)
 
 void tour_views(const MvPlayback *playback)
 {
-    g_array_unref(mv_legend_entries(playback->trace));
-    g_assert_true(mv_view_applies(mv_usual_view(playback->trace), playback->trace));
+    g_autofree char *path = harness_path("slide.tex");
+    MvSlides slide = {mv_usual_view(playback->trace), MIN(playback->trace->last_step, 1), true,
+                      NULL};
+
+    g_assert_true(mv_export_steps(playback, slide, path, NULL, NULL));
     for (MvViewKind view = 0; view < MV_N_VIEWS; view++)
         if (mv_view_applies(view, playback->trace))
             tour_view(playback, view);

@@ -1,5 +1,7 @@
 #include "tour.h"
 
+#include <glib/gstdio.h>
+
 #include "call-table.h"
 #include "calls.h"
 #include "contents.h"
@@ -15,13 +17,14 @@
 #include "prediction.h"
 #include "pseudocode.h"
 #include "report.h"
+#include "safe-write.h"
 #include "step-traffic.h"
 #include "trace-file.h"
 #include "walk.h"
 
-enum { MAX_RANKS = 70, MAX_RECORDS = 300, MAX_BYTES = 1 << 18, MAX_CALLS = 4, MAX_VALUES = 8 };
+enum { MAX_RANKS = 70, MAX_RECORDS = 300, MAX_BYTES = 1 << 18, MAX_CALLS = 2, MAX_VALUES = 8 };
 
-bool trace_is_small(const MvTrace *trace)
+static bool trace_is_small(const MvTrace *trace)
 {
     uint64_t n_elements = 0;
 
@@ -100,10 +103,10 @@ static void tour_playback(MvTrace *trace)
 
     if (!check_outcome(playback != NULL, &error))
         return;
-    for (int step = mv_playback_end(playback); step >= 0; step -= 1 + step / 8)
+    for (int step = mv_playback_end(playback); step >= 0; step -= 1 + step / 4)
         tour_step(playback, step);
     g_assert_true(mv_write_csv(playback, -1, path, NULL, NULL));
-    if (harness_draws)
+    if (harness_is_thorough)
         tour_views(playback);
 }
 
@@ -133,7 +136,7 @@ static void tour_calls(MvTrace *trace)
         for (MvCallColumn column = 0; column < MV_N_CALL_COLUMNS; column++)
             check_text(mv_call_cell(trace, &g_array_index(groups, MvCallGroup, i), column));
     for (size_t i = 0; i < MIN(n_calls, MAX_CALLS); i++) {
-        size_t index = (mv_program_opening_call(trace) + i) % n_calls;
+        size_t index = (mv_program_opening_call(trace) + i * (1 + trace->totals.n_bytes)) % n_calls;
         g_autoptr(MvTrace) call = mv_program_extract(trace, (uint32_t)index, &error);
 
         if (check_outcome(call != NULL, &error))
@@ -141,19 +144,45 @@ static void tour_calls(MvTrace *trace)
     }
 }
 
-void tour_trace(MvTrace *trace)
+/* The library's own parser is not fuzzed, but this hands the importer whatever a trace can hold. */
+static void tour_archive(const MvTrace *trace)
+{
+    g_autofree char *folder = harness_path("archive");
+    g_autofree char *path = harness_path("archive/trace.otf2");
+    GError *error = NULL;
+
+    g_mkdir(folder, 0700);
+    if (check_outcome(mv_trace_save_as_named(trace, path, &error), &error)) {
+        g_autoptr(MvTrace) imported = mv_trace_load(path, &error);
+
+        if (check_outcome(imported != NULL, &error))
+            tour_answers(imported);
+    }
+    mv_empty_folder(folder);
+}
+
+/* What "mpiviz show" and "explain" print. */
+static void tour_reports(MvTrace *trace)
 {
     GError *error = NULL;
     bool summary = !trace_is_small(trace);
 
     check_outcome(mv_report_text(trace, summary, true, &error), &error);
     check_outcome(mv_report_json(trace, summary, &error), &error);
-    check_text(mv_describe_origin(trace));
+    check_text(mv_describe_outcome(trace));
     check_text(mv_describe_cost(trace));
-    if (summary)
+    if (!summary)
+        tour_answers(trace);
+}
+
+void tour_trace(MvTrace *trace)
+{
+    tour_reports(trace);
+    if (!trace_is_small(trace))
         return;
-    tour_answers(trace);
     tour_playback(trace);
+    if (harness_is_thorough && trace->whole == NULL)
+        tour_archive(trace);
     if (trace->is_program && trace->whole == NULL)
         tour_calls(trace);
 }
@@ -168,5 +197,5 @@ void tour_new_trace(MvTrace *trace)
     g_assert_no_error(error);
     g_assert_true(loaded->complete == trace->complete);
     g_assert_cmpuint(loaded->totals.n_bytes, ==, trace->totals.n_bytes);
-    tour_trace(trace);
+    (harness_is_thorough ? tour_trace : tour_reports)(trace);
 }

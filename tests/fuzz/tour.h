@@ -7,13 +7,11 @@
 /* Within the limits a trace may take minutes and gigabytes, so a large one is only summed up. */
 void tour_trace(MvTrace *trace);
 
-/* Also checks that the trace opens again once it is saved. */
+/* For one that the target made: it must open again once it is saved. */
 void tour_new_trace(MvTrace *trace);
 
 /* Every view, with something selected. */
 void tour_views(const MvPlayback *playback);
-
-bool trace_is_small(const MvTrace *trace);
 
 /* NULL if the choices are refused, or ask for a large trace. */
 MvTrace *simulate_if_small(const MvChoices *choices);
