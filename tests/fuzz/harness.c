@@ -70,12 +70,3 @@ void check_text(char *text)
     g_assert_cmpstr(text, ==, clean);
     g_free(text);
 }
-
-bool check_outcome(bool succeeded, GError **error)
-{
-    g_assert_true(succeeded == (*error == NULL));
-    if (*error != NULL)
-        check_text(g_strdup((*error)->message));
-    g_clear_error(error);
-    return succeeded;
-}

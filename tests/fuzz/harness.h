@@ -21,4 +21,11 @@ char *harness_write(const char *name, const void *bytes, size_t size);
 void check_text(char *text);
 
 /* Returns `succeeded`. A failure, and only that, must have left a message, which is cleared. */
-bool check_outcome(bool succeeded, GError **error);
+static inline bool check_outcome(bool succeeded, GError **error)
+{
+    g_assert_true(succeeded == (*error == NULL));
+    if (*error != NULL)
+        check_text(g_strdup((*error)->message));
+    g_clear_error(error);
+    return succeeded;
+}

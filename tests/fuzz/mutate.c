@@ -195,7 +195,7 @@ static size_t piece_size(const GByteArray *files, size_t at)
         return 0;
 
     size_t size = mv_event_span(event->size);
-    if (memcmp(event, MV_JOURNAL_MAGIC, MV_MAGIC_SIZE) == 0)
+    if (memcmp(files->data + at, MV_JOURNAL_MAGIC, MV_MAGIC_SIZE) == 0)
         size = sizeof(MvJournalHeader) +
                (((const MvJournalHeader *)event)->version == MV_PROGRAM_VERSION) * sizeof(MvDesk);
     return size <= files->len - at ? size : 0;

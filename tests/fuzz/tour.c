@@ -101,7 +101,8 @@ static void tour_playback(MvTrace *trace)
     g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, &error);
     g_autofree char *path = harness_path("messages.csv");
 
-    if (!check_outcome(playback != NULL, &error))
+    check_outcome(playback != NULL, &error);
+    if (playback == NULL)
         return;
     for (int step = mv_playback_end(playback); step >= 0; step -= 1 + step / 4)
         tour_step(playback, step);
@@ -195,6 +196,7 @@ void tour_new_trace(MvTrace *trace)
         mv_trace_save(trace, path, &error) ? mv_trace_load(path, &error) : NULL;
 
     g_assert_no_error(error);
+    g_assert_nonnull(loaded);
     g_assert_true(loaded->complete == trace->complete);
     g_assert_cmpuint(loaded->totals.n_bytes, ==, trace->totals.n_bytes);
     (harness_is_thorough ? tour_trace : tour_reports)(trace);
