@@ -88,9 +88,15 @@ static void test_text_files(void)
     assert_refused(mv_machines_parse("a:4194304,b:0", &error), &error, "more than 4194304 slots");
     assert_refused(mv_machines_read(tall, &error), &error, "there is no host");
     assert_refused(mv_machines_read(wide, &error), &error, "longer than 1 MiB");
-    assert_refused(mv_machines_read("/dev/zero", &error), &error, "not plain text");
     assert_refused(mv_lesson_read(tall, &error), &error, "up to 1 MiB");
     assert_refused(mv_lesson_parse(pages, NULL, &error), &error, "up to 1000 pages");
+}
+
+static void test_an_endless_file(void)
+{
+    GError *error = NULL;
+
+    assert_refused(mv_machines_read("/dev/zero", &error), &error, "not plain text");
 }
 
 /* Saving gives a forged trace the right checksums. */
@@ -175,6 +181,7 @@ int main(int argc, char **argv)
     if (!IS_SANITIZED)
         g_assert_cmpint(setrlimit(RLIMIT_DATA, &(struct rlimit){MAX_MEMORY, MAX_MEMORY}), ==, 0);
     g_test_add_func("/limits/scenarios", test_scenarios);
+    g_test_add_func("/limits/endless-file", test_an_endless_file);
     g_test_add_func("/limits/text-files", test_text_files);
     g_test_add_func("/limits/small-traces", test_small_traces_with_large_claims);
     g_test_add_func("/limits/small-rank-files", test_small_rank_files_with_large_claims);
