@@ -35,10 +35,11 @@ static void tour_view(const MvPlayback *playback, MvViewKind view)
 void tour_views(const MvPlayback *playback)
 {
     g_autofree char *path = harness_path("slide.tex");
-    MvSlides slide = {mv_usual_view(playback->trace), MIN(playback->trace->last_step, 1), true,
-                      NULL};
+    MvSlides slide = {.view = mv_usual_view(playback->trace),
+                      .step = MIN(playback->trace->last_step, 1),
+                      .dark = true};
 
-    g_assert_true(mv_export_steps(playback, slide, path, NULL, NULL));
+    g_assert_true(mv_export_steps(playback->trace, slide, path, NULL, NULL));
     for (MvViewKind view = 0; view < MV_N_VIEWS; view++)
         if (mv_view_applies(view, playback->trace))
             tour_view(playback, view);

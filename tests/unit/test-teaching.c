@@ -154,7 +154,8 @@ static void test_lessons_as_people_type_them(void)
     };
     static const char *const mistakes[][2] = {
         {"", "It has no page"},
-        {"# T\n## One\nwords\n## Two\nmpiviz scatter", "Line 4: The page “One” has no command"},
+        {"# T\n## One\nwords\n## Two\nmpiviz scatter", "Line 2: The page “One” has no command"},
+        {"# T\nmpiviz scatter\n## End\nwords\n", "Line 3: The page “End” has no command"},
         {"mpiviz scatter --root 9", "Line 1: The root cannot be"},
         {"\nmpiviz scatter --help", "Line 2: Unknown option"},
         {"mpiviz scatter --values ''", "--values is empty"},
@@ -165,6 +166,8 @@ static void test_lessons_as_people_type_them(void)
 
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         assert_text(outline(spellings[i]), "T|One|A b.\nC.|scatter 4 -1|Two||gather -1 2");
+    assert_text(outline("# T\nmpiviz scan\nNote:\n- a\n  b\n* c\n1. d\n8 ranks"),
+                "T||Note:\n- a b\n* c\n1. d 8 ranks|scan -1 -1");
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
         g_autofree char *text = outline(mistakes[i][0]);
 

@@ -10,7 +10,9 @@ enum { MAX_LESSON_BYTES = 1 << 20, MAX_PAGES = 1000 };
 typedef struct {
     MvLesson *lesson;
     const char *folder;
+    guint line; /* that a refusal is about */
     char *heading;
+    guint heading_line;
     MvShowing *showing;
     GString *text;
 } Reader;
@@ -27,11 +29,14 @@ static void clear_page(void *data)
 /* Words before the first command belong to the first page. */
 static bool end_page(Reader *reader, GError **error)
 {
-    if (reader->showing == NULL)
-        return reader->heading == NULL ||
-               mv_reject(error,
+    if (reader->showing == NULL && reader->heading == NULL)
+        return true;
+    if (reader->showing == NULL) {
+        reader->line = reader->heading_line;
+        return mv_reject(error,
                          _("The page “%s” has no command; add a line such as “mpiviz scatter”."),
                          reader->heading);
+    }
     if (reader->lesson->pages->len == MAX_PAGES)
         return mv_reject(error, _("A lesson has up to %d pages; split this one."), MAX_PAGES);
 
@@ -81,10 +86,27 @@ static bool is_command(const char *line)
            (line[6] == '\0' || g_ascii_isspace(line[6]));
 }
 
+static bool is_list_item(const char *line)
+{
+    const char *after_number = line + strspn(line, "0123456789");
+
+    if (after_number > line)
+        return g_str_has_prefix(after_number, ". ") || g_str_has_prefix(after_number, ") ");
+    return g_str_has_prefix(line, "- ") || g_str_has_prefix(line, "* ") ||
+           g_str_has_prefix(line, "•");
+}
+
+static void read_words(GString *text, const char *line)
+{
+    if ((*line == '\0' || is_list_item(line)) && text->len > 0 && text->str[text->len - 1] != '\n')
+        g_string_append_c(text, '\n');
+    if (*line != '\0')
+        mv_append_sentence(text, "%s", line);
+}
+
 static bool read_line(Reader *reader, char *line, GError **error)
 {
     g_autofree char *bare = g_strdup(line + strspn(line, "$>` \t"));
-    GString *text = reader->text;
 
     if (g_str_has_suffix(bare, "`"))
         bare[strlen(bare) - 1] = '\0';
@@ -98,10 +120,9 @@ static bool read_line(Reader *reader, char *line, GError **error)
         if (!is_title && !end_page(reader, error))
             return false;
         *(is_title ? &reader->lesson->title : &reader->heading) = g_strdup(heading);
-    } else if (*line != '\0' && !g_str_has_prefix(line, "```")) {
-        mv_append_sentence(text, "%s", line);
-    } else if (*line == '\0' && text->len > 0 && text->str[text->len - 1] != '\n') {
-        g_string_append_c(text, '\n');
+        reader->heading_line = reader->line;
+    } else if (!g_str_has_prefix(line, "```")) {
+        read_words(reader->text, line);
     }
     return true;
 }
@@ -109,17 +130,17 @@ static bool read_line(Reader *reader, char *line, GError **error)
 static bool read_lines(Reader *reader, const char *text, GError **error)
 {
     g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", text, G_REGEX_RAW, 0);
-    guint number = 0;
+    bool is_read = true;
 
-    for (; lines[number] != NULL; number++) {
-        g_autofree char *plain = mv_plain_line(lines[number], strlen(lines[number]));
+    for (guint i = 0; is_read && lines[i] != NULL; i++) {
+        g_autofree char *plain = mv_plain_line(lines[i], strlen(lines[i]));
 
-        if (!read_line(reader, g_strstrip(plain), error))
-            break;
+        reader->line = i + 1;
+        is_read = read_line(reader, g_strstrip(plain), error);
     }
-    if (lines[number] == NULL && end_page(reader, error))
+    if (is_read && end_page(reader, error))
         return true;
-    g_prefix_error(error, _("Line %u: "), number + (lines[number] != NULL));
+    g_prefix_error(error, _("Line %u: "), reader->line);
     return false;
 }
 
