@@ -12,8 +12,10 @@ enum { MOST_HOSTS_ON_ONE_SHELF = 16 };
 typedef struct {
     const MvTrace *trace;
     int n_rows; /* in a host */
-    double width;
+    int width;  /* in columns, without the gaps */
+    int n_used; /* of them, on this shelf */
     MvPoint next;
+    double last_width; /* of the shelf above, with its gaps */
     bool runs_left; /* Every other shelf does, so that neighbours stay close when they merge. */
 } Shelves;
 
@@ -33,9 +35,11 @@ static int count_columns(const Shelves *shelves, int first_host, int end_host)
     return n;
 }
 
-static void make_room(Shelves *shelves, double width)
+static void make_room(Shelves *shelves, int n_columns)
 {
-    if (shelves->next.x > 0 && shelves->next.x + width > shelves->width) {
+    if (shelves->n_used > 0 && n_columns > shelves->width - shelves->n_used) {
+        shelves->n_used = 0;
+        shelves->last_width = MAX(shelves->next.x, shelves->width);
         shelves->next = (MvPoint){0, shelves->next.y + shelves->n_rows + SHELF_GAP};
         shelves->runs_left = !shelves->runs_left;
     }
@@ -57,7 +61,7 @@ static MvRect place_host(MvLayout *layout, Shelves *shelves, int host)
     make_room(shelves, n_columns);
 
     MvPoint at = shelves->next;
-    at.x = shelves->runs_left ? shelves->width - at.x - n_columns : at.x;
+    at.x = shelves->runs_left ? shelves->last_width - at.x - n_columns : at.x;
     for (int i = 0; first + i < placement->first_rank[host + 1]; i++) {
         int column = i / shelves->n_rows;
 
@@ -68,9 +72,11 @@ static MvRect place_host(MvLayout *layout, Shelves *shelves, int host)
     MvRegion box = {{at.x - 0.45, at.y - 0.5, at.x + n_columns - 0.55,
                      at.y + shelves->n_rows - 0.5 + LABEL_DEPTH},
                     name != NULL ? name : _("unknown host"),
+                    placement->first_rank[host + 1] - first,
                     false};
     g_array_append_val(layout->regions, box);
     shelves->next.x += n_columns;
+    shelves->n_used += n_columns;
     return box.cells;
 }
 
@@ -87,23 +93,36 @@ static void place_switch(MvLayout *layout, Shelves *shelves, int first_host, int
     if (name == NULL)
         return;
     cells.bottom += LABEL_DEPTH;
-    g_array_append_vals(layout->regions,
-                        &(MvRegion){mv_rect_grow(cells, SWITCH_GAP / 2), name, true}, 1);
-    shelves->next.x += n_columns > shelves->width ? shelves->width : SWITCH_GAP;
+
+    const int *first_rank = shelves->trace->placement->first_rank;
+    MvRegion box = {mv_rect_grow(cells, SWITCH_GAP / 2), name,
+                    first_rank[end_host] - first_rank[first_host], true};
+    g_array_append_val(layout->regions, box);
+    shelves->next.x += SWITCH_GAP;
+    shelves->n_used = n_columns > shelves->width ? shelves->width : shelves->n_used;
+}
+
+/* A power of two of switches, or else of hosts, so that merged blocks line up. */
+static int choose_width(const Shelves *shelves)
+{
+    const MvPlacement *placement = shelves->trace->placement;
+    double ideal =
+        sqrt(2 * count_columns(shelves, 0, placement->n_hosts) * (shelves->n_rows + SHELF_GAP));
+    int unit = count_columns(shelves, 0, placement->first_host[1]);
+
+    unit = unit <= ideal ? unit : count_columns(shelves, 0, 1);
+    return unit << MAX(lround(log2(ideal / unit)), 0);
 }
 
 void mv_arrange_hosts(MvLayout *layout, const MvTrace *trace)
 {
     const MvPlacement *placement = trace->placement;
     Shelves shelves = {trace, MIN(placement->most_ranks, count_rows(trace->n_ranks)),
-                       .width = HUGE_VAL};
+                       .width = INT_MAX};
 
     if (placement->n_hosts > MOST_HOSTS_ON_ONE_SHELF && trace->n_ranks > MV_NEVER_MERGED_RANKS) {
         shelves.n_rows = count_rows(placement->most_ranks);
-
-        double area = count_columns(&shelves, 0, placement->n_hosts) * (shelves.n_rows + SHELF_GAP);
-        /* Racks and hosts tend to come in powers of two, and their gaps need room too. */
-        shelves.width = 1.03 * exp2(round(log2(2 * area) / 2));
+        shelves.width = choose_width(&shelves);
     }
     for (int host = 0; host < placement->n_hosts;) {
         int end = placement->first_host[placement->switch_of[host] + 1];

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     MvRect cells;
     const char *label;
+    int n_ranks;
     bool is_switch;
 } MvRegion;
 

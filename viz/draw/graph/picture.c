@@ -48,14 +48,16 @@ static void draw_regions(const MvScene *scene, const MvPen *pen)
 
     for (guint i = scene->layout->regions->len; i-- > 0;) {
         const MvRegion *region = &g_array_index(scene->layout->regions, MvRegion, i);
-        MvRect rect = mv_view_rect(&scene->view, region->cells);
+        if (region->n_ranks < 1 << scene->level) /* A bar would cover it. */
+            continue;
 
+        MvRect rect = mv_view_rect(&scene->view, region->cells);
         if (!mv_rects_overlap(rect, scene->view.screen) || mv_rect_width(rect) < 4)
             continue;
-        mv_pen_box(pen, rect, 10,
+        mv_pen_box(pen, rect, scene->level > 0 ? 0 : 10,
                    mv_colour_mix(palette->paper, palette->edge, region->is_switch ? 0.2 : 0),
                    palette->edge, 1);
-        if (mv_rect_width(rect) < 2.5 * size)
+        if (mv_rect_width(rect) < 2.5 * size || scene->view.pitch.y < size * (region->is_switch ? 4.5 : 2))
             continue;
         mv_pen_fit_text(pen, region->label, (MvPoint){mv_rect_width(rect) - 4, size * 1.5}, size, 9,
                         false);

@@ -64,23 +64,21 @@ static void add_link(const MvScene *scene, GArray *links, GHashTable *seen, MvEd
                      uint32_t message)
 {
     MvLink link = {{places.from >> scene->level, places.to >> scene->level}, message};
-    gint64 key = (gint64)link.ends.from * scene->layout->n_places + link.ends.to;
 
     if (link.ends.from == link.ends.to)
         return;
     if (scene->level > 0) {
         if ((links->len > 0 && memcmp(&g_array_index(links, MvLink, links->len - 1).ends,
                                       &link.ends, sizeof link.ends) == 0) ||
-            g_hash_table_contains(seen, &key))
+            !g_hash_table_add(seen, mv_pair_key(link.ends.from, link.ends.to)))
             return;
-        g_hash_table_add(seen, g_memdup2(&key, sizeof key));
     }
     g_array_append_val(links, link);
 }
 
 static void gather_edges(MvScene *scene)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const GArray *edges = scene->layout->edges;
 
     g_array_set_size(scene->edges, 0);
@@ -94,7 +92,7 @@ static void gather_edges(MvScene *scene)
 /* The last picture of an incomplete trace keeps the messages that its ranks were waiting for. */
 static void gather_links(MvScene *scene)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const MvTrace *trace = scene->playback->trace;
     const int *place_of = scene->layout->place_of;
     int step = scene->moment.step;
