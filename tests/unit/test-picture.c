@@ -73,7 +73,7 @@ static void test_a_large_tree_is_merged_and_culled(void)
 
     g_assert_cmpuint(scene->nodes->len, <, 64);
     for (guint i = 0; i < scene->nodes->len; i++)
-        n_receiving += scene->mixes[i][MV_STATE_RECEIVING];
+        n_receiving += mv_scene_mix(scene, (int)i).n_ranks[MV_STATE_RECEIVING];
     g_assert_cmpuint(n_receiving, ==, 2048);
 
     /* Zooming in on one rank keeps it under the pointer, until it is a card of its own. */
@@ -82,6 +82,10 @@ static void test_a_large_tree_is_merged_and_culled(void)
         mv_figure_move(figure, &frame, point, point, 1);
         draw_frame(figure, &frame);
         g_assert_cmpuint(scene->nodes->len, <, 300);
+
+        /* In the last step, every other rank receives. */
+        MvMix mix = mv_scene_mix(scene, 40001 >> scene->level);
+        g_assert_cmpuint(mix.n_ranks[MV_STATE_RECEIVING], ==, MAX((1U << scene->level) / 2, 1));
     }
     g_assert_cmpint(mv_figure_pick(figure, point).rank, ==, 40001);
     assert_text(mv_figure_describe(figure, 40001, frame.moment),

@@ -16,7 +16,7 @@ typedef struct {
     int n_used; /* of them, on this shelf */
     MvPoint next;
     double last_width; /* of the shelf above, with its gaps */
-    bool runs_left; /* Every other shelf does, so that neighbours stay close when they merge. */
+    bool runs_left;    /* Every other shelf does, so that neighbours stay close when they merge. */
 } Shelves;
 
 /* The rows for a picture of n cells that is about twice as wide as high. */

@@ -265,22 +265,22 @@ static void draw_card(const Card *card)
 /* A band for each state, in proportion, but never too thin to see. */
 static void draw_block(const MvScene *scene, const MvPen *pen, const MvNode *node)
 {
-    const uint32_t *mix = scene->mixes[node->block];
+    MvMix mix = mv_scene_mix(scene, node->block);
     MvRect rect = node->rect;
     double n_ranks = 0;
     int n_states = 0;
 
     for (int state = 0; state < MV_N_STATES; state++) {
-        n_ranks += mix[state];
-        n_states += mix[state] > 0;
+        n_ranks += mix.n_ranks[state];
+        n_states += mix.n_ranks[state] > 0;
     }
 
     double thinnest = MIN(4, mv_rect_height(rect) / n_states);
     double shared = mv_rect_height(rect) - thinnest * n_states;
     for (MvState state = MV_N_STATES; state-- > 0;) {
-        if (mix[state] == 0)
+        if (mix.n_ranks[state] == 0)
             continue;
-        rect.bottom = rect.top + thinnest + shared * mix[state] / n_ranks;
+        rect.bottom = rect.top + thinnest + shared * mix.n_ranks[state] / n_ranks;
         mv_pen_rect(pen, rect, block_fill(pen->palette, state));
         if (mv_rect_height(rect) >= 14)
             mv_draw_glyph(pen, state, mv_rect_centre(rect), 10);

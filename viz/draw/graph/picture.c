@@ -57,7 +57,8 @@ static void draw_regions(const MvScene *scene, const MvPen *pen)
         mv_pen_box(pen, rect, scene->level > 0 ? 0 : 10,
                    mv_colour_mix(palette->paper, palette->edge, region->is_switch ? 0.2 : 0),
                    palette->edge, 1);
-        if (mv_rect_width(rect) < 2.5 * size || scene->view.pitch.y < size * (region->is_switch ? 4.5 : 2))
+        if (mv_rect_width(rect) < 2.5 * size ||
+            scene->view.pitch.y < size * (region->is_switch ? 4.5 : 2))
             continue;
         mv_pen_fit_text(pen, region->label, (MvPoint){mv_rect_width(rect) - 4, size * 1.5}, size, 9,
                         false);
@@ -116,12 +117,12 @@ static char *describe(void *self, int rank)
     if (scene->level <= 0)
         return NULL;
 
-    const uint32_t *mix = scene->mixes[picture->layout->place_of[rank] >> scene->level];
+    MvMix mix = mv_scene_mix(scene, picture->layout->place_of[rank] >> scene->level);
     GString *text = g_string_new(NULL);
     mv_append_sentence(text, _("Ranks around %d, merged until you zoom in"), rank);
     for (MvState state = 0; state < MV_N_STATES; state++)
-        if (mix[state] > 0)
-            g_string_append_printf(text, " · %s: %u", mv_state_name(state), mix[state]);
+        if (mix.n_ranks[state] > 0)
+            g_string_append_printf(text, " · %s: %u", mv_state_name(state), mix.n_ranks[state]);
     return g_string_free(text, FALSE);
 }
 

@@ -7,6 +7,8 @@
 #define NARROWEST_CELL 9.0
 #define NARROWEST_BLOCK 22.0
 
+enum { RECENT_LINK_BITS = 15 };
+enum { COUNTED_LEVEL = 8 }; /* Smaller blocks have their states counted as they are drawn. */
 enum { FEW_LINKS = 512, MAX_CARDS = 1100, MAX_BLOCKS = 300, MAX_RANKS_WITH_PHASES = 1 << 17 };
 
 static void clear_node(void *node)
@@ -24,6 +26,7 @@ void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *l
         .moment.step = -1,
         .level = -1,
         .states = g_malloc((gsize)layout->n_places),
+        .mixes = g_new(MvMix, (gsize)mv_layout_n_blocks(layout, COUNTED_LEVEL)),
         .edges = g_array_new(FALSE, FALSE, sizeof(MvLink)),
         .links = g_array_new(FALSE, FALSE, sizeof(MvLink)),
     };
@@ -59,26 +62,35 @@ static int choose_level(const MvScene *scene)
     return level;
 }
 
+/* Remembers recent links only, since a set of half a million takes many frames to fill. A link
+ * that is forgotten is merely drawn twice. */
+typedef struct {
+    MvEdge links[1 << RECENT_LINK_BITS];
+} Recent;
+
+static bool is_repeated(Recent *recent, MvEdge ends)
+{
+    uint32_t hash = ((uint32_t)ends.from * 0x9e3779b1U + (uint32_t)ends.to) * 0x85ebca6bU;
+    MvEdge *slot = &recent->links[hash >> (32 - RECENT_LINK_BITS)];
+    bool is_same = slot->from == ends.from && slot->to == ends.to;
+
+    *slot = ends;
+    return is_same;
+}
+
 /* Adds the link between two places' blocks, unless it is inside one or is there already. */
-static void add_link(const MvScene *scene, GArray *links, GHashTable *seen, MvEdge places,
-                     uint32_t message)
+static inline void add_link(const MvScene *scene, GArray *links, Recent *seen, MvEdge places,
+                            uint32_t message)
 {
     MvLink link = {{places.from >> scene->level, places.to >> scene->level}, message};
 
-    if (link.ends.from == link.ends.to)
-        return;
-    if (scene->level > 0) {
-        if ((links->len > 0 && memcmp(&g_array_index(links, MvLink, links->len - 1).ends,
-                                      &link.ends, sizeof link.ends) == 0) ||
-            !g_hash_table_add(seen, mv_pair_key(link.ends.from, link.ends.to)))
-            return;
-    }
-    g_array_append_val(links, link);
+    if (link.ends.from != link.ends.to && (seen == NULL || !is_repeated(seen, link.ends)))
+        g_array_append_val(links, link);
 }
 
 static void gather_edges(MvScene *scene)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autofree Recent *seen = scene->level > 0 ? g_new0(Recent, 1) : NULL;
     const GArray *edges = scene->layout->edges;
 
     g_array_set_size(scene->edges, 0);
@@ -92,7 +104,7 @@ static void gather_edges(MvScene *scene)
 /* The last picture of an incomplete trace keeps the messages that its ranks were waiting for. */
 static void gather_links(MvScene *scene)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autofree Recent *seen = scene->level > 0 ? g_new0(Recent, 1) : NULL;
     const MvTrace *trace = scene->playback->trace;
     const int *place_of = scene->layout->place_of;
     int step = scene->moment.step;
@@ -112,18 +124,36 @@ static void gather_links(MvScene *scene)
     }
 }
 
-static void count_states(MvScene *scene)
+static void add_states(const MvScene *scene, int level, int block, MvMix *mix)
 {
     const MvLayout *layout = scene->layout;
 
-    g_free(scene->mixes);
-    scene->mixes = NULL;
-    if (scene->level == 0)
-        return;
-    scene->mixes =
-        g_malloc0_n((gsize)mv_layout_n_blocks(layout, scene->level), sizeof *scene->mixes);
-    for (int place = 0; place < layout->n_places; place++)
-        scene->mixes[place >> scene->level][scene->states[layout->places[place].rank]]++;
+    for (int place = block << level; place < MIN((block + 1) << level, layout->n_places); place++)
+        mix->n_ranks[scene->states[layout->places[place].rank]]++;
+}
+
+static void count_states(MvScene *scene)
+{
+    for (int block = 0; block < mv_layout_n_blocks(scene->layout, COUNTED_LEVEL); block++) {
+        scene->mixes[block] = (MvMix){0};
+        add_states(scene, COUNTED_LEVEL, block, &scene->mixes[block]);
+    }
+}
+
+MvMix mv_scene_mix(const MvScene *scene, int block)
+{
+    int n_counted = mv_layout_n_blocks(scene->layout, COUNTED_LEVEL);
+    int above = scene->level - COUNTED_LEVEL;
+    MvMix mix = {0};
+
+    if (above < 0) {
+        add_states(scene, scene->level, block, &mix);
+        return mix;
+    }
+    for (int part = block << above; part < MIN((block + 1) << above, n_counted); part++)
+        for (MvState state = 0; state < MV_N_STATES; state++)
+            mix.n_ranks[state] += scene->mixes[part].n_ranks[state];
+    return mix;
 }
 
 static MvRect usual_rect(const MvScene *scene, int block)
@@ -199,8 +229,10 @@ void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
     bool new_moment = new_step || moment.phase != scene->moment.phase;
 
     scene->moment = moment;
-    if (new_moment)
+    if (new_moment) {
         mv_playback_states(scene->playback, moment, scene->states);
+        count_states(scene);
+    }
     if (new_step) {
         scene->dimension = mv_step_dimension(scene->playback->trace, moment.step);
         mv_traffic_clear(&scene->traffic);
@@ -212,8 +244,6 @@ void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
         gather_edges(scene);
     if (new_level || new_step)
         gather_links(scene);
-    if (new_level || new_moment)
-        count_states(scene);
 }
 
 static int compare_blocks(const void *block, const void *node)

@@ -24,6 +24,10 @@ typedef struct {
 } MvLink;
 
 typedef struct {
+    uint32_t n_ranks[MV_N_STATES];
+} MvMix;
+
+typedef struct {
     const MvPlayback *playback;
     const MvLayout *layout;
 
@@ -39,11 +43,11 @@ typedef struct {
     int level;
     int dimension; /* that all of the step's messages cross, or -1 */
     uint8_t *states;
-    uint32_t (*mixes)[MV_N_STATES]; /* for each block of a merged level, its ranks in each state */
-    GArray *edges;                  /* MvLink */
-    MvTraffic traffic;              /* of this step, if `is_routed` */
-    bool is_routed; /* The layout is a network, and some message takes more than one hop. */
-    GArray *links;  /* MvLink: this step's messages */
+    MvMix *mixes;      /* for the blocks of one level, from which larger ones are summed */
+    GArray *edges;     /* MvLink */
+    MvTraffic traffic; /* of this step, if `is_routed` */
+    bool is_routed;    /* The layout is a network, and some message takes more than one hop. */
+    GArray *links;     /* MvLink: this step's messages */
 } MvScene;
 
 void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *layout);
@@ -67,6 +71,9 @@ static inline bool mv_scene_is_crowded(const MvScene *scene)
 {
     return scene->nodes->len > MV_NEVER_MERGED_RANKS;
 }
+
+/* The states of a merged block's ranks. */
+MvMix mv_scene_mix(const MvScene *scene, int block);
 
 /* A node's or junction's rectangle, on screen or not. */
 MvRect mv_scene_rect(const MvScene *scene, int block);
