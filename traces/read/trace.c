@@ -57,15 +57,16 @@ void *mv_table_extend(MvTable *table, size_t n, size_t record_size)
     return (char *)table->records + (table->length - n) * record_size;
 }
 
-void mv_table_rearrange(MvTable *table, const uint32_t *places, size_t record_size)
+void *mv_table_rearrange(MvTable *table, const uint32_t *places, size_t record_size, void *spare)
 {
-    g_autofree char *old = table->records;
+    char *old = table->records;
 
     table->capacity = table->length + 1;
-    table->records = mv_resize(NULL, table->capacity, record_size);
+    table->records = mv_resize(spare, table->capacity, record_size);
     for (size_t i = 0; i < table->length; i++)
         memcpy((char *)table->records + places[i] * record_size, old + i * record_size,
                record_size);
+    return old;
 }
 
 void mv_trace_set_fact(void *trace, const char *key, const char *value)

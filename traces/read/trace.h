@@ -90,8 +90,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvTrace, mv_trace_unref)
 /* Returns room for `n` more records. */
 void *mv_table_extend(MvTable *table, size_t n, size_t record_size);
 
-/* Moves record i to `places[i]`. */
-void mv_table_rearrange(MvTable *table, const uint32_t *places, size_t record_size);
+/* Moves record i to `places[i]`. Takes over `spare` memory or NULL, since fresh pages cost more
+ * than the move, and gives back the old. */
+void *mv_table_rearrange(MvTable *table, const uint32_t *places, size_t record_size, void *spare);
 
 /* An MvFactSink. */
 void mv_trace_set_fact(void *trace, const char *key, const char *value);

@@ -260,13 +260,13 @@ static void renumber_calls(MvTrace *trace, const MvTimeline *timeline)
         envelopes[i].call = numbers[envelopes[i].call];
     for (size_t i = 0; i < trace->visits.length; i++)
         visit_places[i] = next_visit[timeline->call_of[i]]++;
-    mv_table_rearrange(&trace->visits, visit_places, sizeof(MvVisit));
+    g_free(mv_table_rearrange(&trace->visits, visit_places, sizeof(MvVisit), NULL));
 }
 
 static void put_in_order(MvTrace *trace, bool has_steps, void *spare)
 {
     g_autoptr(MvTimeline) timeline = mv_timeline_new(trace);
-    g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline, spare);
+    MvHappening *order = mv_timeline_in_causal_order(timeline, spare);
     double shift = mv_align_times(trace, timeline, order);
 
     if (shift > 0)
@@ -277,6 +277,7 @@ static void put_in_order(MvTrace *trace, bool has_steps, void *spare)
         mv_derive_steps(trace, timeline, order);
     note_spans(trace, timeline);
     renumber_calls(trace, timeline);
+    mv_sort_by_step(trace, order);
 }
 
 bool mv_assembly_finish(MvAssembly *assembly, GError **error)
@@ -292,7 +293,6 @@ bool mv_assembly_finish(MvAssembly *assembly, GError **error)
 
     mv_assembly_clear(assembly);
     put_in_order(trace, has_steps, spare);
-    mv_sort_by_step(trace);
     if (!mv_trace_seal(trace, error))
         return false;
     mv_choose_drawing(trace);

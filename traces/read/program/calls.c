@@ -108,7 +108,7 @@ MvTrace *mv_program_extract(MvTrace *whole, uint32_t call, GError **error)
         g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline, NULL);
 
         mv_derive_steps(part, timeline, order);
-        mv_sort_by_step(part);
+        mv_sort_by_step(part, NULL);
     }
     if (!mv_trace_seal(part, error))
         g_clear_pointer(&part, mv_trace_unref);

@@ -103,7 +103,7 @@ void mv_derive_steps(MvTrace *trace, const MvTimeline *timeline, const MvHappeni
         decide(&stepper, i);
 }
 
-void mv_sort_by_step(MvTrace *trace)
+void mv_sort_by_step(MvTrace *trace, void *spare)
 {
     size_t n = trace->messages.length;
     uint32_t last_step = 0;
@@ -119,6 +119,6 @@ void mv_sort_by_step(MvTrace *trace)
         next[step + 1] += next[step];
     for (size_t i = 0; i < n; i++)
         places[i] = next[mv_trace_message(trace, i)->step]++;
-    mv_table_rearrange(&trace->messages, places, sizeof(MvMessage));
-    mv_table_rearrange(&trace->envelopes, places, sizeof(MvEnvelope));
+    spare = mv_table_rearrange(&trace->messages, places, sizeof(MvMessage), spare);
+    g_free(mv_table_rearrange(&trace->envelopes, places, sizeof(MvEnvelope), spare));
 }

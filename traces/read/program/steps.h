@@ -8,8 +8,9 @@
  * before posting, and after the one before it between the same two ranks. */
 void mv_derive_steps(MvTrace *trace, const MvTimeline *timeline, const MvHappening *order);
 
-/* Keeps each message with its envelope. A timeline of the trace is void afterwards. */
-void mv_sort_by_step(MvTrace *trace);
+/* Keeps each message with its envelope. A timeline of the trace is void afterwards. Takes over
+ * `spare` memory or NULL. */
+void mv_sort_by_step(MvTrace *trace, void *spare);
 
 /* Moves each rank's clock forward as far as it takes for no effect to precede its cause, and counts
  * from the first happening. Returns the largest move. */
