@@ -46,29 +46,38 @@ static bool parse_string(const char *word, MvValue *value, MvProblem *problem)
     return true;
 }
 
-/* In "1,5 2,5" and "1,5; 2,5", a comma may be a separator or a decimal comma. */
-static bool may_have_decimal_commas(const char *list)
+static bool starts_thousands(const char *digits)
 {
+    return strspn(digits, "0123456789") == 3;
+}
+
+/* In "1,5 2,5", "1,000; 2,000" and "1.000,5 2.000,5", a comma may be inside a number. */
+static bool may_have_commas_inside(const char *list, MvType type)
+{
+    bool may_be_decimal = type == MV_TYPE_DOUBLE && strchr(list, '.') == NULL;
     bool joins_digits = false;
     bool other_separator = false;
 
     for (const char *c = list; *c != '\0';) {
         size_t word = strcspn(c, ",;:" BLANKS);
         size_t gap = strspn(c + word, ",;:" BLANKS);
+        bool has_thousands = word > 4 && c[word - 4] == '.' && starts_thousands(c + word - 3);
 
         c += word + gap;
         if (word > 0 && gap == 1 && c[-1] == ',')
-            joins_digits |= *c >= '0' && *c <= '9';
+            joins_digits |=
+                *c >= '0' && *c <= '9' && (may_be_decimal || has_thousands || starts_thousands(c));
         else if (word > 0 && *c != '\0')
             other_separator = true;
     }
-    return joins_digits && other_separator && strchr(list, '.') == NULL;
+    return joins_digits && other_separator;
 }
 
 /* Copies a list without what spreadsheets, slides and Python put around its values. */
 static char *tidy(const char *list, MvType type)
 {
     static const char minus[] = "−";
+    static const char wide_comma[] = "，";
     static const char byte_order_mark[] = "\ufeff";
     bool has_numbers = type != MV_TYPE_STRING;
     char *copy = mv_allocate(strlen(list) + 1, 1);
@@ -79,8 +88,11 @@ static char *tidy(const char *list, MvType type)
         if (has_numbers && strncmp(list, minus, strlen(minus)) == 0) {
             *end++ = '-';
             list += strlen(minus) - 1;
+        } else if (has_numbers && strncmp(list, wide_comma, strlen(wide_comma)) == 0) {
+            *end++ = ',';
+            list += strlen(wide_comma) - 1;
         } else {
-            *end++ = (char)(has_numbers && strchr("\"[]{}", *list) != NULL ? ' ' : *list);
+            *end++ = (char)(has_numbers && strchr("\"[](){}", *list) != NULL ? ' ' : *list);
         }
     }
     return copy;
@@ -115,9 +127,10 @@ bool mv_values_parse(MvValues *values, const char *list, MvProblem *problem)
     char *cursor = values->strings + strspn(values->strings, BLANKS);
     if (*cursor == '\0')
         return true;
-    if (type == MV_TYPE_DOUBLE && may_have_decimal_commas(cursor))
-        return mv_refuse(problem, _("The values may have decimal commas; write fractions with a "
-                                    "point, and use one kind of separator, as in 1.5,2.5."));
+    if (type != MV_TYPE_STRING && may_have_commas_inside(cursor, type))
+        return mv_refuse(problem,
+                         _("The values may have decimal commas or marks between thousands; "
+                           "write them plainly, with one kind of separator, as in 1.5,2000."));
 
     size_t size = strlen(cursor) + 1;
     values->text = mv_allocate(size, 1);

@@ -150,7 +150,7 @@ static void write_json(const MvGrade *grade, const char *path)
     MvJson json = mv_json_begin();
 
     mv_json_open(&json, NULL, '{');
-    mv_json_literal(&json, "passed", grade->failures->len == 0 ? "true" : "false");
+    mv_json_boolean(&json, "passed", grade->failures->len == 0);
     mv_json_string(&json, "collective", mv_collectives[grade->scope.collective].name);
     mv_json_string(&json, "function", grade->function);
     mv_json_integer(&json, "cases", (int64_t)grade->n_cases);

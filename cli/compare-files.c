@@ -36,7 +36,7 @@ static void write_json(const GPtrArray *traces, char **names)
         mv_json_string(&json, "source", mv_trace_fact(trace, "source"));
         mv_json_string(&json, "algorithm", algorithm_of(trace));
         mv_json_integer(&json, "ranks", trace->n_ranks);
-        mv_json_literal(&json, "complete", trace->complete ? "true" : "false");
+        mv_json_boolean(&json, "complete", trace->complete);
         mv_json_integer(&json, "steps", trace->totals.n_steps);
         mv_json_integer(&json, "message_count", (int64_t)trace->totals.n_messages);
         mv_json_integer(&json, "bytes", (int64_t)trace->totals.n_bytes);

@@ -55,7 +55,7 @@ static void write_fit(MvJson *json, const MvComparison *comparison)
     mv_json_double(json, "median_error", comparison->median_error);
     mv_json_double(json, "worst_error", comparison->worst_error);
     mv_json_close(json, '}');
-    mv_json_literal(json, "shared_cores", comparison->shared_cores ? "true" : "false");
+    mv_json_boolean(json, "shared_cores", comparison->shared_cores);
     mv_json_string(json, "doubt", is_sound ? NULL : doubt->str);
 }
 
@@ -81,7 +81,7 @@ static void write_json(const MvComparison *comparison)
         mv_json_double(&json, "at", crossover->at);
         mv_json_string(&json, "below", crossover->below->algorithm->name);
         mv_json_string(&json, "above", crossover->above->algorithm->name);
-        mv_json_literal(&json, "takes_lead", crossover->takes_lead ? "true" : "false");
+        mv_json_boolean(&json, "takes_lead", crossover->takes_lead);
         mv_json_close(&json, '}');
     }
     mv_json_close(&json, ']');
@@ -160,7 +160,7 @@ bool mv_command_compare(char **argv, GError **error)
     };
     const MvUsage usage = {MV_OPTIONS_SCENARIO | MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY |
                                MV_OPTIONS_CALL | MV_OPTIONS_MORE_OPERANDS,
-                           "COLLECTIVE",
+                           "COLLECTIVE|FILE…",
                            "mpiviz compare allreduce -n 8 -o plot.svg\n  mpiviz compare bcast "
                            "--algorithm linear,binomial --measure\n"
                            "  mpiviz compare a.mpiviz b.mpiviz",

@@ -112,7 +112,7 @@ static void write_json(const MvExplanation *explanation, bool summary)
     MvJson json = mv_json_begin();
 
     mv_json_open(&json, NULL, '{');
-    mv_json_literal(&json, "complete", trace->complete ? "true" : "false");
+    mv_json_boolean(&json, "complete", trace->complete);
     write_cycle(&json, "deadlock", explanation->deadlock);
     write_cycle(&json, "unsafe", explanation->unsafe);
     mv_json_rank(&json, "absent_rank", explanation->absent_rank);

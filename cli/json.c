@@ -51,6 +51,11 @@ void mv_json_close(MvJson *json, char bracket)
     json->follows_value = true;
 }
 
+void mv_json_boolean(MvJson *json, const char *key, bool truth)
+{
+    mv_json_literal(json, key, truth ? "true" : "false");
+}
+
 void mv_json_integer(MvJson *json, const char *key, int64_t number)
 {
     char text[MV_NUMBER_TEXT_SIZE];

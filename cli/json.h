@@ -17,6 +17,7 @@ void mv_json_open(MvJson *json, const char *key, char bracket);
 void mv_json_close(MvJson *json, char bracket);
 
 void mv_json_literal(MvJson *json, const char *key, const char *literal);
+void mv_json_boolean(MvJson *json, const char *key, bool truth);
 void mv_json_integer(MvJson *json, const char *key, int64_t number);
 /* These write null for a negative rank, NaN and NULL. */
 void mv_json_rank(MvJson *json, const char *key, int rank);

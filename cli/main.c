@@ -39,18 +39,18 @@ static void print_help(void)
          "  mpiviz simulate reduce -n 4 --op concat --values a,b,c,d\n"
          "  mpiviz run allreduce -n 8 -o a.mpiviz && mpiviz a.mpiviz\n"
          "  mpiviz record -o app.mpiviz -- mpirun -n 8 ./app\n");
-    puts(_("“mpiviz COMMAND --help” lists a command's options."));
+    puts(_("“mpiviz COMMAND --help” lists a command's options, and “mpiviz scatter --help” the "
+           "window's."));
 }
 
 /* Mistakes are caught here, where there may be no window to catch them. */
 static bool open_window(char **argv, GError **error)
 {
-    const char *names[G_N_ELEMENTS(commands) + MV_N_COLLECTIVES];
+    const char *names[G_N_ELEMENTS(commands) + 1] = {"--version"};
     g_autoptr(MvShowing) showing = mv_showing_parse_for_window(argv, NULL, true, error);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        names[i] = i < G_N_ELEMENTS(commands) ? commands[i].name
-                                              : mv_collectives[i - G_N_ELEMENTS(commands)].name;
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        names[i + 1] = commands[i].name;
 
     const char *meant = showing == NULL && mv_showing_is_unknown(argv[1])
                             ? mv_name_suggest(argv[1], names, G_N_ELEMENTS(names))
@@ -72,6 +72,8 @@ static bool dispatch(char **argv, GError **error)
 {
     const char *first = argv[1] != NULL ? argv[1] : "";
 
+    if (strcmp(first, "help") == 0 && argv[2] != NULL)
+        return dispatch((char *[]){argv[0], argv[2], "--help", NULL}, error);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (g_ascii_strcasecmp(first, commands[i].name) == 0)
             return commands[i].run(argv + 1, error);

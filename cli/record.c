@@ -70,12 +70,16 @@ static bool parse(Request *request, char **argv, GError **error)
                        "FILE"),
         {0},
     };
-    const MvUsage usage = {MV_OPTIONS_OUTPUT, NULL, EXAMPLE, entries, NULL};
+    const MvUsage usage = {MV_OPTIONS_OUTPUT | MV_OPTIONS_NO_OPERAND, "-- JOB", EXAMPLE, entries,
+                           NULL};
     char **command = mv_options_split_off_command(argv);
 
-    if (!mv_options_parse(&request->common, &usage, argv, error))
+    /* Without "--", the job's own options would be blamed. */
+    if (!mv_options_parse(&request->common, &usage, argv, command != NULL ? error : NULL) &&
+        command != NULL)
         return false;
-    if (command == NULL || *command == NULL || request->common.output == NULL)
+    if (command == NULL || *command == NULL || request->common.output == NULL ||
+        request->common.operands != NULL)
         return mv_reject(error, _("Name a trace with -o, and the job after --, as in “%s”."),
                          EXAMPLE);
     if (mv_started_as_rank(&(int){0}, &(int){0}))

@@ -39,6 +39,7 @@ static void write_calls(MvJson *json, const MvTrace *trace)
         write_function(json, call);
         mv_json_integer(json, "communicator", mv_program_call(trace, i)->communicator);
         mv_json_rank(json, "root", call->root);
+        mv_json_boolean(json, "ranks_agree", !call->is_disputed);
         mv_json_integer(json, "bytes", (int64_t)call->bytes);
         mv_json_double(json, "message_count", call->is_open ? call->n_messages : (double)NAN);
         mv_json_double(json, "start", call->start);
@@ -74,7 +75,7 @@ static void write_program(MvJson *json, const MvTrace *trace)
     mv_json_integer(json, "call_count", (int64_t)mv_program_n_calls(trace));
     write_fact(json, "calls_only", trace, "calls-only");
     mv_json_string(json, "blind_spots", blind_spots->len > 0 ? blind_spots->str : NULL);
-    mv_json_literal(json, "modelled", mv_trace_is_modelled(trace) ? "true" : "false");
+    mv_json_boolean(json, "modelled", mv_trace_is_modelled(trace));
 }
 
 static void write_envelope(MvJson *json, const MvTrace *trace, const MvEnvelope *envelope)
@@ -110,7 +111,7 @@ static void write_totals(MvJson *json, const MvTrace *trace)
 {
     const MvTotals *totals = &trace->totals;
 
-    mv_json_literal(json, "complete", trace->complete ? "true" : "false");
+    mv_json_boolean(json, "complete", trace->complete);
     mv_json_integer(json, "steps", totals->n_steps);
     mv_json_integer(json, "message_count", (int64_t)totals->n_messages);
     mv_json_integer(json, "bytes", (int64_t)totals->n_bytes);
@@ -149,8 +150,7 @@ static void write_measurement(MvJson *json, const MvTrace *trace)
     mv_json_double(json, "repeat", mv_trace_number(trace, "repeat"));
     write_numbers(json, trace, "time-", (const char *[]){"min", "median", "spread", "max", NULL});
     mv_json_close(json, '}');
-    mv_json_literal(json, "shared_cores",
-                    mv_trace_fact_is(trace, "cores", "shared") ? "true" : "false");
+    mv_json_boolean(json, "shared_cores", mv_trace_fact_is(trace, "cores", "shared"));
     write_fact(json, "library", trace, "library");
     write_fact(json, "date", trace, "date");
     write_fact(json, "library_check", trace, "library-check");

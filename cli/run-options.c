@@ -98,6 +98,9 @@ static bool choose_hosts(MvRunRequest *request, const Typed *typed, GError **err
                            "options, or start mpiviz without it."));
     if (typed->hosts != NULL && hostfile != NULL)
         return mv_reject(error, _("--hosts and --hostfile both name the hosts; give only one."));
+    if (typed->hosts != NULL && strpbrk(typed->hosts, "./") != NULL &&
+        g_file_test(typed->hosts, G_FILE_TEST_IS_REGULAR))
+        return mv_reject(error, _("%s is a file; give it with --hostfile."), typed->hosts);
     /* Slurm's Torque wrappers set PBS's variables too, but mpirun reads Slurm by itself. */
     if (!places && !request->run.launched && !mv_in_slurm_allocation())
         hostfile = g_getenv("PBS_NODEFILE");
@@ -145,6 +148,9 @@ bool mv_run_request_choose_scenario(MvRunRequest *request, GError **error)
                          _("-n asks for %d ranks, but the launcher started %d; leave -n out, or "
                            "start mpiviz without a launcher."),
                          request->scenario->n_ranks, request->n_usual_ranks);
+    if (request->machines != NULL &&
+        !mv_machines_check_limits(request->machines, request->scenario->n_ranks, error))
+        return false;
     /* A cost model is allowed, so that a simulation's command also runs. */
     return mv_cost_model_parse(&unused, &choices, error);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "lesson.h"
 #include "programs.h"
 #include "trace-file.h"
 
@@ -78,6 +79,11 @@ MvTrace *mv_load_with_bar(const char *path, GError **error)
     g_autofree char *example = g_file_test(path, G_FILE_TEST_EXISTS)
                                    ? NULL
                                    : mv_program_find_shipped("traces/examples", path, ".mpiviz");
+    if (mv_is_lesson(path)) {
+        mv_reject(error, _("%s is a lesson; open it in the window, with “mpiviz %s”."), path, path);
+        return NULL;
+    }
+
     MvTrace *trace = mv_trace_load_watched(example != NULL ? example : path, &watch, error);
 
     mv_erase_bar();

@@ -74,6 +74,7 @@ traces_read_lib = static_library(
     'read/teaching/lineage.c',
     'read/teaching/prediction.c',
     'read/teaching/pseudocode.c',
+    'read/teaching/sources.c',
     'read/teaching/views.c',
     'read/trace-file.c',
     'read/trace.c',

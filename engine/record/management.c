@@ -58,17 +58,21 @@ MV_RECORD(Comm_idup, MPI_Comm comm, MPI_Comm *made, MPI_Request *handle)
     return mv_follow_request(result, handle, call.request);
 }
 
-/* These two are not collective over any one communicator that exists already. */
+/* This is not collective over any communicator that exists already, so it is no call. */
 MV_RECORD(Comm_create_group, MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made)
 {
     return adopt(MPI_Comm_create_group(comm, group, tag, made), made, mv_communicator(comm)->number,
                  tag);
 }
 
+/* Each group makes a call of its own. */
 MV_RECORD(Intercomm_create, MPI_Comm local, int leader, MPI_Comm bridge, int other_leader, int tag,
           MPI_Comm *made)
 {
-    return adopt(MPI_Intercomm_create(local, leader, bridge, other_leader, tag, made), made, 0, 0);
+    MvEntered call = mv_enter_call(MV_MPI_Intercomm_create, mv_communicator(local), NULL, true);
+    int result = MPI_Intercomm_create(local, leader, bridge, other_leader, tag, made);
+
+    return adopt(mv_leave_call(&call, result), made, 0, 0);
 }
 
 MV_RECORD(Comm_free, MPI_Comm *comm)

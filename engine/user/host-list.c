@@ -143,6 +143,8 @@ bool mv_read_lines(const char *text, MvLineReader read, void *data, guint *numbe
 
         g_autofree char *line = length > 0 ? mv_plain_line(text, length) : NULL;
         g_auto(GStrv) words = line != NULL ? mv_split_words(line) : NULL;
+        if (words != NULL && *words != NULL && line[strspn(line, " \t")] == ';')
+            return mv_reject(error, _("a “;” at the start may be a comment or an empty column"));
         if (words != NULL && *words != NULL && !read(data, words, error))
             return false;
         text += strcspn(text, "\r\n");

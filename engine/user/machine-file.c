@@ -11,6 +11,8 @@ typedef struct {
     GPtrArray *pending;    /* the hosts to which a count would apply */
     guint64 count;
     bool has_count;
+    guint64 most; /* as max_slots says */
+    bool has_most;
     bool several_hosts; /* may share a line */
     guint64 n_entries;  /* slots, and hosts that have none */
 } Parser;
@@ -33,28 +35,43 @@ static bool add_pending(Parser *parser, GError **error)
 {
     GPtrArray *slots = parser->machines->slots;
 
+    if (!parser->has_count && parser->has_most)
+        parser->count = parser->most;
     parser->n_entries += parser->pending->len * MAX(parser->count, 1);
     if (parser->n_entries > MV_MAX_HOST_ENTRIES)
         return mv_reject(error, _("there are more than %d slots"), MV_MAX_HOST_ENTRIES);
     for (guint i = 0; i < parser->pending->len; i++) {
         const char *host = intern_host(parser, parser->pending->pdata[i]);
+        GHashTable *limits = parser->machines->limits;
+        gsize before = GPOINTER_TO_SIZE(g_hash_table_lookup(limits, host));
 
+        if (parser->has_most)
+            g_hash_table_insert(limits, (void *)host, GSIZE_TO_POINTER(before + parser->most));
         for (guint64 slot = 0; slot < parser->count; slot++)
             g_ptr_array_add(slots, (void *)host);
     }
     g_ptr_array_set_size(parser->pending, 0);
     parser->count = 1;
     parser->has_count = false;
+    parser->has_most = false;
     return true;
+}
+
+static bool read_number(Parser *parser, const char *text, guint64 *number, GError **error)
+{
+    parser->machines->counted = true;
+    if (parser->pending->len == 0)
+        return mv_reject(error, _("the count “%.60s” follows no host"), text);
+    return g_ascii_string_to_unsigned(text, 10, 0, MV_MAX_HOST_ENTRIES, number, NULL) ||
+           mv_reject(error, _("“%.60s” is not a number of slots"), text);
 }
 
 static bool read_count(Parser *parser, const char *text, GError **error)
 {
-    parser->machines->counted = parser->has_count = true;
-    if (parser->pending->len == 0)
-        return mv_reject(error, _("the count “%.60s” follows no host"), text);
-    return g_ascii_string_to_unsigned(text, 10, 0, MV_MAX_HOST_ENTRIES, &parser->count, NULL) ||
-           mv_reject(error, _("“%.60s” is not a number of slots"), text);
+    if (parser->has_count)
+        return mv_reject(error, _("“%.60s” is a second count for one host"), text);
+    parser->has_count = true;
+    return read_number(parser, text, &parser->count, error);
 }
 
 static bool has_key(const char *word, const char *const *keys)
@@ -74,7 +91,7 @@ static bool read_setting(Parser *parser, const char *word, GError **error)
     if (has_key(word, counts))
         return read_count(parser, strchr(word, '=') + 1, error);
     if (has_key(word, limits))
-        return parser->has_count || read_count(parser, strchr(word, '=') + 1, error);
+        return parser->has_most = read_number(parser, strchr(word, '=') + 1, &parser->most, error);
     return has_key(word, ignored) || mv_reject(error, _("“%.60s” is not understood"), word);
 }
 
@@ -127,9 +144,10 @@ static MvMachines *read_lines(const char *text, bool several_hosts, guint *line,
     g_autoptr(MvMachines) machines = g_new0(MvMachines, 1);
     g_autoptr(GHashTable) spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) pending = g_ptr_array_new_with_free_func(g_free);
-    Parser parser = {machines, spellings, pending, 1, false, several_hosts, 0};
+    Parser parser = {machines, spellings, pending, 1, false, 0, false, several_hosts, 0};
 
     machines->slots = g_ptr_array_new();
+    machines->limits = g_hash_table_new(NULL, NULL);
     machines->names = g_string_chunk_new(1024);
     if (!mv_read_lines(text, read_line, &parser, line, error))
         return NULL;
@@ -170,6 +188,7 @@ MvMachines *mv_machines_parse(const char *list, GError **error)
 void mv_machines_free(MvMachines *machines)
 {
     g_ptr_array_unref(machines->slots);
+    g_hash_table_unref(machines->limits);
     g_string_chunk_free(machines->names);
     g_free(machines);
 }
@@ -181,4 +200,23 @@ const char *mv_machines_host(const MvMachines *machines, int rank, int n_ranks)
     if (machines->counted || (guint64)n_ranks <= n_slots)
         return machines->slots->pdata[(guint64)rank % n_slots];
     return machines->slots->pdata[(guint64)rank * n_slots / (guint64)n_ranks];
+}
+
+bool mv_machines_check_limits(const MvMachines *machines, int n_ranks, GError **error)
+{
+    g_autoptr(GHashTable) loads = g_hash_table_new(NULL, NULL);
+
+    for (int rank = 0; rank < n_ranks; rank++) {
+        const char *host = mv_machines_host(machines, rank, n_ranks);
+        gsize limit = GPOINTER_TO_SIZE(g_hash_table_lookup(machines->limits, host));
+        gsize load = GPOINTER_TO_SIZE(g_hash_table_lookup(loads, host)) + 1;
+
+        if (limit > 0 && load > limit)
+            return mv_reject(error,
+                             _("%s would get more ranks than its max_slots=%zu; add hosts, or ask "
+                               "for at most %d ranks."),
+                             host, limit, rank);
+        g_hash_table_insert(loads, (void *)host, GSIZE_TO_POINTER(load));
+    }
+    return true;
 }

@@ -65,6 +65,16 @@ char *mv_program_find_shipped(const char *in_build, const char *name, const char
     return path != NULL && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
 }
 
+void mv_program_list_shipped(const char *in_build, const char *suffix, GPtrArray *names)
+{
+    g_autofree char *folder = mv_program_find_data(in_build);
+    g_autoptr(GDir) dir = folder != NULL ? g_dir_open(folder, 0, NULL) : NULL;
+
+    for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;)
+        if (g_str_has_suffix(name, suffix))
+            g_ptr_array_add(names, g_strndup(name, strlen(name) - strlen(suffix)));
+}
+
 bool mv_program_become(const char *name, char **arguments, const char *if_missing, GError **error)
 {
     g_autofree char *program = mv_program_find(name);

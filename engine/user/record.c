@@ -137,6 +137,9 @@ static void explain_no_trace(const MvLaunch *launch, const GError *failure, GErr
         mv_fail(error, _("The job did not start; the launcher said: %.500s"), launch->log->str);
     else if (has_files(launch->folder))
         mv_fail(error, "%s", failure->message);
+    else if (launch->status != 0 && !launch->timed_out)
+        mv_fail(error, _("Nothing was recorded: the command failed before any process got through "
+                         "MPI_Init with the recorder loaded."));
     else
         mv_fail(error, _("Nothing was recorded, as no process got through MPI_Init with the "
                          "recorder loaded; check that the command starts a dynamically linked MPI "

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { MAX_FILE_BYTES = 64 << 20 };
+enum { NO_BREAK_SPACE = 0xa0, ZERO_WIDTH_SPACE = 0x200b, BYTE_ORDER_MARK = 0xfeff };
 
 /* The path may be a pipe, as in <(scontrol show hostnames), so its size is not known ahead. */
 char *mv_read_text(const char *path, GError **error)
@@ -37,7 +38,13 @@ char *mv_read_text(const char *path, GError **error)
 char *mv_plain_line(const char *line, size_t length)
 {
     g_autofree char *clean = mv_clean_text(line, (gssize)length);
-    g_auto(GStrv) parts = g_strsplit(clean, "\u00a0", -1);
+    GString *plain = g_string_sized_new(length);
 
-    return g_strjoinv(" ", parts);
+    for (const char *c = clean; *c != '\0'; c = g_utf8_next_char(c)) {
+        gunichar letter = g_utf8_get_char(c);
+
+        if (letter != ZERO_WIDTH_SPACE && letter != BYTE_ORDER_MARK)
+            g_string_append_unichar(plain, letter == NO_BREAK_SPACE ? ' ' : letter);
+    }
+    return g_string_free(plain, FALSE);
 }

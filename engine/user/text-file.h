@@ -6,5 +6,5 @@
 /* The whole text, without a byte order mark. */
 char *mv_read_text(const char *path, GError **error);
 
-/* A copy that is clean text, with ordinary spaces for the no-break ones of web pages and slides. */
+/* A copy that is clean text, without the odd spaces of web pages, slides and joined files. */
 char *mv_plain_line(const char *line, size_t length);

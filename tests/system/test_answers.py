@@ -87,6 +87,8 @@ class Causes(RecordingCase):
 
     def test_different_collectives(self):
         self.assertRegex(self.explain_hang("disagree", 1)[1], "different collectives.*MPI_Barrier")
+        self.assertFalse(self.json("show a.mpiviz")["calls"][0]["ranks_agree"])
+        self.assertIn("(ranks disagree)", self.mpiviz("show a.mpiviz").stdout)
 
     def test_a_rank_that_never_arrives(self):
         answer, text = self.explain_hang("disagree", 2)

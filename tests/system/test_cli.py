@@ -101,6 +101,7 @@ class Format(Case):
 class BadInput(Case):
     def test_one_sentence_and_status_2(self):
         (self.folder / "notes.txt").write_text("Not a trace, but long enough to have a header.")
+        (self.folder / "capped").write_text("a slots=1\nb slots=1 max_slots=1\n")
         (self.folder / "empty").mkdir()
         for words, cause in [
             ("simulate", "COLLECTIVE is missing"),
@@ -108,6 +109,16 @@ class BadInput(Case):
             ("simulate scater", "did you mean scatter?"),
             ("simulate bcast 8", "“8” is not expected"),
             ("simulate bcast --colour", "--help"),
+            ("simulate bcast --algoritm ring", "did you mean --algorithm?"),
+            ("simulate bcast -hots a", "Unknown option --hots"),
+            ("1-log-step", "did you mean 1-log-steps?"),
+            ("simulate gather -n 2 --values 3, 1", "Put quotes around"),
+            ("simulate bcast -o notes.txt", "is there already, and is no trace"),
+            ("simulate bcast -o a.otf2", "mpiviz export a.mpiviz -o a.otf2"),
+            ("run bcast --dry-run --hosts notes.txt", "give it with --hostfile"),
+            ("run bcast --dry-run -n 4 --hostfile capped", "at most 3 ranks"),
+            ("record -o a.mpiviz mpirun --oversubscribe", "the job after --"),
+            ("show a.lesson", "is a lesson"),
             ("simulate bcast --root 8", "from 0 to 7"),
             ("simulate bcast --ts -1", "ts cannot be “-1”"),
             ("simulate bcast --L 5 --ts 1", "The model loggp has no --ts"),

@@ -99,7 +99,12 @@ class RoundTrip(RecordingCase):
     def test_a_failed_job_stays_one(self):
         self.record(4, EXERCISE, "fail", -2, status=None)
         self.mpiviz("export a.mpiviz -o out.otf2")
-        self.assertRegex(self.json("show out.otf2")["failure"], "Rank 1 .* called MPI_Abort")
+        self.call("otf2-print", "--silent", "--warnings-as-errors", "out.otf2")
+        before, after = self.json("show a.mpiviz"), self.json("show out.otf2")
+        self.assertRegex(after["failure"], "Rank 1 .* called MPI_Abort")
+        self.assertIsNone(after["calls"][-1]["duration"])
+        self.assertEqual([call["function"] for call in after["calls"]],
+                         [call["function"] for call in before["calls"]])
 
     def test_nothing_else_is_overwritten(self):
         self.mpiviz("simulate reduce -o app.mpiviz")

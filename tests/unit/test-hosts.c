@@ -48,6 +48,7 @@ static void test_forms_of_a_machine_file(void)
         "\"a\",2\n,\n\"b\",1\n",
         "a\u00a0slots=2 # caf\xe9\nb\u00a0\n",
         "a : 2\nb slots =1\n",
+        "a\u200b:2\n\ufeffb\nc max_slots=0\n;;\n",
         "a\nA.example.org\nb\n",
     };
 
@@ -83,6 +84,8 @@ static void test_bad_hosts_are_named(void)
         {"$(reboot)", "“$(reboot)” is not a host name"},
         {"-oProxyCommand", "is not a host name"},
         {"a\n4\n", "line 2, “4” is not a host name"},
+        {"a\n;b\n", "line 2, a “;” at the start"},
+        {"a:2 slots=3", "“3” is a second count"},
         {"a,2,3", "“3” is not understood"},
         {"n[5-2]", "rising range"},
         {"n[1-", "is not a host name"},

@@ -4,6 +4,7 @@
 #include "lesson.h"
 #include "lineage.h"
 #include "prediction.h"
+#include "sources.h"
 #include "states.h"
 #include "support.h"
 
@@ -61,11 +62,28 @@ static void test_sources_are_as_defined(void)
         uint32_t position = (uint32_t)g_test_rand_int_range(0, (gint32)size);
         MvOrigin origin = scenario->collective->origin(scenario, rank, position);
         int sources[16];
-        int n = mv_cell_sources(playback, result_of(playback, rank, position), sources, 16);
+        g_autoptr(MvSources) finder = mv_sources_new(playback);
+        int n = mv_sources_find(finder, result_of(playback, rank, position), sources, 16);
         qsort(sources, (size_t)n, sizeof *sources, mv_compare_indices);
         g_assert_cmpint(n, ==, origin.last_rank - origin.first_rank + 1);
         for (int k = 0; k < n; k++)
             g_assert_cmpint(sources[k], ==, origin.first_rank + k);
+    }
+}
+
+/* The ranks are busy, and the ways are long and shared. */
+static void test_sources_round_a_long_ring(void)
+{
+    g_autoptr(MvPlayback) playback = play("allgather algorithm=ring ranks=600");
+    g_autoptr(MvSources) finder = mv_sources_new(playback);
+
+    for (int i = 0; i < 3000; i++) {
+        int block = g_test_rand_int_range(0, 600);
+        MvCell cell = result_of(playback, g_test_rand_int_range(0, 600), (uint32_t)block);
+        int source = -1;
+
+        g_assert_cmpint(mv_sources_find(finder, cell, &source, 1), ==, 1);
+        g_assert_cmpint(source, ==, block);
     }
 }
 
@@ -151,6 +169,9 @@ static void test_lessons_as_people_type_them(void)
         "Two\r\nMpiviz gather --step=2",
         "# T\r# One\r```\rmpiviz scatter –view “memory”\r```\rA b.\r\rC.\r# "
         "Two\r`mpiviz\u00a0gather —step 2`\r",
+        "---\nauthor: x\n---\nT\n===\n\nOne\n---\nmpiviz simulate scatter \\\n --view memory\nA "
+        "b.<!-- the\n"
+        "answer -->\n\nC.\n\n---\n## Two\nmpiviz gather --step 2\n",
     };
     static const char *const mistakes[][2] = {
         {"", "It has no page"},
@@ -160,12 +181,15 @@ static void test_lessons_as_people_type_them(void)
         {"\nmpiviz scatter --help", "Line 2: Unknown option"},
         {"mpiviz scatter --values ''", "--values is empty"},
         {"mpiviz gone.mpiviz", "nor a file"},
+        {"mpiviz scater", "did you mean scatter?"},
         {"mpiviz scatter 'a", "Line 1:"},
         {"caf\xe9", "UTF-8"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         assert_text(outline(spellings[i]), "T|One|A b.\nC.|scatter 4 -1|Two||gather -1 2");
+    assert_text(outline("# T\nmpiviz scan\n#1 is\nmpiviz shows each step\n```\n# c\nx;\n```"),
+                "T||#1 is mpiviz shows each step\n# c\nx;|scan -1 -1");
     assert_text(outline("# T\nmpiviz scan\nNote:\n- a\n  b\n* c\n1. d\n8 ranks"),
                 "T||Note:\n- a b\n* c\n1. d 8 ranks|scan -1 -1");
     for (size_t i = 0; i < G_N_ELEMENTS(mistakes); i++) {
@@ -204,6 +228,7 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/teaching/expressions", test_expressions);
     g_test_add_func("/teaching/sources-are-as-defined", test_sources_are_as_defined);
+    g_test_add_func("/teaching/long-sources-are-as-defined", test_sources_round_a_long_ring);
     g_test_add_func("/teaching/one-state-is-as-among-all", test_one_state_is_as_among_all);
     g_test_add_func("/teaching/a-message", test_a_message);
     g_test_add_func("/teaching/predictions", test_predictions);

@@ -1,22 +1,24 @@
 #include "cells.h"
 
-/* A longer way is cut short, at the rank that it has reached. */
-enum { MAX_SOURCE_HOPS = 512 };
-
-const MvRange *mv_action_target(const MvTrace *trace, MvAction action)
+static bool may_write(const MvFootprint *footprint, MvCell cell)
 {
-    if (action.kind == MV_ACTION_WORK)
-        return mv_trace_range(trace, mv_trace_work(trace, action.index)->target);
-    if (action.kind == MV_ACTION_SEND || !mv_message_arrived(mv_trace_message(trace, action.index)))
-        return NULL;
-    return mv_trace_range(trace, mv_trace_message(trace, action.index)->target);
+    return cell.position >= footprint->start[cell.buffer] &&
+           cell.position < footprint->end[cell.buffer];
 }
 
 MvWrite mv_cell_write(const MvPlayback *playback, MvCell cell)
 {
     const MvShape *shape = &mv_trace_rank(playback->trace, cell.rank)->shape;
+    bool is_busy = mv_is_busy_rank(playback, cell.rank);
 
     for (uint32_t i = cell.before; i > playback->first_action[cell.rank]; i--) {
+        uint32_t group = (i - 1) / MV_ACTIONS_IN_GROUP;
+
+        if (is_busy && !may_write(&playback->footprints[group], cell)) {
+            i = group * MV_ACTIONS_IN_GROUP + 1;
+            continue;
+        }
+
         const MvRange *range = mv_action_target(playback->trace, playback->actions[i - 1]);
         int64_t index = range != NULL && range->buffer == cell.buffer
                             ? mv_range_find(range, cell.position)
@@ -78,37 +80,4 @@ int mv_write_operands(const MvPlayback *playback, MvWrite write, MvCell operands
     MvCell own = {.rank = work->rank, .before = (uint32_t)write.action};
     int n = find_in(mv_trace_range(trace, work->left), write.index, own, operands);
     return n + find_in(mv_trace_range(trace, work->right), write.index, own, operands + n);
-}
-
-/* Each operand of a combine gets half of the room that is left, and what the first leaves unused.
- */
-static int gather_sources(const MvPlayback *playback, MvCell cell, int *ranks, int max, bool whole,
-                          int *hops)
-{
-    MvCell operands[2];
-
-    for (int n; --*hops > 0; cell = operands[n - 1]) {
-        MvWrite write = mv_cell_write(playback, cell);
-
-        n = mv_write_operands(playback, write, operands);
-        if (n == 0 && write.action != MV_FROM_INPUT)
-            return 0;
-        if (n == 0)
-            break;
-        if (n == 2 && max > 1) {
-            int first = gather_sources(playback, operands[0], ranks, whole ? max - 1 : max / 2,
-                                       whole, hops);
-
-            return first +
-                   gather_sources(playback, operands[1], ranks + first, max - first, whole, hops);
-        }
-    }
-    *ranks = cell.rank;
-    return 1;
-}
-
-int mv_cell_sources(const MvPlayback *playback, MvCell cell, int *ranks, int max)
-{
-    return gather_sources(playback, cell, ranks, max, playback->trace->n_ranks <= max,
-                          &(int){MAX_SOURCE_HOPS});
 }

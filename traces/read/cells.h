@@ -29,9 +29,6 @@ typedef struct {
     uint32_t index;
 } MvWrite;
 
-/* The range that an action wrote, or NULL. */
-const MvRange *mv_action_target(const MvTrace *trace, MvAction action);
-
 MvWrite mv_cell_write(const MvPlayback *playback, MvCell cell);
 
 /* NULL if nothing is there, or the trace did not keep it. */
@@ -39,6 +36,3 @@ const char *mv_cell_value(const MvPlayback *playback, MvCell cell, MvWrite write
 
 /* The cells that a write read: two for a combine, one for a copy or a message, or else none. */
 int mv_write_operands(const MvPlayback *playback, MvWrite write, MvCell operands[2]);
-
-/* The ranks whose inputs are in a cell, in order; of more than `max`, that many as a sample. */
-int mv_cell_sources(const MvPlayback *playback, MvCell cell, int *ranks, int max);

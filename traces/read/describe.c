@@ -236,12 +236,13 @@ static void append_first_stop(GString *text, const MvTrace *trace, int rank)
             rank, host);
 }
 
-static bool any_stop_is(const MvTrace *trace, const char *reason)
+static int count_stops(const MvTrace *trace, const char *reason)
 {
+    int n = 0;
+
     for (int rank = 0; rank < trace->n_ranks; rank++)
-        if (g_strcmp0(mv_trace_numbered_fact(trace, "stop", rank), reason) == 0)
-            return true;
-    return false;
+        n += g_strcmp0(mv_trace_numbered_fact(trace, "stop", rank), reason) == 0;
+    return n;
 }
 
 char *mv_describe_failure(const MvTrace *trace)
@@ -256,14 +257,16 @@ char *mv_describe_failure(const MvTrace *trace)
 
     if (mv_trace_fact_is(trace, "ending", "interrupted"))
         mv_append_sentence(text, _("The run was interrupted."));
-    else if (mv_trace_fact_is(trace, "ending", "timeout") || any_stop_is(trace, "timeout"))
+    else if (mv_trace_fact_is(trace, "ending", "timeout") || count_stops(trace, "timeout") > 0)
         mv_append_sentence(text, trace->is_program
                                      ? _("The job passed the time limit, which --timeout sets.")
                                      : _("A wait passed the time limit, which --timeout sets."));
-    if (mv_trace_fact(trace, "error") != NULL && !any_stop_is(trace, "error"))
+    if (mv_trace_fact(trace, "error") != NULL && count_stops(trace, "error") == 0)
         mv_append_sentence(text, "%s", mv_trace_fact(trace, "error"));
     if (n_failed == 1)
         append_first_stop(text, trace, (int)g_ascii_strtoll(failed, NULL, 10));
+    else if (n_failed > 1 && count_stops(trace, "exit") == n_failed)
+        mv_append_sentence(text, _("Ranks %s exited without MPI_Finalize."), failed);
     else if (n_failed > 1)
         mv_append_sentence(text, _("Ranks %s stopped first, at about the same time."), failed);
     else if (n_blocked > 0)

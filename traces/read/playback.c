@@ -54,6 +54,43 @@ static void add_step(MvPlayback *playback, uint32_t *next, int step)
         add_action(playback, next, mv_trace_work(trace, i)->rank, MV_ACTION_WORK, i, step, true);
 }
 
+const MvRange *mv_action_target(const MvTrace *trace, MvAction action)
+{
+    if (action.kind == MV_ACTION_WORK)
+        return mv_trace_range(trace, mv_trace_work(trace, action.index)->target);
+    if (action.kind == MV_ACTION_SEND || !mv_message_arrived(mv_trace_message(trace, action.index)))
+        return NULL;
+    return mv_trace_range(trace, mv_trace_message(trace, action.index)->target);
+}
+
+static void add_to_footprint(MvFootprint *footprint, const MvRange *range)
+{
+    uint32_t *start = &footprint->start[range->buffer];
+    uint32_t *end = &footprint->end[range->buffer];
+    uint32_t first = range->wrap != 0 ? 0 : range->offset;
+
+    *start = *end == 0 ? first : MIN(*start, first);
+    *end = mv_range_is_plain(range) ? MAX(*end, range->offset + range->count) : UINT32_MAX;
+}
+
+/* With these, the search for a cell's last write skips most of a long list. */
+static void note_footprints(MvPlayback *playback)
+{
+    const MvTrace *trace = playback->trace;
+
+    playback->footprints =
+        g_new0(MvFootprint, playback->first_action[trace->n_ranks] / MV_ACTIONS_IN_GROUP + 1);
+    for (int rank = 0; rank < trace->n_ranks; rank++) {
+        for (uint32_t i = playback->first_action[rank];
+             mv_is_busy_rank(playback, rank) && i < playback->first_action[rank + 1]; i++) {
+            const MvRange *range = mv_action_target(trace, playback->actions[i]);
+
+            if (range != NULL && range->count > 0)
+                add_to_footprint(&playback->footprints[i / MV_ACTIONS_IN_GROUP], range);
+        }
+    }
+}
+
 /* It runs in a thread, beside the replay. */
 static void *index_actions(void *data)
 {
@@ -83,6 +120,8 @@ static void *index_actions(void *data)
         if (isnan(mv_trace_rank(trace, rank)->left))
             milestones->stuck = MIN(milestones->stuck, milestones->last_action + 1);
     }
+    if (!trace->is_program)
+        note_footprints(playback);
     return NULL;
 }
 
@@ -175,6 +214,7 @@ void mv_playback_free(MvPlayback *playback)
     mv_trace_unref(playback->trace);
     g_free(playback->first_action);
     g_free(playback->actions);
+    g_free(playback->footprints);
     g_free(playback->milestones);
     g_free(playback);
 }

@@ -41,11 +41,20 @@ typedef struct {
     int stuck; /* if it did not finish */
 } MvMilestones;
 
+enum { MV_ACTIONS_IN_GROUP = 32, MV_BUSY_RANK_ACTIONS = 128 };
+
+/* The positions in each buffer between which a group of actions writes. */
+typedef struct {
+    uint32_t start[MV_N_BUFFERS];
+    uint32_t end[MV_N_BUFFERS];
+} MvFootprint;
+
 typedef struct {
     MvTrace *trace;
     MvSamples samples;
     uint32_t *first_action; /* by rank; one more gives the total */
     MvAction *actions;
+    MvFootprint *footprints; /* by group of actions; only of busy ranks, and NULL for a program */
     MvMilestones *milestones;
     uint32_t grain; /* Every range starts and ends on a multiple of this many elements. */
 } MvPlayback;
@@ -58,6 +67,15 @@ static inline int mv_playback_end(const MvPlayback *playback)
 {
     return playback->trace->last_step + 1;
 }
+
+static inline bool mv_is_busy_rank(const MvPlayback *playback, int rank)
+{
+    return playback->footprints != NULL &&
+           playback->first_action[rank + 1] - playback->first_action[rank] > MV_BUSY_RANK_ACTIONS;
+}
+
+/* The range that an action wrote, or NULL. */
+const MvRange *mv_action_target(const MvTrace *trace, MvAction action);
 
 /* The index in `actions` of the first that the rank has not completed at this moment. */
 uint32_t mv_playback_next_action(const MvPlayback *playback, int rank, MvMoment moment);

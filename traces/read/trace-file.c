@@ -252,6 +252,15 @@ MvTrace *mv_trace_load_watched(const char *path, const MvWatch *watch, GError **
     return trace->file != NULL && read_trace(trace, path, error) ? g_steal_pointer(&trace) : NULL;
 }
 
+bool mv_is_other_file(const char *path)
+{
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    size_t size = file != NULL ? MIN(g_mapped_file_get_length(file), MV_MAGIC_SIZE) : 0;
+
+    return size > 0 && memcmp(g_mapped_file_get_contents(file), MV_TRACE_MAGIC, size) != 0;
+}
+
 bool mv_trace_save_as_named(const MvTrace *trace, const char *path, GError **error)
 {
     return (g_str_has_suffix(path, ".otf2") ? mv_otf2_export : mv_trace_save)(trace, path, error);

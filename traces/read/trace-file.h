@@ -12,6 +12,9 @@ static inline MvTrace *mv_trace_load(const char *path, GError **error)
     return mv_trace_load_watched(path, NULL, error);
 }
 
+/* Whether a trace that is saved there would destroy something else. */
+bool mv_is_other_file(const char *path);
+
 /* Of one call of a program, it saves the whole. */
 bool mv_trace_save(const MvTrace *trace, const char *path, GError **error);
 

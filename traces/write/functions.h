@@ -110,7 +110,7 @@ typedef enum {
     X(Win_fence, 2, MV_MANAGES)                                                                    \
     X(Win_free, 1, MV_MANAGES)                                                                     \
     X(Comm_create_group, 4, MV_ASSISTS)                                                            \
-    X(Intercomm_create, 6, MV_ASSISTS)                                                             \
+    X(Intercomm_create, 6, MV_MANAGES)                                                             \
     X(Comm_disconnect, 1, MV_ASSISTS)                                                              \
     X(Win_complete, 1, MV_ASSISTS)                                                                 \
     X(Win_unlock, 2, MV_ASSISTS)                                                                   \

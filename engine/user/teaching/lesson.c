@@ -15,6 +15,7 @@ typedef struct {
     guint heading_line;
     MvShowing *showing;
     GString *text;
+    bool is_fenced;
 } Reader;
 
 static void clear_page(void *data)
@@ -50,7 +51,7 @@ static bool end_page(Reader *reader, GError **error)
 /* Word processors curl quotes, and join two hyphens into a dash. */
 static char *straighten(const char *command)
 {
-    g_autoptr(GRegex) quotes = g_regex_new("[“”„‘’]", 0, 0, NULL);
+    g_autoptr(GRegex) quotes = g_regex_new("[“”„‘]|’(?!\\w)", 0, 0, NULL);
     g_autoptr(GRegex) dashes = g_regex_new("(?<=\\s)[–—]-?(?=\\w\\w)", 0, 0, NULL);
     g_autoptr(GRegex) hyphens = g_regex_new("[–−]", 0, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(quotes, command, -1, 0, "\"", 0, NULL);
@@ -67,7 +68,11 @@ static bool read_command(Reader *reader, const char *line, GError **error)
     if ((reader->showing != NULL && !end_page(reader, error)) ||
         !g_shell_parse_argv(command, NULL, &argv, error))
         return false;
-    reader->showing = mv_showing_parse_for_window(argv, reader->folder, false, error);
+
+    /* These two print what the window would show. */
+    bool prints =
+        argv[1] != NULL && (g_str_equal(argv[1], "simulate") || g_str_equal(argv[1], "show"));
+    reader->showing = mv_showing_parse_for_window(argv + prints, reader->folder, false, error);
     if (reader->showing == NULL)
         return false;
     if (reader->showing->path != NULL)
@@ -79,11 +84,18 @@ static bool read_command(Reader *reader, const char *line, GError **error)
     return scenario != NULL && mv_cost_model_parse(&(MvCostModel){0}, &choices, error);
 }
 
-/* "MPIViz" starts a sentence, and "mpiviz" or "Mpiviz" a command. */
+/* "MPIViz" starts a sentence, and "mpiviz" or "Mpiviz" a command, unless three words follow. */
 static bool is_command(const char *line)
 {
     return (*line == 'm' || *line == 'M') && g_str_has_prefix(line + 1, "piviz") &&
-           (line[6] == '\0' || g_ascii_isspace(line[6]));
+           (line[6] == '\0' || g_ascii_isspace(line[6])) &&
+           !g_regex_match_simple("^\\w+(\\s+\\w[\\w,]*){3}", line, 0, 0);
+}
+
+/* A heading may lack its blank, but "#1" and C's directives are text. */
+static bool is_heading(const char *line)
+{
+    return *line == '#' && !g_regex_match_simple("^#(\\d|include|define|pragma)", line, 0, 0);
 }
 
 static bool is_list_item(const char *line)
@@ -96,47 +108,106 @@ static bool is_list_item(const char *line)
            g_str_has_prefix(line, "•");
 }
 
-static void read_words(GString *text, const char *line)
+static void read_words(Reader *reader, const char *line)
 {
-    if ((*line == '\0' || is_list_item(line)) && text->len > 0 && text->str[text->len - 1] != '\n')
+    GString *text = reader->text;
+
+    if ((*line == '\0' || reader->is_fenced || is_list_item(line)) && text->len > 0 &&
+        text->str[text->len - 1] != '\n')
         g_string_append_c(text, '\n');
     if (*line != '\0')
         mv_append_sentence(text, "%s", line);
 }
 
-static bool read_line(Reader *reader, char *line, GError **error)
+static bool read_heading(Reader *reader, const char *heading, GError **error)
+{
+    bool is_title = reader->lesson->title == NULL && reader->lesson->pages->len == 0 &&
+                    reader->heading == NULL && reader->showing == NULL;
+
+    if (!is_title && !end_page(reader, error))
+        return false;
+    *(is_title ? &reader->lesson->title : &reader->heading) = g_strstrip(g_strdup(heading));
+    reader->heading_line = reader->line;
+    return true;
+}
+
+static bool is_rule(const char *line)
+{
+    return line != NULL && strlen(line) >= 3 && line[strspn(line, "-=")] == '\0';
+}
+
+static bool read_line(Reader *reader, const char *line, const char *next, GError **error)
 {
     g_autofree char *bare = g_strdup(line + strspn(line, "$>` \t"));
 
     if (g_str_has_suffix(bare, "`"))
         bare[strlen(bare) - 1] = '\0';
-    if (is_command(bare))
+    if (is_command(bare) && strchr(bare, '`') == NULL)
         return read_command(reader, bare, error);
-    if (*line == '#') {
-        char *heading = g_strstrip(line + strspn(line, "#"));
-        bool is_title = reader->lesson->title == NULL && reader->lesson->pages->len == 0 &&
-                        reader->heading == NULL && reader->showing == NULL;
-
-        if (!is_title && !end_page(reader, error))
-            return false;
-        *(is_title ? &reader->lesson->title : &reader->heading) = g_strdup(heading);
-        reader->heading_line = reader->line;
-    } else if (!g_str_has_prefix(line, "```")) {
-        read_words(reader->text, line);
-    }
+    if (g_str_has_prefix(line, "```"))
+        reader->is_fenced = !reader->is_fenced;
+    else if (!reader->is_fenced && is_heading(line))
+        return read_heading(reader, line + strspn(line, "#"), error);
+    else if (!reader->is_fenced && *line != '\0' && !is_rule(line) && is_rule(next))
+        return read_heading(reader, line, error);
+    else if (!is_rule(line))
+        read_words(reader, line);
     return true;
+}
+
+static gboolean keep_line_ends(const GMatchInfo *match, GString *result, void *unused)
+{
+    g_autofree char *found = g_match_info_fetch(match, 0);
+
+    for (const char *c = found; *c != '\0'; c++)
+        if (*c == '\n')
+            g_string_append_c(result, '\n');
+    return FALSE;
+}
+
+/* Markdown's front matter and comments are not for the class. */
+static GStrv split_lines(const char *text)
+{
+    g_autoptr(GRegex) ends = g_regex_new("\\r\\n?", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) hidden =
+        g_regex_new("\\A---\\n\\w+:.*?\\n---$|<!--.*?(-->|\\z)",
+                    G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *unix_text = g_regex_replace_literal(ends, text, -1, 0, "\n", 0, NULL);
+    g_autofree char *shown =
+        g_regex_replace_eval(hidden, unix_text, -1, 0, 0, keep_line_ends, NULL, NULL);
+    GStrv lines = g_strsplit(shown != NULL ? shown : unix_text, "\n", -1);
+
+    for (char **line = lines; *line != NULL; line++) {
+        g_autofree char *typed = *line;
+
+        *line = g_strstrip(mv_plain_line(typed, strlen(typed)));
+    }
+    return lines;
+}
+
+/* Empties the lines that go on from this one after a backslash. */
+static char *join_continued(char **lines)
+{
+    GString *whole = g_string_new(*lines);
+
+    for (; whole->len > 0 && whole->str[whole->len - 1] == '\\' && lines[1] != NULL; lines++) {
+        whole->str[whole->len - 1] = ' ';
+        g_string_append(whole, lines[1]);
+        *lines[1] = '\0';
+    }
+    return g_string_free(whole, FALSE);
 }
 
 static bool read_lines(Reader *reader, const char *text, GError **error)
 {
-    g_auto(GStrv) lines = g_regex_split_simple("\\r\\n?|\\n", text, G_REGEX_RAW, 0);
+    g_auto(GStrv) lines = split_lines(text);
     bool is_read = true;
 
     for (guint i = 0; is_read && lines[i] != NULL; i++) {
-        g_autofree char *plain = mv_plain_line(lines[i], strlen(lines[i]));
+        g_autofree char *line = join_continued(&lines[i]);
 
         reader->line = i + 1;
-        is_read = read_line(reader, g_strstrip(plain), error);
+        is_read = read_line(reader, line, lines[i + 1], error);
     }
     if (is_read && end_page(reader, error))
         return true;

@@ -32,6 +32,26 @@ bool mv_showing_is_unknown(const char *name)
     return path == NULL && !is_collective(name);
 }
 
+static bool reject_unknown(const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+
+    for (int i = 0; i < MV_N_COLLECTIVES; i++)
+        g_ptr_array_add(names, g_strdup(mv_collectives[i].name));
+    mv_program_list_shipped("traces/examples", ".mpiviz", names);
+    mv_program_list_shipped("traces/lessons", ".lesson", names);
+
+    const char *meant = mv_name_suggest(name, (const char *const *)names->pdata, (int)names->len);
+    if (meant != NULL)
+        return mv_reject(error,
+                         _("“%s” is neither a command, a collective nor a file; did you mean %s?"),
+                         name, meant);
+    return mv_reject(error,
+                     _("“%s” is neither a command, a collective nor a file; “mpiviz --help” lists "
+                       "the commands."),
+                     name);
+}
+
 /* A program may well be called "scatter", so a collective's name comes before a file's. */
 static bool choose_subject(MvShowing *showing, const char *folder, GError **error)
 {
@@ -41,10 +61,7 @@ static bool choose_subject(MvShowing *showing, const char *folder, GError **erro
         return true;
     showing->path = find_file(folder, name);
     if (showing->path == NULL)
-        return mv_reject(error,
-                         _("“%s” is neither a command, a collective nor a file; “mpiviz --help” "
-                           "lists the commands."),
-                         name);
+        return reject_unknown(name, error);
     for (MvChoice choice = 0; choice < MV_N_CHOICES; choice++)
         if (showing->options.choices[choice] != NULL && choice != MV_CHOICE_SEED)
             return mv_reject(error,

@@ -224,11 +224,12 @@ static void explain_link(MvExplanation *explanation)
     const char *const reaches[] = {"", _(", between hosts"), _(", between switches")};
     g_autofree char *bytes = mv_describe_bytes(link->bytes);
     GString *text = g_string_new(NULL);
-    g_string_printf(text,
-                    _("The slowest link is %d→%d%s: a message of %s took %s on average, once both "
-                      "ends were ready."),
-                    link->from, link->to, reaches[mv_trace_reach(trace, link->from, link->to)],
-                    bytes, TIME(link->time));
+    g_string_printf(
+        text,
+        _("The slowest link is %d→%d%s: on average a message had %s, and took %s once both "
+          "ends were ready."),
+        link->from, link->to, reaches[mv_trace_reach(trace, link->from, link->to)], bytes,
+        TIME(link->time));
     add(explanation, MV_FOUND_LINK, text,
         call_of(&(MvTimeline){.trace = trace}, &(MvHappening){.index = link->example}),
         mv_trace_n_calls(trace) == 1 ? (int)mv_trace_message(trace, link->example)->step : 0,

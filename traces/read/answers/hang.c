@@ -253,12 +253,6 @@ char *mv_describe_wait(const MvTrace *trace, const MvWait *wait)
                            wait->rank, function != NULL ? function : _("a message"), peer, tag);
 }
 
-/* Between two groups, those beside the root name none. */
-static bool agree(const MvVisit *a, const MvVisit *b)
-{
-    return a->function == b->function && (a->root == b->root || a->root < 0 || b->root < 0);
-}
-
 static void append_party(GString *text, const MvVisit *visits, uint32_t n, const MvVisit *model)
 {
     g_autofree int *ranks = g_new(int, n);
@@ -286,7 +280,7 @@ static char *describe_unequal_sizes(const MvTrace *trace, uint32_t call, const M
     uint64_t sizes[] = {MAX(a->sent, a->received), MAX(b->sent, b->received)};
 
     if (sizes[0] == sizes[1] || !mv_trace_fact_is(trace, "source", "recorded") ||
-        comm->n_in_first_group != comm->n_members ||
+        mv_has_two_groups(comm) ||
         (function != MV_MPI_Bcast && function != MV_MPI_Reduce && function != MV_MPI_Allreduce &&
          function != MV_MPI_Scan && function != MV_MPI_Alltoall))
         return NULL;
@@ -306,7 +300,7 @@ int64_t mv_find_mismatch(const MvTrace *trace, char **description)
             n > 0 ? mv_program_visit(trace, trace->summaries[call].first_visit) : NULL;
 
         for (uint32_t i = 1; i < n; i++) {
-            if (agree(visits, &visits[i])) {
+            if (mv_visits_agree(visits, &visits[i])) {
                 *description = describe_unequal_sizes(trace, call, visits, &visits[i]);
                 if (*description != NULL)
                     return call;

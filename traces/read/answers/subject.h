@@ -17,6 +17,7 @@ typedef struct {
     int rank;
     double entered;
     double left;
+    bool stands_by; /* It is in the root's group of an intercommunicator, and has nothing to do. */
 } MvPart;
 
 static inline size_t mv_trace_n_calls(const MvTrace *trace)
@@ -59,9 +60,10 @@ static inline MvPart mv_subject_part(const MvSubject *subject, int i)
 {
     if (subject->summary == NULL)
         return (MvPart){i, mv_trace_rank(subject->trace, i)->entered,
-                        mv_trace_rank(subject->trace, i)->left};
+                        mv_trace_rank(subject->trace, i)->left, false};
 
     const MvVisit *visit =
         mv_program_visit(subject->trace, subject->summary->first_visit + (size_t)i);
-    return (MvPart){visit->rank, visit->entered, visit->left};
+    return (MvPart){visit->rank, visit->entered, visit->left,
+                    subject->root >= 0 && visit->root < 0 && mv_has_two_groups(subject->comm)};
 }

@@ -11,7 +11,7 @@ static void find_late_rank(const MvSubject *subject, MvPart last, MvCallTiming *
 
     for (int i = 0; i < subject->n_parts; i++) {
         MvPart part = mv_subject_part(subject, i);
-        double wait = fmin(part.left, last.entered) - part.entered;
+        double wait = fmax(fmin(part.left, last.entered) - part.entered, 0);
 
         entries[i] = part.entered;
         timing->longest_wait = fmax(timing->longest_wait, wait);
@@ -29,14 +29,14 @@ MvCallTiming mv_time_call(const MvSubject *subject)
                                                             : subject->trace->totals.time,
                            .from_last_entry = (double)NAN,
                            .late_rank = -1};
-    MvPart last = {-1, -HUGE_VAL, 0};
+    MvPart last = {-1, -HUGE_VAL, 0, false};
     double end = -HUGE_VAL;
 
     for (int i = 0; i < subject->n_parts; i++) {
         MvPart part = mv_subject_part(subject, i);
 
-        last = part.entered > last.entered ? part : last;
-        end = fmax(end, part.left);
+        last = part.entered > last.entered && !part.stands_by ? part : last;
+        end = part.stands_by ? end : fmax(end, part.left);
     }
     if (isnan(timing.time) || subject->n_parts == 0)
         return timing;

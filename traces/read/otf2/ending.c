@@ -1,12 +1,12 @@
 #include "ending.h"
 
-#define FATES_PROPERTY "MPIVIZ::FATES" /* a digit for each rank */
+#define FATES_PROPERTY "MPIVIZ::FATES" /* a digit for each rank, up to the last that matters */
 #define FACTS_PROPERTY "MPIVIZ::FACTS" /* a GVariant dictionary, as text */
 
 static bool tells_of_ending(const char *key)
 {
-    static const char *const starts[] = {"ending", "stop.",    "error",      "verdict",
-                                         "cut.",   "omitted.", "unrecorded."};
+    static const char *const starts[] = {"ending", "stop.",    "error",       "verdict",
+                                         "cut.",   "omitted.", "unrecorded.", "cores"};
 
     for (size_t i = 0; i < G_N_ELEMENTS(starts); i++)
         if (g_str_has_prefix(key, starts[i]))
@@ -16,14 +16,12 @@ static bool tells_of_ending(const char *key)
 
 void mv_otf2_write_ending(OTF2_Archive *archive, const MvTrace *trace)
 {
-    if (trace->complete)
-        return;
-
-    g_autofree char *fates = g_strnfill((gsize)trace->n_ranks, '0');
+    int n_fates = trace->complete ? 1 : trace->n_ranks;
+    g_autofree char *fates = g_strnfill((gsize)n_fates, '0');
     GVariantBuilder builder;
     GHashTableIter facts;
 
-    for (int rank = 0; rank < trace->n_ranks; rank++)
+    for (int rank = 0; rank < n_fates; rank++)
         fates[rank] = (char)('0' + mv_trace_rank(trace, rank)->fate);
     g_variant_builder_init(&builder, G_VARIANT_TYPE("a{ss}"));
     g_hash_table_iter_init(&facts, trace->facts);

@@ -1,4 +1,5 @@
-/* OTF2 has no word for a job that failed or was recorded in part, so that travels in properties. */
+/* OTF2 has no word for a job that failed, shared cores or was recorded in part, so that travels in
+ * properties. */
 #pragma once
 
 #include "library.h"

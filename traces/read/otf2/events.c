@@ -209,7 +209,8 @@ static void end_call(MvInterpreter *self, uint32_t number, const MvRecord *recor
                               : mv_scope_peer(scope, self->assembly->trace, record->peer);
     arrival->visit.sent = record->bytes;
     arrival->visit.received = record->bytes_received;
-    mv_assembly_leave(self->assembly, number, record->time);
+    if (record->attributes[MV_ATTRIBUTE_UNFINISHED] == 0)
+        mv_assembly_leave(self->assembly, number, record->time);
 }
 
 static void cancel(MvInterpreter *self, uint32_t number)

@@ -171,7 +171,7 @@ static uint32_t root_of(const Writer *writer, const MvVisit *visit, uint32_t com
 
     if (visit->root < 0)
         return OTF2_COLLECTIVE_ROOT_NONE;
-    if (comm != NULL && comm->n_in_first_group < comm->n_members && visit->root == visit->rank)
+    if (comm != NULL && mv_has_two_groups(comm) && visit->root == visit->rank)
         return OTF2_COLLECTIVE_ROOT_SELF;
     return local_rank(writer, communicator, visit->root);
 }
@@ -197,19 +197,21 @@ static void write_entry(Writer *writer, const MvVisit *visit, uint32_t call, uin
 static void write_exit(Writer *writer, const MvVisit *visit, uint32_t comm, uint64_t request)
 {
     OTF2_CollectiveOp operation = mv_otf2_operation(visit->function);
+    bool is_unfinished = isnan(visit->left);
 
     if (writer->open_visit == visit) {
-        OTF2_EvtWriter_MpiCollectiveEnd(writer->events, NULL, advance(writer, visit->left),
-                                        operation, comm, root_of(writer, visit, comm), visit->sent,
-                                        visit->received);
+        OTF2_EvtWriter_MpiCollectiveEnd(writer->events,
+                                        attach(writer, MV_ATTRIBUTE_UNFINISHED, is_unfinished),
+                                        advance(writer, visit->left), operation, comm,
+                                        root_of(writer, visit, comm), visit->sent, visit->received);
         leave(writer, visit->function, visit->left);
         writer->open_visit = NULL;
         return;
     }
     enter(writer, MV_MPI_Wait, visit->left);
-    OTF2_EvtWriter_NonBlockingCollectiveComplete(writer->events, NULL, writer->now, operation, comm,
-                                                 root_of(writer, visit, comm), visit->sent,
-                                                 visit->received, request);
+    OTF2_EvtWriter_NonBlockingCollectiveComplete(
+        writer->events, attach(writer, MV_ATTRIBUTE_UNFINISHED, is_unfinished), writer->now,
+        operation, comm, root_of(writer, visit, comm), visit->sent, visit->received, request);
     leave(writer, MV_MPI_Wait, visit->left);
 }
 
@@ -289,11 +291,12 @@ static void write_rank(Writer *writer, int rank)
         write_entry(writer, &visit, 0, 0);
     for (size_t i = 0; i < n;)
         i += write_happening(writer, &own[i], i + 1 < n);
-    if (writer->is_in_collective && !isnan(visit.left))
+    if (writer->is_in_collective)
         write_exit(writer, &visit, 0, 0);
-    if (writer->open_visit != NULL)
-        leave(writer, writer->open_visit->function, (double)NAN);
-    writer->open_visit = NULL;
+    for (size_t i = n; i-- > 0;)
+        if (own[i].kind == MV_ENTERED &&
+            mv_program_visit(writer->trace, own[i].index)->turns[1] == 0)
+            write_happening(writer, &(MvHappening){0, rank, MV_LEFT, own[i].index}, false);
 }
 
 MvWritten mv_otf2_write_events(OTF2_Archive *archive, const MvTrace *trace)

@@ -1,7 +1,7 @@
 #include "library.h"
 
-const char *const mv_attribute_names[MV_N_ATTRIBUTES] = {"MPIViz::step", "MPIViz::call",
-                                                         "MPIViz::not waited for"};
+const char *const mv_attribute_names[MV_N_ATTRIBUTES] = {
+    "MPIViz::step", "MPIViz::call", "MPIViz::not waited for", "MPIViz::unfinished"};
 
 /* By OTF2's code. For the last six, only a region's name tells which function it really was. */
 static const MvFunction functions[] = {

@@ -10,6 +10,7 @@ typedef enum {
     MV_ATTRIBUTE_STEP,
     MV_ATTRIBUTE_CALL, /* joins a collective's start and the messages inside it */
     MV_ATTRIBUTE_NOT_WAITED_FOR,
+    MV_ATTRIBUTE_UNFINISHED, /* on the end of a call that never ended: only an end names a call */
     MV_N_ATTRIBUTES
 } MvAttribute;
 

@@ -26,7 +26,8 @@ char *mv_call_cell(const MvTrace *trace, const MvCallGroup *group, MvCallColumn 
     case MV_CALL_NUMBER:
         return number_if(true, first + 1);
     case MV_CALL_FUNCTION:
-        return g_strdup(mv_describe_call_name(call));
+        return g_strdup_printf(call->is_disputed ? _("%s (ranks disagree)") : "%s",
+                               mv_describe_call_name(call));
     case MV_CALL_COMMUNICATOR:
         return call->mixes_communicators
                    ? g_strdup(_("several"))

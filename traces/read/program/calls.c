@@ -122,7 +122,7 @@ typedef struct {
     uint32_t function;
     uint32_t communicator;
     int32_t root;
-    uint32_t n_messages;
+    uint32_t detail; /* the messages of point-to-point code, or whether a collective is disputed */
 } Likeness;
 
 static guint hash_likeness(const void *likeness)
@@ -165,7 +165,8 @@ GArray *mv_program_fold(const MvTrace *trace)
 
         *key = (Likeness){summary->bytes, summary->function,
                           mv_program_call(trace, call)->communicator, summary->root,
-                          summary->function == MV_NO_FUNCTION ? summary->n_messages : 0};
+                          summary->function == MV_NO_FUNCTION ? summary->n_messages
+                                                              : summary->is_disputed};
 
         guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, key));
         if (place == 0) {

@@ -15,9 +15,16 @@ char *mv_describe_communicator(const MvTrace *trace, uint32_t index)
 {
     const MvCommunicator *comm = mv_program_communicator(trace, index);
     const char *name = mv_program_text(trace, comm->name);
-    g_autofree char *ranks =
-        mv_list_ranks(mv_program_members(trace, comm), (int)comm->n_members, 12);
+    const int32_t *members = mv_program_members(trace, comm);
+    int n_first = (int)comm->n_in_first_group;
+    g_autofree char *ranks = mv_list_ranks(members, n_first, 12);
 
+    if (mv_has_two_groups(comm)) {
+        g_autofree char *others =
+            mv_list_ranks(members + n_first, (int)comm->n_members - n_first, 12);
+
+        return g_strdup_printf(_("%s (between %s and %s)"), name, ranks, others);
+    }
     if (comm->n_members == (uint32_t)trace->n_ranks)
         return g_strdup(name);
     return g_strdup_printf(ngettext("%s (rank %s)", "%s (ranks %s)", comm->n_members), name, ranks);
@@ -61,10 +68,15 @@ char *mv_describe_program_title(const MvTrace *trace)
 static void append_call_opening(GString *text, const MvTrace *trace, const MvCallSummary *call)
 {
     const MvCollective *collective = mv_function_collective(call->function);
-    g_autofree char *comm =
-        mv_describe_communicator(trace, mv_program_call(trace, 0)->communicator);
+    uint32_t index = mv_program_call(trace, 0)->communicator;
+    g_autofree char *comm = mv_describe_communicator(trace, index);
 
-    if (collective != NULL)
+    if (call->is_disputed)
+        mv_append_sentence(text, _("The ranks called different collectives, or gave different "
+                                   "roots; “explain” says which."));
+    else if (collective != NULL && mv_has_two_groups(mv_program_communicator(trace, index)))
+        mv_append_sentence(text, _("Between two groups, data goes from one group to the other."));
+    else if (collective != NULL)
         mv_append_sentence(text, "%s", _(collective->description));
     if (call->function != MV_NO_FUNCTION)
         mv_append_sentence(text, _("The call is on %s."), comm);
@@ -125,8 +137,7 @@ static bool is_silent(const MvTrace *trace, uint32_t call)
 
     if (!summary->is_open || isnan(summary->end) || n_ranks < 2)
         return false;
-    if (mv_function_has_equal_blocks(function) && summary->bytes > 0 &&
-        comm->n_in_first_group == comm->n_members)
+    if (mv_function_has_equal_blocks(function) && summary->bytes > 0 && !mv_has_two_groups(comm))
         return summary->message_bytes / (n_ranks - 1) <
                summary->bytes /
                    (function == MV_MPI_Gather || function == MV_MPI_Scatter ? n_ranks : 1);
@@ -152,9 +163,9 @@ void mv_append_blind_spots(GString *text, const MvTrace *trace)
         mv_append_sentence(
             text,
             ngettext("%u collective call shows too few messages for its data: the library moved "
-                     "it by other means, or it stayed where it was.",
+                     "it by other means, it stayed where it was, or the call failed.",
                      "%u collective calls show too few messages for their data: the library moved "
-                     "it by other means, or it stayed where it was.",
+                     "it by other means, it stayed where it was, or the calls failed.",
                      n_silent),
             n_silent);
     if (trace->whole == NULL && mv_trace_fact(trace, "io") != NULL)
@@ -269,16 +280,22 @@ static void append_halves(GString *text, const MvTrace *trace)
 void mv_append_gaps(GString *text, const MvTrace *trace)
 {
     guint n_unfinished = 0;
+    size_t first = 0;
 
     append_cuts(text, trace);
     append_omissions(text, mv_trace_whole(trace));
     append_halves(text, trace);
     for (size_t i = 0; i < mv_program_n_calls(trace); i++)
-        n_unfinished += mv_program_call(trace, i)->n_visits > 0 && isnan(trace->summaries[i].end);
+        if (mv_program_call(trace, i)->n_visits > 0 && isnan(trace->summaries[i].end) &&
+            n_unfinished++ == 0)
+            first = i;
     if (n_unfinished > 0)
         mv_append_sentence(text,
                            ngettext("%u collective call was not finished by all of its ranks.",
                                     "%u collective calls were not finished by all of their ranks.",
                                     n_unfinished),
                            n_unfinished);
+    if (n_unfinished > 0 && trace->whole == NULL)
+        mv_append_sentence(text, _("The first unfinished one is call %zu, %s."), first + 1,
+                           mv_describe_call_name(&trace->summaries[first]));
 }

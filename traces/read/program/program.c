@@ -90,6 +90,8 @@ static void add_visits(const MvTrace *trace, const MvCall *call, MvCallSummary *
 
         summary->function = i == 0 ? visit->function : summary->function;
         summary->root = summary->root < 0 ? visit->root : summary->root;
+        summary->is_disputed |=
+            !mv_visits_agree(mv_program_visit(trace, summary->first_visit), visit);
         summary->is_open |= visit->is_open != 0;
         summary->bytes = MAX(summary->bytes, MAX(visit->sent, visit->received));
         summary->start = fmin(summary->start, visit->entered);

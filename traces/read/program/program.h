@@ -13,8 +13,9 @@ struct MvCallSummary {
     int root;            /* or -1 */
     bool is_one_sided;
     bool mixes_communicators;
-    bool is_open;   /* The messages inside it were recorded. */
-    uint64_t bytes; /* the largest buffer of any rank, or the total of point-to-point code */
+    bool is_disputed; /* The ranks differ in function or root. */
+    bool is_open;     /* The messages inside it were recorded. */
+    uint64_t bytes;   /* the largest buffer of any rank, or the total of point-to-point code */
     uint64_t message_bytes;
     double start;
     double last_entry;
@@ -55,6 +56,17 @@ static inline const char *mv_program_text(const MvTrace *trace, uint32_t offset)
 static inline double mv_call_duration(const MvCallSummary *call)
 {
     return call->end - call->start;
+}
+
+static inline bool mv_has_two_groups(const MvCommunicator *comm)
+{
+    return comm->n_in_first_group < comm->n_members;
+}
+
+/* Between two groups, those beside the root name none. */
+static inline bool mv_visits_agree(const MvVisit *a, const MvVisit *b)
+{
+    return a->function == b->function && (a->root == b->root || a->root < 0 || b->root < 0);
 }
 
 /* A rank's part in a trace that is one collective call, or NULL. */

@@ -2,6 +2,7 @@
 #include "chart.h"
 #include "contents.h"
 #include "describe-message.h"
+#include "sources.h"
 
 #define THINNEST 9.0
 #define NARROWEST_WITH_TEXT 14.0
@@ -11,6 +12,7 @@ enum { MAX_SINGLE_ELEMENTS = 64, MAX_STRIPES = 16, MANY_RANKS = 4096, MAX_CELL_V
 /* A program's buffers are not on record, so its one buffer is the messages that it has received. */
 typedef struct {
     const MvPlayback *playback;
+    MvSources *sources;
     uint32_t unit; /* the elements in a column */
     int64_t n_columns[MV_N_BUFFERS];
     double start[MV_N_BUFFERS];
@@ -61,6 +63,7 @@ static void *create(const MvPlayback *playback, MvViewKind view)
     int64_t *n = memory->n_columns;
 
     memory->playback = playback;
+    memory->sources = mv_sources_new(playback);
     for (int rank = 0; rank < playback->trace->n_ranks; rank++)
         measure(memory, rank);
     memory->unit = n[0] + n[1] + n[2] > MAX_SINGLE_ELEMENTS ? playback->grain : 1;
@@ -73,6 +76,12 @@ static void *create(const MvPlayback *playback, MvViewKind view)
     }
     memory->width = MAX(memory->width, 1);
     return memory;
+}
+
+static void free_memory(void *self)
+{
+    mv_sources_free(((Memory *)self)->sources);
+    g_free(self);
 }
 
 static MvStage stage(void *self, const MvFrame *frame)
@@ -160,7 +169,7 @@ static void draw_cell(const Drawing *drawing, MvCell cell, MvRect rect)
         MvRange range = mv_range((MvBuffer)cell.buffer, cell.position, drawing->memory->unit);
 
         block.n_sources =
-            mv_cell_sources(playback, cell, block.sources,
+            mv_sources_find(drawing->memory->sources, cell, block.sources,
                             (int)CLAMP(mv_rect_width(rect) / 3, 1, drawing->max_stripes));
         block.is_new = write.action >= 0 && drawing->frame->moment.step > 0 &&
                        mv_action_step(playback->trace, playback->actions[write.action]) ==
@@ -303,6 +312,7 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
     g_autofree char *caption = g_strjoin(
         " ", caption_of(memory), is_sample ? _("This is a sample; zoom in for all.") : NULL, NULL);
 
+    mv_sources_renew(memory->sources);
     mv_draw_rows(pen, memory->playback, frame, view, NULL, true);
     draw_headings(memory, pen, view);
     mv_draw_caption(pen, frame, view, caption);
@@ -316,4 +326,4 @@ static void draw(void *self, const MvPen *pen, const MvFrame *frame, const MvVie
     mv_pen_unclip(pen);
 }
 
-const MvFigureClass mv_memory_figure = {create, g_free, stage, draw, locate, NULL};
+const MvFigureClass mv_memory_figure = {create, free_memory, stage, draw, locate, NULL};

@@ -4,7 +4,7 @@
  * in pixels of line. */
 #define MOST_INK 50000.0
 #define LEAST_INK 60.0
-enum { MAX_WHOLE_LINKS = 512, MAX_OBSTACLES = 160 };
+enum { MAX_WHOLE_LINKS = 512, MAX_OBSTACLES = 160, MANY_LINKS = 16384, LINKS_A_NODE = 16 };
 
 typedef struct {
     const MvScene *scene;
@@ -30,7 +30,11 @@ static GPtrArray *visible_links(const MvScene *scene, const GArray *links)
     double across = mv_rect_width(scene->view.screen);
     double ink = 0;
 
-    for (guint i = 0; i < links->len; i++) {
+    /* Where each node has far more links than that, most need no look. Uneven strides favour none.
+     */
+    guint n_blocks = (guint)mv_layout_n_blocks(scene->layout, scene->level);
+    guint spread = 2 * MAX(links->len / MAX(n_blocks * LINKS_A_NODE, MANY_LINKS), 1) - 1;
+    for (guint i = 0, turn = 0; i<links->len; i += spread> 1 ? 1 + turn++ * 7919 % spread : 1) {
         MvLink *link = &g_array_index(links, MvLink, i);
 
         if (mv_scene_shows(scene, link->ends, links->len)) {
