@@ -4,6 +4,7 @@ algorithms_lib = static_library(
   'algorithms',
   schedule_sources,
   files(
+    'allocation.c',
     'catalogue.c',
     'choices.c',
     'collective.c',

@@ -7,7 +7,7 @@
 #include "i18n.h"
 #include "names.h"
 
-enum { MAX_ARITY = 64, MAX_SPARSE_VECTORS = 1 << 24 };
+enum { MAX_SPARSE_VECTORS = 1 << 24 };
 
 typedef struct {
     MvScenario *scenario;
@@ -143,8 +143,8 @@ static bool choose_tuning(const Chooser *chooser)
 
     if (!choose_number(chooser, MV_CHOICE_SHIFT, _("The shift"), -MV_MAX_RANKS, MV_MAX_RANKS,
                        &shift) ||
-        !choose_number(chooser, MV_CHOICE_RADIX, _("The radix"), 2, MAX_ARITY, &radix) ||
-        !choose_number(chooser, MV_CHOICE_FANOUT, _("The fan-out"), 1, MAX_ARITY, &fanout) ||
+        !choose_number(chooser, MV_CHOICE_RADIX, _("The radix"), 2, MV_MAX_ARITY, &radix) ||
+        !choose_number(chooser, MV_CHOICE_FANOUT, _("The fan-out"), 1, MV_MAX_ARITY, &fanout) ||
         !choose_number(chooser, MV_CHOICE_SEGMENT, _("The segment size"), 0, MV_MAX_BUFFER_ELEMENTS,
                        &segment))
         return false;

@@ -6,7 +6,7 @@
 #include "sparse.h"
 #include "values.h"
 
-enum { MV_MAX_RANKS = 1 << 22, MV_MAX_BUFFER_ELEMENTS = INT32_MAX };
+enum { MV_MAX_ARITY = 64, MV_MAX_RANKS = 1 << 22, MV_MAX_BUFFER_ELEMENTS = INT32_MAX };
 
 typedef struct MvAlgorithm MvAlgorithm;
 

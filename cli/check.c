@@ -217,6 +217,10 @@ bool mv_command_check(char **argv, GError **error)
         write_json(grade, is_saved ? path : NULL);
     else
         print_text(grade);
+    if (path != NULL && grade->trace == NULL)
+        fprintf(stderr, "mpiviz: %s\n",
+                _("No case was typical enough to keep, so no trace was written; try more types or "
+                  "sizes."));
     if (unsaved != NULL)
         return (passed ? mv_reject : mv_fail)(error, "%s", unsaved->message);
     return passed ||

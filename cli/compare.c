@@ -1,5 +1,6 @@
 /* mpiviz compare COLLECTIVE */
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "commands.h"
@@ -144,9 +145,29 @@ static MvComparison *compare(const MvRunRequest *request, const char *over, bool
     return NULL;
 }
 
+static bool asks_for_plot(char **argv)
+{
+    for (; *argv != NULL && !g_str_equal(*argv, "--"); argv++)
+        if (g_str_equal(*argv, "-o") ||
+            g_str_has_prefix(*argv + (strspn(*argv, "-") > 1), "-output"))
+            return true;
+    return false;
+}
+
+static const char *find_idle_with_files(const MvRunRequest *request, const char *over,
+                                        bool measures)
+{
+    for (MvChoice choice = 0; choice < MV_N_CHOICES; choice++)
+        if (request->common.choices[choice] != NULL)
+            return mv_choices[choice].key;
+    return measures                         ? "measure"
+           : over != NULL                   ? "over"
+           : request->common.output != NULL ? "output"
+                                            : request->first_given;
+}
+
 bool mv_command_compare(char **argv, GError **error)
 {
-    g_auto(GStrv) typed = g_strdupv(argv);
     g_auto(MvRunRequest) request = {0};
     g_autofree char *over = NULL;
     gboolean measures = FALSE;
@@ -166,14 +187,24 @@ bool mv_command_compare(char **argv, GError **error)
                            "  mpiviz compare a.mpiviz b.mpiviz",
                            entries, NULL};
 
-    if (!mv_run_request_parse(&request, usage, argv, error))
+    /* Handing over comes first, since a host file may be a pipe that reads only once. */
+    const MvPictures *pictures = asks_for_plot(argv) ? mv_need_pictures(argv, error) : NULL;
+    if ((pictures == NULL && asks_for_plot(argv)) ||
+        !mv_run_request_parse(&request, usage, argv, error))
         return false;
-    if (request.common.operands[1] != NULL)
-        return mv_compare_files(&request.common, error);
+    if (request.common.operands[1] != NULL) {
+        const char *idle = find_idle_with_files(&request, over, measures);
 
-    const char *plot = request.common.output;
-    const MvPictures *pictures = plot != NULL ? mv_need_pictures(typed, error) : NULL;
-    if (plot != NULL && (pictures == NULL || !pictures->check_name(plot, error)))
+        return idle != NULL ? mv_reject_idle(error, idle)
+                            : mv_compare_files(&request.common, error);
+    }
+    if (!measures && request.first_given != NULL)
+        return mv_reject(error, _("--%s is for a real run; add --measure."), request.first_given);
+    if (request.common.call != NULL)
+        return mv_reject_idle(error, "call");
+
+    const char *plot = pictures != NULL ? request.common.output : NULL;
+    if (plot != NULL && !pictures->check_plot_name(plot, error))
         return false;
 
     g_autoptr(MvComparison) comparison = compare(&request, over, measures, error);

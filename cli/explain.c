@@ -38,7 +38,7 @@ static void write_call(MvJson *json, const MvTrace *trace, uint32_t call, GHashT
     g_autoptr(GArray) matches = mv_identify(&subject, NULL, memory);
     MvCallTiming timing = mv_time_call(&subject);
     mv_json_open(json, NULL, '{');
-    mv_json_integer(json, "call", (trace->whole != NULL ? trace->call : call) + 1);
+    mv_json_integer(json, "call", mv_call_number(trace, call));
     mv_json_string(json, "function", mv_function_name(function));
     write_match(json, &subject, matches->len > 0 ? &g_array_index(matches, MvMatch, 0) : NULL);
     mv_json_open(json, "candidates", '[');
@@ -165,9 +165,8 @@ bool mv_command_explain(char **argv, GError **error)
     const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY | MV_OPTIONS_CALL, "FILE",
                            "mpiviz explain app.mpiviz --call 3", NULL, NULL};
     g_auto(MvOptions) options = {0};
-    g_autoptr(MvTrace) trace = mv_options_parse(&options, &usage, argv, error)
-                                   ? mv_load_operand(&options, 0, error)
-                                   : NULL;
+    g_autoptr(MvTrace) trace =
+        mv_options_parse(&options, &usage, argv, error) ? mv_load_operand(&options, error) : NULL;
     if (trace == NULL)
         return false;
 

@@ -4,9 +4,8 @@
 #include "csv.h"
 #include "exercise.h"
 #include "pictures.h"
-#include "safe-write.h"
 #include "terminal.h"
-#include "trace-file.h"
+#include "traces.h"
 
 typedef struct {
     MvShowing *showing;
@@ -86,12 +85,13 @@ static bool export_data(MvShowing *showing, GError **error)
         return false;
     if (!mv_has_suffix(path, ".csv"))
         return trace->whole == NULL
-                   ? mv_trace_save_as_named(trace, path, error)
+                   ? mv_save_whole(trace, path, error)
                    : mv_reject(error, _("A trace holds the whole program; leave --call out."));
 
     g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, error);
+    g_autoptr(GCancellable) cancellable = mv_catch_signals();
     return playback != NULL && mv_settle_step(&showing->step, trace, error) &&
-           mv_write_csv(playback, showing->step, path, NULL, error);
+           mv_write_csv(playback, showing->step, path, &(MvWatch){cancellable, NULL, NULL}, error);
 }
 
 bool mv_command_export(char **argv, GError **error)
@@ -119,8 +119,14 @@ bool mv_command_export(char **argv, GError **error)
         return mv_reject(error, _("Name the file to write with -o, as in “-o slides.pdf”."));
     showing->options.output = g_strdup(path);
 
-    bool is_data = mv_has_suffix(path, ".csv") || mv_has_suffix(path, ".mpiviz") ||
-                   g_str_has_suffix(path, ".otf2");
+    bool is_trace = mv_has_suffix(path, ".mpiviz") || mv_has_suffix(path, ".otf2");
+    bool is_data = is_trace || mv_has_suffix(path, ".csv");
+    const char *idle = showing->step != MV_NO_STEP && (is_trace || request.worksheet) ? "step"
+                       : request.dark && (is_data || request.worksheet)               ? "dark"
+                       : showing->view != MV_VIEW_USUAL && is_data                    ? "view"
+                                                                                      : NULL;
+    if (idle != NULL)
+        return mv_reject_idle(error, idle);
     if (showing->beside != NULL && (is_data || request.worksheet))
         return mv_reject(error, _("Only pictures and slides show two traces; leave --beside out."));
     if (is_data && !request.worksheet)

@@ -17,8 +17,8 @@ static bool write_worksheet(MvTrace *trace, const MvShowing *showing, int seed, 
 
 const MvPictures *mv_need_pictures(char **argv, GError **error)
 {
-    static const MvPictures pictures = {mv_check_picture_name, mv_export_plot, write_steps,
-                                        write_worksheet};
+    static const MvPictures pictures = {mv_check_picture_name, mv_check_plot_name, mv_export_plot,
+                                        write_steps, write_worksheet};
 
     return &pictures;
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
     bool (*check_name)(const char *path, GError **error);
+    bool (*check_plot_name)(const char *path, GError **error);
     bool (*write_plot)(const MvPlot *plot, const char *path, GError **error);
     bool (*write_steps)(MvTrace *trace, MvTrace *beside, const MvShowing *showing, bool dark,
                         GError **error);

@@ -7,11 +7,6 @@
 
 enum { GROUPS_IN_SUMMARY = 10 };
 
-static int compare_times(const void *a, const void *b, void *trace)
-{
-    return mv_compare_call_cells(trace, a, b, MV_CALL_TIME);
-}
-
 void mv_report_calls(const MvTrace *trace, bool by_time, bool summary)
 {
     g_autoptr(GArray) groups = mv_program_fold(trace);
@@ -23,7 +18,7 @@ void mv_report_calls(const MvTrace *trace, bool by_time, bool summary)
         return;
     }
     if (by_time || n_shown < groups->len)
-        g_array_sort_with_data(groups, compare_times, (void *)trace);
+        mv_sort_by_time(trace, groups);
     for (MvCallColumn column = 0; column < MV_N_CALL_COLUMNS; column++)
         g_ptr_array_add(cells, g_strdup(mv_call_heading(column)));
     for (guint i = 0; i < n_shown; i++)

@@ -1,11 +1,11 @@
 #include <string.h>
 
 #include "contents.h"
+#include "describe-cost.h"
 #include "describe-program.h"
 #include "describe.h"
 #include "json.h"
 #include "logs.h"
-#include "pseudocode.h"
 #include "report.h"
 #include "results.h"
 
@@ -23,11 +23,6 @@ static void write_function(MvJson *json, const MvCallSummary *call)
     mv_json_string(json, "function", mv_function_name(function));
 }
 
-static uint32_t call_number(const MvTrace *trace, uint32_t call)
-{
-    return (trace->whole != NULL ? trace->call : call) + 1;
-}
-
 static void write_calls(MvJson *json, const MvTrace *trace)
 {
     mv_json_open(json, "calls", '[');
@@ -35,7 +30,7 @@ static void write_calls(MvJson *json, const MvTrace *trace)
         const MvCallSummary *call = &trace->summaries[i];
 
         mv_json_open(json, NULL, '{');
-        mv_json_integer(json, "call", call_number(trace, i));
+        mv_json_integer(json, "call", mv_call_number(trace, i));
         write_function(json, call);
         mv_json_integer(json, "communicator", mv_program_call(trace, i)->communicator);
         mv_json_rank(json, "root", call->root);
@@ -83,7 +78,7 @@ static void write_envelope(MvJson *json, const MvTrace *trace, const MvEnvelope 
     g_autofree char *values =
         envelope->values != 0 ? mv_describe_values(trace, envelope->values, UINT32_MAX) : NULL;
 
-    mv_json_integer(json, "call", call_number(trace, envelope->call));
+    mv_json_integer(json, "call", mv_call_number(trace, envelope->call));
     mv_json_integer(json, "communicator", envelope->communicator);
     mv_json_integer(json, "tag", envelope->tag);
     if (values != NULL)

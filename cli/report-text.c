@@ -2,11 +2,11 @@
 
 #include "calls.h"
 #include "contents.h"
+#include "describe-cost.h"
 #include "describe-program.h"
 #include "describe.h"
 #include "logs.h"
 #include "narrate.h"
-#include "pseudocode.h"
 #include "report.h"
 #include "step-traffic.h"
 #include "text.h"

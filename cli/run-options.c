@@ -55,7 +55,13 @@ static bool parse(MvRunRequest *request, Typed *typed, MvUsage usage, char **arg
 
     usage.more_entries = entries;
     request->run.launcher_arguments = mv_options_split_off_command(argv);
-    return mv_options_parse(&request->common, &usage, argv, error);
+    if (!mv_options_parse(&request->common, &usage, argv, error))
+        return false;
+    for (size_t i = G_N_ELEMENTS(entries) - 1; i-- > 0;)
+        if (entries[i].arg == G_OPTION_ARG_NONE ? *(gboolean *)entries[i].arg_data
+                                                : *(char **)entries[i].arg_data != NULL)
+            request->first_given = entries[i].long_name;
+    return true;
 }
 
 static bool choose_transport(MvRunRequest *request, const Typed *typed, GError **error)

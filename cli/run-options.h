@@ -8,8 +8,9 @@ typedef struct {
     MvOptions common;
     MvRunOptions run;
     gboolean dry_run;
-    int own_rank;      /* under the user's own srun or mpirun; otherwise 0 */
-    int n_usual_ranks; /* of the launcher, the hosts or the allocation */
+    const char *first_given; /* of the options that only a real run takes, or NULL */
+    int own_rank;            /* under the user's own srun or mpirun; otherwise 0 */
+    int n_usual_ranks;       /* of the launcher, the hosts or the allocation */
     MvScenario *scenario;
 
     /* What `run` points to. */

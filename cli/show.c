@@ -27,7 +27,7 @@ bool mv_command_show(char **argv, GError **error)
     if (order < 0)
         return mv_reject(error, "%s", problem.text);
 
-    g_autoptr(MvTrace) trace = mv_load_operand(&options, 0, error);
+    g_autoptr(MvTrace) trace = mv_load_operand(&options, error);
     if (trace == NULL)
         return false;
     return options.json ? mv_report_json(trace, options.summary, error)

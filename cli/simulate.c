@@ -2,7 +2,7 @@
 #include "commands.h"
 #include "options.h"
 #include "report.h"
-#include "trace-file.h"
+#include "traces.h"
 
 bool mv_command_simulate(char **argv, GError **error)
 {
@@ -17,6 +17,6 @@ bool mv_command_simulate(char **argv, GError **error)
     g_autoptr(MvTrace) trace =
         mv_simulate_choices(&choices, options.summary && options.output == NULL, NULL, error);
     return trace != NULL &&
-           (options.output == NULL || mv_trace_save(trace, options.output, error)) &&
+           (options.output == NULL || mv_save_whole(trace, options.output, error)) &&
            mv_report(trace, options.json, options.summary, error);
 }

@@ -16,7 +16,7 @@ static bool bar_is_drawn;
 static gboolean cancel(void *cancellable)
 {
     if (isatty(STDERR_FILENO) && !g_cancellable_is_cancelled(cancellable))
-        fprintf(stderr, "\r\033[K%s\n", _("Stopping the job…"));
+        fprintf(stderr, "\r\033[K%s\n", _("Stopping…"));
     g_cancellable_cancel(cancellable);
     return G_SOURCE_CONTINUE;
 }

@@ -109,7 +109,7 @@ if mpi_dep.found()
       'record/quick-clock.c',
       'record/recorder.c',
       'record/requests.c',
-      'record/values.c',
+      'record/payloads.c',
       'record/windows.c',
     ),
     # A message waits for these small functions, so they are inlined across files.

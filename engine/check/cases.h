@@ -44,7 +44,6 @@ static inline uint32_t mv_case_count(const MvCheckScope *scope, const MvCase *tr
 #define MV_VERDICT_FILE "verdict"
 #define MV_VERDICT_PASSED "passed"
 #define MV_VERDICT_WRONG "wrong"
-#define MV_VERDICT_OVERFLOW "overflow"
 #define MV_VERDICT_CRASH "crash"
 /* It exists if the code used MPI_COMM_WORLD. */
 #define MV_WORLD_FILE "world"

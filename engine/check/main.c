@@ -139,8 +139,7 @@ static bool try_case(Caller call, const MvCheckScope *scope, const MvCase *tried
     /* A message that was not waited for may still be reading the buffers until all have met. */
     int blame = agree_on(fault);
     if (blame > 0)
-        give_verdict(fault == MV_FAULT_OVERFLOW ? MV_VERDICT_OVERFLOW : MV_VERDICT_WRONG,
-                     problem.text);
+        give_verdict(MV_VERDICT_WRONG, problem.text);
     for (int turn = 0; turn < n_turns && blame == 0; turn++)
         mv_trial_clear(&trials[turn]);
     return blame == 0;
@@ -181,6 +180,7 @@ int main(int argc, char **argv)
         fputs("mpiviz-checker is started by “mpiviz check”.\n", stderr);
         return 2;
     }
+    mv_job_translate();
     mv_job_prepare();
     mv_say_through(STDOUT_FILENO);
     dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);

@@ -50,9 +50,9 @@ static void on_done(void *data, uint32_t index)
         executor->n_taken++;
 }
 
-MvListener mv_executor_listener(MvExecutor *executor)
+MvTransferListener mv_executor_listener(MvExecutor *executor)
 {
-    return (MvListener){executor, on_found, on_done};
+    return (MvTransferListener){executor, on_found, on_done};
 }
 
 /* Probing goes on through every round, which is all that makes a barrier non-blocking. */

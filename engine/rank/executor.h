@@ -22,7 +22,7 @@ typedef struct {
 } MvCallTimes;
 
 /* For the executor's transport. */
-MvListener mv_executor_listener(MvExecutor *executor);
+MvTransferListener mv_executor_listener(MvExecutor *executor);
 
 /* Makes one call of the collective. All ranks call it. */
 MvCallTimes mv_execute(MvExecutor *executor, uint64_t call_number);

@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include <locale.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 #include <unistd.h>
 
 #include "checksum.h"
+#include "config.h"
+#include "i18n.h"
 
 static const char *value_of(const char *argument, const char *key)
 {
@@ -128,6 +131,14 @@ static bool any_machine_is_crowded(const MvJob *job, MPI_Comm world)
 
 /* Open MPI yields while it waits only if it has more ranks than slots, but a machine file or a
  * container may promise more slots than there are cores. The parent is not bound to one. */
+void mv_job_translate(void)
+{
+    setlocale(LC_MESSAGES, "");
+    bindtextdomain(GETTEXT_PACKAGE, MV_LOCALE_DIR);
+    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
+    textdomain(GETTEXT_PACKAGE);
+}
+
 void mv_job_prepare(void)
 {
     const char *n_local = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");

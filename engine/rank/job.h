@@ -24,6 +24,9 @@ long mv_job_number(const MvJob *job, const char *key, long otherwise);
 int mv_job_count_scenarios(const MvJob *job);
 MvChoices mv_job_choices(const MvJob *job, int index);
 
+/* For MPIViz's own programs only, since a recorded one has a language of its own. */
+void mv_job_translate(void);
+
 /* Comes before MPI_Init. */
 void mv_job_prepare(void);
 

@@ -1,12 +1,10 @@
 /* mpiviz-rank: the program that every rank of a real run executes. See protocol.h. */
 #include <fcntl.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "config.h"
 #include "courier.h"
 #include "i18n.h"
 #include "measure.h"
@@ -66,11 +64,7 @@ int main(int argc, char **argv)
         fputs("mpiviz-rank is started by “mpiviz run”.\n", stderr);
         return 2;
     }
-    setlocale(LC_MESSAGES, "");
-    bindtextdomain(GETTEXT_PACKAGE, MV_LOCALE_DIR);
-    bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-    textdomain(GETTEXT_PACKAGE);
-
+    mv_job_translate();
     if (strcmp(mv_job_setting(&job, "fetch", ""), "host") == 0)
         return fetch_alone(&job);
     mv_job_prepare();

@@ -10,6 +10,7 @@
 #include "i18n.h"
 #include "library-check.h"
 #include "library.h"
+#include "numbers.h"
 #include "watchdog.h"
 
 enum {
@@ -92,11 +93,6 @@ static long count_warm_ups(const MvJob *job, const MvPlan *plan)
     return slow ? 2 : WARM_UPS;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static int64_t quantile(const double *sorted, size_t n, double fraction)
 {
     double place = fraction * (double)(n - 1);
@@ -121,7 +117,7 @@ static void record_statistics(MvJournal *journal, const char *whose, const MvCal
     MPI_Allreduce(MPI_IN_PLACE, took, (int)n, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     for (size_t i = 0; i < n; i++)
         took[i] -= entered[i];
-    qsort(took, n, sizeof *took, compare_times);
+    qsort(took, n, sizeof *took, mv_compare_doubles);
 
     mv_tell_number(mv_journal_add_fact, journal, "repeat", (int64_t)n);
 

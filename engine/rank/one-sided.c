@@ -2,7 +2,7 @@
 
 void mv_one_sided_advance(MvOneSided *self, uint32_t index)
 {
-    MvProgress *progress = &self->progress[index];
+    MvTransferState *progress = &self->progress[index];
     bool probed = index >= self->plan->first_probed;
 
     if (!progress->heard || progress->in_queue || (!probed && index >= self->round.end_transfer))
@@ -12,7 +12,7 @@ void mv_one_sided_advance(MvOneSided *self, uint32_t index)
     if (!progress->announced)
         self->post_next(self, index);
     if (progress->announced && !progress->in_queue) {
-        *progress = (MvProgress){0};
+        *progress = (MvTransferState){0};
         self->listener.done(self->listener.executor, index);
     }
 }

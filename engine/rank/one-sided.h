@@ -12,17 +12,17 @@ typedef struct {
     bool heard;     /* The peer's notice has come, perhaps before this rank reached the round. */
     bool in_queue;  /* A request has not completed yet. */
     bool announced; /* This side's notice has been posted. */
-} MvProgress;
+} MvTransferState;
 
 typedef struct MvOneSided MvOneSided;
 
 /* A transport's state starts with this. */
 struct MvOneSided {
     MvPlan *plan;
-    MvListener listener;
+    MvTransferListener listener;
     MvPlannedRound round;
     bool round_is_new;
-    MvProgress *progress; /* by transfer */
+    MvTransferState *progress; /* by transfer */
 
     /* Moves the next piece of a transfer, or posts its notice, and updates its progress. */
     void (*post_next)(MvOneSided *self, uint32_t index);

@@ -135,9 +135,9 @@ void mv_plan_meet_peers(MvPlan *plan)
         MvPlannedTransfer *transfer = &plan->transfers[i];
         int tag = 2 * (transfer->role == MV_ROLE_PROBED) + transfer->sending;
 
-        MPI_Irecv(&transfer->there, sizeof(MvLocation), MPI_BYTE, transfer->peer, tag ^ 1,
+        MPI_Irecv(&transfer->there, sizeof(MvPlannedLocation), MPI_BYTE, transfer->peer, tag ^ 1,
                   MPI_COMM_WORLD, &requests[2 * i]);
-        MPI_Isend(&transfer->here, sizeof(MvLocation), MPI_BYTE, transfer->peer, tag,
+        MPI_Isend(&transfer->here, sizeof(MvPlannedLocation), MPI_BYTE, transfer->peer, tag,
                   MPI_COMM_WORLD, &requests[2 * i + 1]);
     }
     MPI_Waitall(2 * (int)plan->n_transfers, requests, MPI_STATUSES_IGNORE);

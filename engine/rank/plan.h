@@ -13,7 +13,7 @@ typedef struct {
     uint64_t offset;
     MvRange pattern;
     uint32_t index; /* of the transfer, in its plan */
-} MvLocation;
+} MvPlannedLocation;
 
 typedef struct {
     uint32_t step;
@@ -24,8 +24,8 @@ typedef struct {
     MvVia via;
     MvRange range;
     size_t n_bytes;
-    MvLocation here;
-    MvLocation there; /* once mv_plan_meet_peers has run */
+    MvPlannedLocation here;
+    MvPlannedLocation there; /* once mv_plan_meet_peers has run */
 } MvPlannedTransfer;
 
 /* The transfers and the work with indices in [first, end). */

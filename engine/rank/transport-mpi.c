@@ -9,14 +9,14 @@ enum { AWAITED_TAG = 10, PROBED_TAG };
 
 typedef struct {
     MvPlan *plan;
-    MvListener listener;
+    MvTransferListener listener;
     MPI_Datatype element;
     MvPlannedRound round;
     MPI_Request *requests;
     int *completed;
 } Mpi;
 
-static void *open_mpi(MvPlan *plan, const MvJob *job, MvListener listener)
+static void *open_mpi(MvPlan *plan, const MvJob *job, MvTransferListener listener)
 {
     Mpi *mpi = mv_allocate(1, sizeof *mpi);
 

@@ -156,13 +156,13 @@ static void poll(MvOneSided *self)
     }
 }
 
-static void *open_rma(MvPlan *plan, const MvJob *job, MvListener listener)
+static void *open_rma(MvPlan *plan, const MvJob *job, MvTransferListener listener)
 {
     Rma *rma = mv_allocate(1, sizeof *rma);
     size_t n = plan->n_transfers;
 
     *rma = (Rma){
-        .base = {plan, listener, .progress = mv_allocate(n, sizeof(MvProgress)),
+        .base = {plan, listener, .progress = mv_allocate(n, sizeof(MvTransferState)),
                  .post_next = post_next, .poll = poll},
         .rank = job->rank,
         .element = mv_element_datatype(plan->memory.element_size),

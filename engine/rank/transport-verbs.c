@@ -161,7 +161,7 @@ static void post_next(MvOneSided *self, uint32_t index)
     const Verbs *verbs = (Verbs *)self;
     const MvPlannedTransfer *transfer = &self->plan->transfers[index];
     const Peer *peer = &verbs->peers[transfer->peer];
-    MvProgress *progress = &self->progress[index];
+    MvTransferState *progress = &self->progress[index];
     size_t left = mv_is_initiator(transfer) ? transfer->n_bytes - progress->moved : 0;
     struct ibv_sge piece = {peer->here.arena + transfer->here.offset + progress->moved, 0,
                             verbs->region->lkey};
@@ -217,13 +217,14 @@ static void poll(MvOneSided *self)
     mv_one_sided_advance(self, index);
 }
 
-static void *open_verbs(MvPlan *plan, const MvJob *job, MvListener listener)
+static void *open_verbs(MvPlan *plan, const MvJob *job, MvTransferListener listener)
 {
     Verbs *verbs = mv_allocate(1, sizeof *verbs);
     void *arena = NULL;
 
     *verbs = (Verbs){
-        .base = {plan, listener, .progress = mv_allocate(plan->n_transfers, sizeof(MvProgress)),
+        .base = {plan, listener,
+                 .progress = mv_allocate(plan->n_transfers, sizeof(MvTransferState)),
                  .post_next = post_next, .poll = poll},
         .peers = mv_allocate((size_t)job->n_ranks, sizeof(Peer)),
     };

@@ -11,14 +11,14 @@ typedef struct {
     void (*found)(void *executor, uint32_t transfer);
     /* Its bytes have arrived, or may be overwritten. */
     void (*done)(void *executor, uint32_t transfer);
-} MvListener;
+} MvTransferListener;
 
 typedef struct {
     const char *name;
     bool one_sided;
 
     /* All ranks call it. It allocates the plan's arena, and returns the state for the others. */
-    void *(*open)(MvPlan *plan, const MvJob *job, MvListener listener);
+    void *(*open)(MvPlan *plan, const MvJob *job, MvTransferListener listener);
     /* Starts a round's transfers. It waits for no peer, and reports nothing yet. */
     void (*post)(void *state, const MvPlannedRound *round);
     /* Reports what has happened to them, and probes if the plan asks for that. */

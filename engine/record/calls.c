@@ -1,7 +1,7 @@
 #include "calls.h"
 
 #include "open-mpi.h"
-#include "values.h"
+#include "payloads.h"
 
 MvEntered mv_enter_call(MvFunction function, MvKnown *known, const MvArguments *arguments,
                         bool blocks)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "handles.h"
-#include "values.h"
+#include "payloads.h"
 
 typedef struct {
     MvEntry entry;

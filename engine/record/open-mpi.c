@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "open-mpi-layout.h"
-#include "values.h"
+#include "payloads.h"
 
 /* Rounds of only local work that may come before a non-blocking collective's first message. */
 enum { MAX_SILENT_ROUNDS = 8 };

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "communicators.h"
+#include "payloads.h"
 #include "requests.h"
-#include "values.h"
 
 /* From a matched probe's handle to its receive. */
 typedef struct {

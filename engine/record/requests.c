@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "open-mpi.h"
-#include "values.h"
+#include "payloads.h"
 
 enum { FEW = 8 };
 

@@ -5,7 +5,6 @@
 #include "calls.h"
 #include "config.h"
 #include "names.h"
-#include "safe-write.h"
 #include "trace-file.h"
 
 static void add_entry(GArray *entries, GOptionEntry entry)
@@ -142,7 +141,8 @@ bool mv_options_parse(MvOptions *options, const MvUsage *usage, char **argv, GEr
                    : mv_reject(error, _("%s; “%s --help” lists the options."), failure->message,
                                name);
 
-    if (options->output != NULL && !check_output(options->output, error))
+    if ((usage->sets & MV_OPTIONS_OUTPUT) && options->output != NULL &&
+        !check_output(options->output, error))
         return false;
     if (g_strcmp0(options->choices[MV_CHOICE_VALUES], "") == 0)
         return mv_reject(error, _("--values is empty; list them, as in 3,1,4, or leave it out."));
@@ -161,6 +161,11 @@ bool mv_options_parse(MvOptions *options, const MvUsage *usage, char **argv, GEr
         return mv_reject(error, _("%s is missing; write the command like “%s”."), wanted[n_given],
                          first_example);
     return true;
+}
+
+bool mv_reject_idle(GError **error, const char *option)
+{
+    return mv_reject(error, _("--%s has no effect in this command; leave it out."), option);
 }
 
 void mv_options_clear(MvOptions *options)

@@ -255,6 +255,20 @@ MvTrace *mv_simulate_choices(const MvChoices *choices, bool summary_only, GCance
                : NULL;
 }
 
+MvTrace *mv_simulate_as_placed(const MvTrace *other, const MvChoices *choices,
+                               GCancellable *cancellable, GError **error)
+{
+    g_autoptr(MvScenario) scenario = mv_scenario_new(choices, error);
+    MvCostModel model;
+    if (scenario == NULL || !mv_cost_model_parse(&model, choices, error))
+        return NULL;
+
+    MvScenario placed = *scenario;
+    if (placed.algorithm->follows_placement && other->placement != NULL && !other->is_program)
+        placed.placement = other->placement;
+    return mv_simulate(&placed, model, false, cancellable, error);
+}
+
 void mv_count_flat_crossings(MvTrace *trace, const MvScenario *scenario)
 {
     if (!scenario->algorithm->follows_placement || trace->hosts == NULL)

@@ -21,6 +21,10 @@ MvTrace *mv_simulate(const MvScenario *scenario, MvCostModel model, bool summary
 MvTrace *mv_simulate_choices(const MvChoices *choices, bool summary_only, GCancellable *cancellable,
                              GError **error);
 
+/* With the ranks on the hosts of another trace of as many, if the algorithm cares. */
+MvTrace *mv_simulate_as_placed(const MvTrace *other, const MvChoices *choices,
+                               GCancellable *cancellable, GError **error);
+
 /* For an algorithm that follows the placement: notes in its trace how many messages the
  * collective's default algorithm would send between the same hosts and switches. */
 void mv_count_flat_crossings(MvTrace *trace, const MvScenario *scenario);

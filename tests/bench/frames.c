@@ -4,6 +4,7 @@
 
 #include "figure.h"
 #include "narrate.h"
+#include "numbers.h"
 #include "programs.h"
 #include "showing.h"
 #include "trace-file.h"
@@ -34,14 +35,9 @@ static void draw(Bench *bench, GArray *times)
     g_array_append_vals(times, &(double){lap(bench)}, 1);
 }
 
-static int compare(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void report(const char *name, GArray *times)
 {
-    g_array_sort(times, compare);
+    g_array_sort(times, mv_compare_doubles);
     printf(", \"%s\": [%.2f, %.2f]", name, g_array_index(times, double, times->len / 2),
            g_array_index(times, double, times->len - 1));
     g_array_set_size(times, 0);

@@ -6,6 +6,7 @@
 #include "calls.h"
 #include "contents.h"
 #include "csv.h"
+#include "describe-cost.h"
 #include "describe-message.h"
 #include "describe.h"
 #include "difference.h"

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -117,6 +118,13 @@ class RoundTrip(RecordingCase):
         (self.folder / "out" / "notes").write_text("mine")
         self.assert_refused(self.mpiviz("export app.mpiviz -o out.otf2", status=2), "is taken")
         self.assertEqual(self.files(), ["app", "app.mpiviz", "out", "out.def", "out.otf2"])
+
+    def test_an_interrupt_leaves_no_temporary_folder(self):
+        with subprocess.Popen([harness.MPIVIZ, *"export bcast -n 2048 -o a.otf2".split()],
+                              cwd=self.folder) as export:
+            harness.wait_until(self.files, "the export to start")
+            export.terminate()
+        self.assertEqual(self.files(), ["a", "a.def", "a.otf2"])
 
     def test_damaged_archives(self):
         self.mpiviz("simulate allreduce -n 4 -o a.mpiviz")

@@ -1,4 +1,5 @@
 /* Where values come from, predictions, lessons and commands. */
+#include "companion.h"
 #include "contents.h"
 #include "describe-message.h"
 #include "lesson.h"
@@ -84,6 +85,20 @@ static void test_sources_round_a_long_ring(void)
 
         g_assert_cmpint(mv_sources_find(finder, cell, &source, 1), ==, 1);
         g_assert_cmpint(source, ==, block);
+    }
+}
+
+/* A real run has hosts, but no choice that says where they are. */
+static void test_a_companion_has_the_same_hosts(void)
+{
+    g_autoptr(MvTrace) run = simulate("broadcast algorithm=hierarchical ranks=9 ranks-per-host=3");
+
+    g_assert_true(g_hash_table_remove(run->facts, "ranks-per-host"));
+
+    g_autoptr(MvTrace) model = mv_load_companion(run, "simulation", &(MvWatch){0}, NULL);
+    for (size_t i = 0; i < run->messages.length; i++) {
+        g_assert_cmpint(mv_trace_message(model, i)->from, ==, mv_trace_message(run, i)->from);
+        g_assert_cmpint(mv_trace_message(model, i)->to, ==, mv_trace_message(run, i)->to);
     }
 }
 
@@ -228,12 +243,13 @@ int main(int argc, char **argv)
     test_init(&argc, &argv);
     g_test_add_func("/teaching/expressions", test_expressions);
     g_test_add_func("/teaching/sources-are-as-defined", test_sources_are_as_defined);
-    g_test_add_func("/teaching/long-sources-are-as-defined", test_sources_round_a_long_ring);
+    g_test_add_func("/teaching/sources-round-a-long-ring", test_sources_round_a_long_ring);
     g_test_add_func("/teaching/one-state-is-as-among-all", test_one_state_is_as_among_all);
     g_test_add_func("/teaching/a-message", test_a_message);
     g_test_add_func("/teaching/predictions", test_predictions);
     g_test_add_func("/teaching/lessons-as-people-type-them", test_lessons_as_people_type_them);
     g_test_add_func("/teaching/a-command-shows-the-same-again",
                     test_a_command_shows_the_same_again);
+    g_test_add_func("/teaching/companion-has-the-same-hosts", test_a_companion_has_the_same_hosts);
     return g_test_run();
 }

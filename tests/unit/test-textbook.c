@@ -1,8 +1,8 @@
 /* The figures of Grama, Gupta, Karypis and Kumar, Introduction to Parallel Computing, chapter 4. */
 #include "catalogue.h"
 #include "contents.h"
+#include "describe-cost.h"
 #include "describe.h"
-#include "pseudocode.h"
 #include "results.h"
 #include "support.h"
 

@@ -4,18 +4,6 @@
 
 #include "describe-program.h"
 
-void mv_append_sentence(GString *text, const char *format, ...)
-{
-    va_list arguments;
-
-    if (text->len > 0 && text->str[text->len - 1] != '\n' &&
-        !g_str_has_suffix(text->str + MAX(text->len, 3) - 3, "。"))
-        g_string_append_c(text, ' ');
-    va_start(arguments, format);
-    g_string_append_vprintf(text, format, arguments);
-    va_end(arguments);
-}
-
 const char *mv_describe_fact(const MvTrace *trace, const char *key)
 {
     const char *text = mv_trace_fact(trace, key);

@@ -34,6 +34,3 @@ char *mv_describe_placement(const MvTrace *trace);
 
 /* "0–3, 6", cut after about `max_length` bytes. */
 char *mv_list_ranks(const int *ranks, int n, size_t max_length);
-
-/* Adds a sentence to a paragraph. */
-void mv_append_sentence(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);

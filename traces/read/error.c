@@ -3,25 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-GQuark mv_error_quark(void)
-{
-    return g_quark_from_static_string("mv-error");
-}
-
-char *mv_clean_text(const char *text, gssize length)
-{
-    g_autofree char *valid = g_utf8_make_valid(text, length);
-    GString *clean = g_string_sized_new(strlen(valid));
-
-    for (const char *c = valid; *c != '\0'; c = g_utf8_next_char(c)) {
-        gunichar character = g_utf8_get_char(c);
-        bool unsafe = g_unichar_iscntrl(character) && *c != '\n' && *c != '\t';
-
-        if (*c != '\r' || c[1] != '\n')
-            g_string_append_unichar(clean, unsafe ? 0xfffd : character);
-    }
-    return g_string_free(clean, FALSE);
-}
+G_DEFINE_QUARK(mv_error, mv_error)
 
 G_GNUC_PRINTF(3, 0)
 static void set_error(GError **error, MvErrorCode code, const char *format, va_list arguments)

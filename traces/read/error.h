@@ -4,6 +4,7 @@
 #include <gio/gio.h>
 
 #include "i18n.h"
+#include "plain-text.h"
 #include "problem.h"
 
 #define MV_ERROR (mv_error_quark())
@@ -17,7 +18,3 @@ GQuark mv_error_quark(void);
 bool mv_reject(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool mv_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool mv_reject_write(GError **error, const char *path, int errno_value);
-
-/* Returns a copy that is valid UTF-8 and has no control characters but tabs and line ends, so
- * that it is safe on a terminal. `length` may be -1. */
-char *mv_clean_text(const char *text, gssize length);

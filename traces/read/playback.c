@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "numbers.h"
 #include "program.h"
 #include "replay.h"
 
@@ -127,14 +128,8 @@ static void *index_actions(void *data)
 
 static uint32_t common_divisor(uint32_t divisor, const uint32_t *numbers, size_t n)
 {
-    for (size_t i = 0; i < n && divisor != 1; i++) {
-        for (uint32_t other = numbers[i]; other != 0;) {
-            uint32_t rest = divisor % other;
-
-            divisor = other;
-            other = rest;
-        }
-    }
+    for (size_t i = 0; i < n && divisor != 1; i++)
+        divisor = (uint32_t)mv_common_divisor(divisor, numbers[i]);
     return divisor;
 }
 

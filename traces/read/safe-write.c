@@ -58,13 +58,6 @@ bool mv_safe_write(const char *path, MvWriter write, const void *data, GError **
     return failure == 0 || (failure != ECANCELED && mv_reject_write(error, path, failure));
 }
 
-bool mv_has_suffix(const char *path, const char *suffix)
-{
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-
-    return g_str_has_suffix(lower, suffix);
-}
-
 void mv_empty_folder(const char *folder)
 {
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);

@@ -12,8 +12,5 @@ typedef bool (*MvWriter)(FILE *stream, const void *data);
  * is written directly. */
 bool mv_safe_write(const char *path, MvWriter write, const void *data, GError **error);
 
-/* Whether a name ends so, in any letter case. */
-bool mv_has_suffix(const char *path, const char *suffix);
-
 /* Removes all that is in a folder of our own making. */
 void mv_empty_folder(const char *folder);

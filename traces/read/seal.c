@@ -137,11 +137,6 @@ bool mv_trace_read_facts(MvTrace *trace, GError **error)
     return read_network(trace, error) && (trace->is_program || read_values(trace, error));
 }
 
-static bool is_rank(const MvTrace *trace, int rank)
-{
-    return rank >= 0 && rank < trace->n_ranks;
-}
-
 static bool is_range(const MvTrace *trace, uint32_t range, int rank)
 {
     return range < trace->ranges.length &&
@@ -167,7 +162,7 @@ static bool check_rank(const MvTrace *trace, const MvRank *rank)
 
 static bool check_message(const MvTrace *trace, const MvMessage *message)
 {
-    return is_rank(trace, message->from) && is_rank(trace, message->to) &&
+    return mv_is_rank(trace, message->from) && mv_is_rank(trace, message->to) &&
            message->via < MV_N_VIAS && message->role < MV_N_ROLES &&
            is_range(trace, message->source, message->from) &&
            is_range(trace, message->target, message->to) &&
@@ -177,7 +172,7 @@ static bool check_message(const MvTrace *trace, const MvMessage *message)
 
 static bool check_work(const MvTrace *trace, const MvWorkRecord *record)
 {
-    if (!is_rank(trace, record->rank) ||
+    if (!mv_is_rank(trace, record->rank) ||
         MAX(record->target, MAX(record->left, record->right)) >= trace->ranges.length)
         return false;
 

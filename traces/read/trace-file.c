@@ -263,5 +263,5 @@ bool mv_is_other_file(const char *path)
 
 bool mv_trace_save_as_named(const MvTrace *trace, const char *path, GError **error)
 {
-    return (g_str_has_suffix(path, ".otf2") ? mv_otf2_export : mv_trace_save)(trace, path, error);
+    return (mv_has_suffix(path, ".otf2") ? mv_otf2_export : mv_trace_save)(trace, path, error);
 }

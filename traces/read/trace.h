@@ -116,12 +116,35 @@ static inline bool mv_trace_is_modelled(const MvTrace *trace)
     return !trace->measured || (trace->is_program && mv_trace_fact(trace, "modelled") != NULL);
 }
 
+static inline bool mv_is_on_own_topology(const MvTrace *trace)
+{
+    return mv_trace_fact_is(trace, "topology", mv_trace_fact(trace, "own-topology"));
+}
+
+/* Otherwise the tree view shows the binomial tree. */
+static inline bool mv_has_own_tree(const MvTrace *trace)
+{
+    return mv_trace_fact_is(trace, "drawing", "own-tree") ||
+           mv_trace_fact_is(trace, "drawing", "first-tree");
+}
+
+/* The number, from 1, that users know a call by. */
+static inline uint32_t mv_call_number(const MvTrace *trace, uint32_t call)
+{
+    return (trace->whole != NULL ? trace->call : call) + 1;
+}
+
 /* Whether a run differed from the MPI library or from its simulation, or a check failed. */
 bool mv_trace_is_wrong(const MvTrace *trace);
 
 static inline MvTrace *mv_trace_whole(const MvTrace *trace)
 {
     return trace->whole != NULL ? trace->whole : (MvTrace *)trace;
+}
+
+static inline bool mv_is_rank(const MvTrace *trace, int rank)
+{
+    return rank >= 0 && rank < trace->n_ranks;
 }
 
 static inline const MvRank *mv_trace_rank(const MvTrace *trace, int rank)

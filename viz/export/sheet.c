@@ -30,6 +30,12 @@ bool mv_check_picture_name(const char *path, GError **error)
                path);
 }
 
+bool mv_check_plot_name(const char *path, GError **error)
+{
+    return mv_picture_format(path) < MV_HTML ||
+           mv_reject(error, _("A plot is a .svg, .png, .pdf or .tex file; name it so."));
+}
+
 static cairo_status_t keep(void *bytes, const unsigned char *more, unsigned length)
 {
     g_string_append_len(bytes, (const char *)more, length);

@@ -8,6 +8,7 @@ typedef enum { MV_SVG, MV_PNG, MV_PDF, MV_TIKZ, MV_HTML, MV_N_FORMATS } MvFormat
 /* By the name's ending; MV_N_FORMATS if it has none of them. */
 MvFormat mv_picture_format(const char *path);
 bool mv_check_picture_name(const char *path, GError **error);
+bool mv_check_plot_name(const char *path, GError **error);
 
 typedef struct {
     MvFormat format;

@@ -203,8 +203,8 @@ bool mv_export_steps(MvTrace *trace, MvSlides slides, const char *path, const Mv
 
 bool mv_export_plot(const MvPlot *plot, const char *path, GError **error)
 {
-    if (mv_picture_format(path) >= MV_HTML)
-        return mv_reject(error, _("A plot is a .svg, .png, .pdf or .tex file; name it so."));
+    if (!mv_check_plot_name(path, error))
+        return false;
 
     MvSheet sheet = mv_sheet_new(mv_picture_format(path), 960, 560, false);
     mv_draw_plot(&sheet.pen, plot, sheet.size.x, sheet.size.y);

@@ -98,12 +98,6 @@ static void list_program(MvCallList *self, MvTrace *program, GArray *groups)
     gtk_spin_button_set_increments(self->number, 1, 10);
 }
 
-static int compare_calls(const void *a, const void *b)
-{
-    return (*(const uint32_t *)a > *(const uint32_t *)b) -
-           (*(const uint32_t *)a < *(const uint32_t *)b);
-}
-
 static void select_call(MvCallList *self, const MvTrace *trace)
 {
     GListModel *sorted = G_LIST_MODEL(self->selection);
@@ -113,7 +107,7 @@ static void select_call(MvCallList *self, const MvTrace *trace)
     for (guint i = 0; trace->whole != NULL && self->group == NULL && i < self->groups->len; i++) {
         g_autoptr(GObject) row = g_list_model_get_item(sorted, i);
 
-        if (g_array_binary_search(group_of(row)->calls, &trace->call, compare_calls,
+        if (g_array_binary_search(group_of(row)->calls, &trace->call, mv_compare_indices,
                                   &self->repeat)) {
             self->group = group_of(row);
             position = i;

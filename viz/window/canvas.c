@@ -190,9 +190,7 @@ void mv_canvas_load(MvCanvas *self, MvViewKind view)
 
 static bool is_binomial(const MvTrace *trace, MvViewKind view)
 {
-    return view == MV_VIEW_CUBE ||
-           (view == MV_VIEW_TREE && !mv_trace_fact_is(trace, "drawing", "own-tree") &&
-            !mv_trace_fact_is(trace, "drawing", "first-tree"));
+    return view == MV_VIEW_CUBE || (view == MV_VIEW_TREE && !mv_has_own_tree(trace));
 }
 
 /* Between the tree and the cube, the ranks glide from one drawing to the other. */

@@ -1,5 +1,6 @@
 #include "code-pane.h"
 
+#include "describe-cost.h"
 #include "describe.h"
 #include "pseudocode.h"
 

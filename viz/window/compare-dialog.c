@@ -51,7 +51,7 @@ static void compare(GTask *task, void *source, void *data, GCancellable *cancell
     GError *error = NULL;
 
     choices.text[MV_CHOICE_ALGORITHM] = NULL;
-    if (mv_trace_fact_is(request->trace, "topology", mv_trace_fact(request->trace, "own-topology")))
+    if (mv_is_on_own_topology(request->trace))
         choices.text[MV_CHOICE_TOPOLOGY] = NULL;
 
     MvComparison *comparison = mv_compare(&choices, request->axis, cancellable, &error);

@@ -8,8 +8,7 @@ static int64_t call_of(const MvShowing *showing)
 
     if (call == NULL)
         return MV_OPENING_CALL;
-    return mv_name_matches(call, "all") ? MV_ALL_CALLS
-                                        : MAX(g_ascii_strtoll(call, NULL, 10), 1) - 1;
+    return mv_name_matches(call, "all") ? MV_ALL_CALLS : g_ascii_strtoll(call, NULL, 10) - 1;
 }
 
 static bool has_choices(const MvChoices *choices)

@@ -95,8 +95,8 @@ static void save(MvParts *parts, const char *path)
 
 void mv_ask_to_open(MvParts *parts)
 {
-    ask(parts, (Question){_("Open a Trace"), _("Traces and lessons"), "*.mpiviz *.otf2 *.lesson",
-                          NULL, mv_director_open});
+    ask(parts, (Question){_("Open a Trace"), _("Traces and lessons"),
+                          "*.mpiviz *.otf2 *.lesson *.lesson.txt *.md", NULL, mv_director_open});
 }
 
 void mv_ask_to_open_beside(MvParts *parts)

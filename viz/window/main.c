@@ -58,5 +58,7 @@ int main(int argc, char **argv)
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), g_steal_pointer(&showing));
     g_unix_signal_add(SIGINT, on_signal, application);
     g_unix_signal_add(SIGTERM, on_signal, application);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) /* as it is under nohup */
+        g_unix_signal_add(SIGHUP, on_signal, application);
     return g_application_run(G_APPLICATION(application), 1, argv);
 }

@@ -1,4 +1,4 @@
-/* The trace on screen and the step that it is at. Every widget watches this and nothing else.
+/* The trace on screen and the step that it is at. Every widget watches this.
  *
  * Signals:
  * - loaded: there is another trace, at step 0. The old playback lives until this has been emitted.

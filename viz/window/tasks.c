@@ -107,11 +107,16 @@ static void extract_call(GTask *task, void *source, void *data, GCancellable *ca
 {
     const Request *request = data;
     GError *error = NULL;
-    g_autoptr(MvTrace) trace =
-        request->call >= 0 && (size_t)request->call < mv_program_n_calls(request->trace)
-            ? mv_program_extract(request->trace, (uint32_t)request->call, &error)
-            : mv_trace_ref(request->trace);
+    int64_t n_calls = (int64_t)mv_program_n_calls(request->trace);
+    g_autoptr(MvTrace) trace = NULL;
 
+    if (request->call < 0 || n_calls == 0)
+        trace = mv_trace_ref(request->trace);
+    else if (request->call < n_calls)
+        trace = mv_program_extract(request->trace, (uint32_t)request->call, &error);
+    else
+        mv_reject(&error, _("There is no call %lld; choose from 1 to %lld."),
+                  (long long)request->call + 1, (long long)n_calls);
     return_trace(task, trace, request->path, error);
 }
 

@@ -1,5 +1,5 @@
 #include "catalogue.h"
-#include "parts.h"
+#include "contenders.h"
 #include "walk.h"
 
 enum {

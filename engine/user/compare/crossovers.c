@@ -1,5 +1,5 @@
 /* Where one algorithm's modelled time overtakes another's. */
-#include "parts.h"
+#include "contenders.h"
 
 enum { MAX_REFINEMENTS = 6 };
 

@@ -1,6 +1,6 @@
 /* A comparison as a table, as sentences and as a plot. */
+#include "contenders.h"
 #include "describe.h"
-#include "parts.h"
 #include "schedule.h"
 
 /* Times whose interquartile range is more than this part of their median rank nothing. */

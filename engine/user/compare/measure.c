@@ -1,6 +1,7 @@
 /* Real times for a comparison, and the ts and tw that explain them best. */
+#include "contenders.h"
 #include "describe.h"
-#include "parts.h"
+#include "numbers.h"
 #include "run.h"
 #include "schedule.h"
 
@@ -106,11 +107,6 @@ static MvCostModel fit(MvComparison *comparison, const GArray *trials)
     return model.tw >= 0 && determinant > 0 ? model : (MvCostModel){.ts = aa > 0 ? a1 / aa : 0};
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void find_errors(MvComparison *comparison, const GArray *trials)
 {
     g_autoptr(GArray) errors = g_array_new(FALSE, FALSE, sizeof(double));
@@ -124,7 +120,7 @@ static void find_errors(MvComparison *comparison, const GArray *trials)
         if (!isnan(error))
             g_array_append_val(errors, error);
     }
-    g_array_sort(errors, compare_doubles);
+    g_array_sort(errors, mv_compare_doubles);
     comparison->median_error = comparison->worst_error = (double)NAN;
     if (errors->len > 0) {
         comparison->median_error = g_array_index(errors, double, errors->len / 2);

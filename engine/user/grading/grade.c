@@ -205,7 +205,6 @@ static void grade_case(Grader *grader, size_t number)
     const char *wrong = verdict_on(verdict, number, MV_VERDICT_WRONG);
     bool all_returned = true;
 
-    wrong = wrong != NULL ? wrong : verdict_on(verdict, number, MV_VERDICT_OVERFLOW);
     for (int rank = 0; rank < grader->slice->n_ranks; rank++)
         all_returned &= mv_trace_rank(grader->slice, rank)->fate == MV_FATE_FINISHED;
     if (grader->tried->is_repeated) {

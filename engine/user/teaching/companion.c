@@ -67,8 +67,8 @@ MvTrace *mv_load_companion(const MvTrace *trace, const char *what, const MvWatch
         choices.text[MV_CHOICE_ALGORITHM] = what;
         choices.text[MV_CHOICE_RADIX] = choices.text[MV_CHOICE_FANOUT] = NULL;
         choices.text[MV_CHOICE_SEGMENT] = NULL;
-        if (mv_trace_fact_is(trace, "topology", mv_trace_fact(trace, "own-topology")))
+        if (mv_is_on_own_topology(trace))
             choices.text[MV_CHOICE_TOPOLOGY] = NULL;
     }
-    return mv_simulate_choices(&choices, false, watch->cancellable, error);
+    return mv_simulate_as_placed(trace, &choices, watch->cancellable, error);
 }

@@ -47,5 +47,5 @@ MvTrace *mv_vary_values(MvTrace *trace, guint32 seed, GError **error)
 
     g_autofree char *values = pick_values(trace, (guint)n_values, seed);
     choices.text[MV_CHOICE_VALUES] = values;
-    return mv_simulate_choices(&choices, false, NULL, error);
+    return mv_simulate_as_placed(trace, &choices, NULL, error);
 }

@@ -110,9 +110,16 @@ static MvShowing *parse(MvShowing *fresh, MvUsage usage, char **argv, const char
         !choose_view_and_step(showing, view, step, error))
         return NULL;
 
-    char *beside = showing->beside != NULL && strpbrk(showing->beside, "./") != NULL
+    const char *call = showing->options.call;
+    if (call != NULL && !mv_name_matches(call, "all") &&
+        !mv_options_number("--call", call, 1, MV_MAX_MESSAGES, &(int){0}, error))
+        return NULL;
+
+    /* A bare word is an algorithm, even if a file has that name. */
+    char *beside = showing->beside == NULL ? NULL
+                   : strpbrk(showing->beside, "./") != NULL
                        ? find_file(folder, showing->beside)
-                       : NULL;
+                       : mv_program_find_shipped("traces/examples", showing->beside, ".mpiviz");
     if (beside != NULL) {
         g_free(showing->beside);
         showing->beside = beside;

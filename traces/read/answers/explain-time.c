@@ -146,16 +146,11 @@ static void explain_group(MvExplanation *explanation, const MvCallGroup *group)
     add(explanation, MV_FOUND_COST, text, group->slowest, 0, timing.late_rank);
 }
 
-static int compare_costs(const void *a, const void *b, void *trace)
-{
-    return mv_compare_call_cells(trace, a, b, MV_CALL_TIME);
-}
-
 static void explain_costliest(MvExplanation *explanation)
 {
     g_autoptr(GArray) groups = mv_program_fold(explanation->trace);
 
-    g_array_sort_with_data(groups, compare_costs, explanation->trace);
+    mv_sort_by_time(explanation->trace, groups);
     for (guint i = 0, n_told = 0; i < groups->len && n_told < COSTLIEST; i++) {
         if (!g_array_index(groups, MvCallGroup, i).has_unfinished) {
             explain_group(explanation, &g_array_index(groups, MvCallGroup, i));

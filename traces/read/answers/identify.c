@@ -4,7 +4,7 @@
 #include "checksum.h"
 #include "pattern.h"
 
-enum { MAX_ARITY = 64, MAX_GUESSED_ARITY = 8 };
+enum { MAX_GUESSED_ARITY = 8 };
 
 typedef struct {
     const MvSubject *subject;
@@ -83,7 +83,7 @@ static bool try_tunings(const Search *search, MvMatch match)
     const uint64_t segments[] = {0, pattern->largest / match.element_size,
                                  pattern->smallest / match.element_size};
     size_t n_segments = takes(match.algorithm, MV_TAKES(SEGMENT)) ? G_N_ELEMENTS(segments) : 1;
-    int most = MIN(pattern->n_ranks, search->is_guess ? MAX_GUESSED_ARITY : MAX_ARITY);
+    int most = MIN(pattern->n_ranks, search->is_guess ? MAX_GUESSED_ARITY : MV_MAX_ARITY);
     bool has_arity = takes(match.algorithm, MV_TAKES(RADIX) | MV_TAKES(FANOUT));
 
     for (size_t i = 0; i < n_segments; i++)

@@ -1,6 +1,7 @@
 #include "pattern.h"
 
 #include "checksum.h"
+#include "numbers.h"
 
 /* A library may leave out a rank's empty messages. */
 enum { MAX_UNSENT = 4096 };
@@ -27,12 +28,7 @@ static void add_size(MvPattern *pattern, uint64_t bytes)
 {
     pattern->smallest = pattern->smallest == 0 ? bytes : MIN(pattern->smallest, bytes);
     pattern->largest = MAX(pattern->largest, bytes);
-    for (uint64_t other = bytes; other != 0 && other != pattern->divisor;) {
-        uint64_t rest = pattern->divisor % other;
-
-        pattern->divisor = other;
-        other = rest;
-    }
+    pattern->divisor = mv_common_divisor(pattern->divisor, bytes);
 }
 
 /* From a world rank to the communicator's plus one, or NULL where they are the same. */

@@ -1,4 +1,4 @@
-/* Curves over logarithmic axes, as data. viz/draw/plot.c draws them. */
+/* Curves over logarithmic axes, as data. viz/draw/charts/curves.c draws them. */
 #pragma once
 
 #include <glib.h>

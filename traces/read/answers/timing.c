@@ -1,9 +1,6 @@
 #include "timing.h"
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
+#include "numbers.h"
 
 static void find_late_rank(const MvSubject *subject, MvPart last, MvCallTiming *timing)
 {
@@ -17,7 +14,7 @@ static void find_late_rank(const MvSubject *subject, MvPart last, MvCallTiming *
         timing->longest_wait = fmax(timing->longest_wait, wait);
         timing->total_wait += wait;
     }
-    qsort(entries, (size_t)subject->n_parts, sizeof *entries, compare_doubles);
+    qsort(entries, (size_t)subject->n_parts, sizeof *entries, mv_compare_doubles);
     timing->late_entry = last.entered;
     timing->late_by = last.entered - entries[(subject->n_parts - 2) / 2];
     timing->late_rank = timing->late_by > timing->time / 2 ? last.rank : -1;

@@ -250,6 +250,8 @@ bool mv_otf2_export(const MvTrace *trace, const char *anchor, GError **error)
                          _("An archive has two files for each rank, so it takes up to %d ranks, "
                            "not %d; keep this trace as NAME.mpiviz."),
                          MAX_RANKS, trace->n_ranks);
+    if (!g_str_has_suffix(anchor, ".otf2"))
+        return mv_reject(error, _("OTF2 wants the ending .otf2 in small letters."));
     if (!check_place(anchor, stem, error))
         return false;
     if (g_mkdtemp(temporary) == NULL)

@@ -72,3 +72,13 @@ int mv_compare_call_cells(const MvTrace *trace, const MvCallGroup *a, const MvCa
 
     return (first > second) - (first < second);
 }
+
+static int compare_times(const void *a, const void *b, void *trace)
+{
+    return mv_compare_call_cells(trace, a, b, MV_CALL_TIME);
+}
+
+void mv_sort_by_time(const MvTrace *trace, GArray *groups)
+{
+    g_array_sort_with_data(groups, compare_times, (void *)trace);
+}

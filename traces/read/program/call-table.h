@@ -21,3 +21,6 @@ char *mv_call_cell(const MvTrace *trace, const MvCallGroup *group, MvCallColumn 
 /* Sizes, repeats and times put the largest first. */
 int mv_compare_call_cells(const MvTrace *trace, const MvCallGroup *a, const MvCallGroup *b,
                           MvCallColumn column);
+
+/* The costliest first. */
+void mv_sort_by_time(const MvTrace *trace, GArray *groups);

@@ -30,17 +30,6 @@ char *mv_describe_communicator(const MvTrace *trace, uint32_t index)
     return g_strdup_printf(ngettext("%s (rank %s)", "%s (ranks %s)", comm->n_members), name, ranks);
 }
 
-char *mv_describe_bytes(uint64_t bytes)
-{
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB"};
-    double size = (double)bytes;
-    size_t unit = 0;
-
-    for (; size >= 1024 && unit + 1 < G_N_ELEMENTS(units); unit++)
-        size /= 1024;
-    return g_strdup_printf("%.4g %s", size, units[unit]);
-}
-
 /* A text ends with a colon if the buffer held more. */
 char *mv_describe_values(const MvTrace *trace, uint32_t text, uint32_t max_values)
 {

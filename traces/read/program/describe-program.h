@@ -9,9 +9,6 @@ const char *mv_describe_call_name(const MvCallSummary *call);
 /* "MPI_COMM_WORLD", or "communicator 2 (ranks 0, 2, 4)" */
 char *mv_describe_communicator(const MvTrace *trace, uint32_t index);
 
-/* "12 B" or "1.5 KiB" */
-char *mv_describe_bytes(uint64_t bytes);
-
 /* Up to `max_values` of those in a text of the trace, as in contents.h. */
 char *mv_describe_values(const MvTrace *trace, uint32_t text, uint32_t max_values);
 

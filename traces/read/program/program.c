@@ -1,10 +1,5 @@
 #include "program.h"
 
-static bool is_rank(const MvTrace *trace, int rank)
-{
-    return rank >= 0 && rank < trace->n_ranks;
-}
-
 static bool check_texts(const MvTrace *trace)
 {
     const char *texts = trace->texts.records;
@@ -19,7 +14,7 @@ static bool check_texts(const MvTrace *trace)
 static bool check_communicators(const MvTrace *trace)
 {
     for (size_t i = 0; i < trace->members.length; i++)
-        if (!is_rank(trace, ((const int32_t *)trace->members.records)[i]))
+        if (!mv_is_rank(trace, ((const int32_t *)trace->members.records)[i]))
             return false;
     for (size_t i = 0; i < trace->communicators.length; i++) {
         const MvCommunicator *comm = mv_program_communicator(trace, i);
@@ -46,9 +41,9 @@ static bool check_calls(const MvTrace *trace)
         for (uint32_t k = 0; k < call->n_visits; k++) {
             const MvVisit *visit = mv_program_visit(trace, next++);
 
-            if (!is_rank(trace, visit->rank) || (k > 0 && visit->rank <= visit[-1].rank) ||
+            if (!mv_is_rank(trace, visit->rank) || (k > 0 && visit->rank <= visit[-1].rank) ||
                 visit->function == MV_NO_FUNCTION || visit->function >= MV_N_FUNCTIONS ||
-                (visit->root != -1 && !is_rank(trace, visit->root)) ||
+                (visit->root != -1 && !mv_is_rank(trace, visit->root)) ||
                 MAX(visit->input, visit->result) >= trace->texts.length)
                 return false;
         }
@@ -95,7 +90,6 @@ static void add_visits(const MvTrace *trace, const MvCall *call, MvCallSummary *
         summary->is_open |= visit->is_open != 0;
         summary->bytes = MAX(summary->bytes, MAX(visit->sent, visit->received));
         summary->start = fmin(summary->start, visit->entered);
-        summary->last_entry = fmax(summary->last_entry, visit->entered);
         summary->end = latest(summary->end, visit->left);
     }
     if (call->n_visits > 0 &&
@@ -135,7 +129,7 @@ void mv_program_summarize(MvTrace *trace)
                                               .root = -1,
                                               .is_one_sided = call->n_visits == 0,
                                               .start = (double)NAN,
-                                              .last_entry = (double)NAN,
+
                                               .end = -HUGE_VAL};
         add_visits(trace, call, &trace->summaries[i]);
         first_visit += call->n_visits;

@@ -18,7 +18,6 @@ struct MvCallSummary {
     uint64_t bytes;   /* the largest buffer of any rank, or the total of point-to-point code */
     uint64_t message_bytes;
     double start;
-    double last_entry;
     double end; /* NaN if some rank never got there */
 };
 

@@ -13,8 +13,7 @@ bool mv_view_applies(MvViewKind view, const MvTrace *trace)
 
 MvViewKind mv_usual_view(const MvTrace *trace)
 {
-    return mv_trace_fact_is(trace, "topology", mv_trace_fact(trace, "own-topology")) &&
-                   !mv_trace_fact_is(trace, "drawing", "network")
+    return mv_is_on_own_topology(trace) && !mv_trace_fact_is(trace, "drawing", "network")
                ? MV_VIEW_TREE
                : MV_VIEW_NETWORK;
 }

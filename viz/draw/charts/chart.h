@@ -17,11 +17,11 @@ typedef struct {
 MvSpan mv_chart_columns(const MvView *view, double start, int64_t n, double thinnest);
 MvSpan mv_chart_rows(const MvView *view, int64_t n, double thinnest);
 
-/* Room for the ranks on the left, two lines of headings above and a caption below. */
 /* The thinnest row, in pixels. As many ranks as a lecture shows are all drawn, even on a projector.
  */
 double mv_chart_thinnest(int n_ranks, double usual);
 
+/* Room for the ranks on the left, two lines of headings above and a caption below. */
 MvRect mv_chart_margins(int n_ranks);
 
 /* A band that is cut to just outside the screen, since a deep zoom would overflow cairo. */

@@ -1,10 +1,5 @@
 #include "layout.h"
 
-static bool is_drawn_as(const MvTrace *trace, const char *drawing)
-{
-    return mv_trace_fact_is(trace, "drawing", drawing);
-}
-
 static void bound_blocks(MvLayout *layout)
 {
     int level = 0;
@@ -40,8 +35,8 @@ MvLayout *mv_layout_new(const MvTrace *trace, MvViewKind view)
         mv_arrange_cube(layout, trace);
     else if (view != MV_VIEW_TREE)
         mv_arrange_network(layout, trace);
-    else if (is_drawn_as(trace, "own-tree") || is_drawn_as(trace, "first-tree"))
-        mv_arrange_own_tree(layout, trace, is_drawn_as(trace, "first-tree"));
+    else if (mv_has_own_tree(trace))
+        mv_arrange_own_tree(layout, trace, mv_trace_fact_is(trace, "drawing", "first-tree"));
     else
         mv_arrange_binomial_tree(layout, trace);
 

@@ -1,4 +1,4 @@
-#include "values.h"
+#include "payloads.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,19 @@
+/* Small jobs on text that every reader and view has. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Returns a copy that is valid UTF-8 and has no control characters but tabs and line ends, so
+ * that it is safe on a terminal. `length` may be -1. */
+char *mv_clean_text(const char *text, gssize length);
+
+/* Whether a name ends so, in any letter case. */
+bool mv_has_suffix(const char *path, const char *suffix);
+
+/* Adds a sentence to a paragraph. */
+void mv_append_sentence(GString *text, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* "12 B" or "1.5 KiB" */
+char *mv_describe_bytes(uint64_t bytes);
