@@ -98,7 +98,7 @@ static bool choose_sizes(const Chooser *chooser)
 {
     MvScenario *scenario = chooser->scenario;
     const char *counts = chosen(chooser, MV_CHOICE_COUNTS, NULL);
-    int64_t n_ranks = 0;
+    int64_t n_ranks = 1;
     int64_t root = 0;
     int64_t count = scenario->collective->default_count;
 

@@ -35,7 +35,8 @@ class Messages(RecordingCase):
         broadcasts = sorted((call["root"], trace["communicators"][call["communicator"]]["ranks"])
                             for call in trace["calls"] if call["collective"] == "broadcast")
         self.assertEqual(broadcasts, [(4, [4, 2, 0]), (4, [4, 2, 0, 5, 3, 1]), (5, [5, 3, 1])])
-        self.assertEqual([call["function"] for call in trace["calls"]].count("MPI_Intercomm_create"), 2)
+        functions = [call["function"] for call in trace["calls"]]
+        self.assertEqual(functions.count("MPI_Intercomm_create"), 2)
         self.assertIn("(between ", self.mpiviz("show a.mpiviz").stdout)
         half = next(call["call"] for call in trace["calls"] if call["root"] == 5)
         self.assertEqual(self.json(f"show a.mpiviz --call {half}")["states"],

@@ -43,8 +43,8 @@ class Translations(Case):
         for language in LANGUAGES:
             answer = self.json(words, env=self.speaking(language))
             self.assertEqual((answer, (self.folder / "a.mpiviz").read_bytes()), english)
-        self.assertIn("Die Formel ist exakt, wenn",
-                      self.mpiviz("show a.mpiviz", env=self.speaking("de")).stdout.replace("\n", " "))
+        german = self.mpiviz("show a.mpiviz", env=self.speaking("de")).stdout
+        self.assertIn("Die Formel ist exakt, wenn", german.replace("\n", " "))
 
 
 harness.main()
