@@ -279,7 +279,8 @@ static void draw_headings(const Memory *memory, const MvPen *pen, const MvView *
             continue;
 
         double width = mv_pen_take_text(pen, name, MV_CHART_TEXT, true);
-        double x = MIN(mv_rect_centre(box).x, limit - width / 2);
+        double x =
+            MIN(MAX(mv_rect_centre(box).x, view->screen.left + width / 2), limit - width / 2);
         double column = (x - view->origin.x) / view->pitch.x;
 
         mv_draw_heading(pen, view, column, column, 1, name, true);
