@@ -224,6 +224,9 @@ static bool seal_messages(MvTrace *trace, GError **error)
         trace->complete &= !isnan(message->sent) && mv_message_arrived(message);
         trace->has_via[message->via] = trace->has_role[message->role] = true;
         if (mv_message_exists(message)) {
+            /* So no sum of sizes overflows in any reader. */
+            if (mv_message_bytes(trace, message) > INT64_MAX - trace->totals.n_bytes)
+                return mv_reject(error, _("message %zu makes no sense"), i + 1);
             mv_trace_count_message(trace, message->from, message->to,
                                    mv_message_bytes(trace, message));
             trace->totals.n_steps += message->step != counted_step;
