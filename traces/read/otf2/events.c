@@ -80,13 +80,14 @@ static const MvScope *scope_of(const MvInterpreter *self, const MvRecord *record
 /* A side stays withdrawn until it has an address. */
 static uint32_t post(MvInterpreter *self, const Thread *thread, const MvRecord *record, double time)
 {
-    return mv_assembly_post(
-        self->assembly,
-        (MvSide){.posted = time,
-                 .within = recall(self->labels, record->attributes[MV_ATTRIBUTE_CALL]),
-                 .step = record->attributes[MV_ATTRIBUTE_STEP],
-                 .function = (uint16_t)thread->function,
-                 .kind = MV_N_SIDES});
+    uint32_t label = record->attributes[MV_ATTRIBUTE_CALL];
+
+    return mv_assembly_post(self->assembly,
+                            (MvSide){.posted = time,
+                                     .within = label != 0 ? recall(self->labels, label) : 0,
+                                     .step = record->attributes[MV_ATTRIBUTE_STEP],
+                                     .function = (uint16_t)thread->function,
+                                     .kind = MV_N_SIDES});
 }
 
 static uint32_t address(MvInterpreter *self, uint32_t number, MvSideKind kind,

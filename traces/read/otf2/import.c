@@ -17,6 +17,8 @@ typedef struct {
     guint n_threads;
     guint thread;
     bool is_modelled;
+    OTF2_RegionRef region; /* the last one seen */
+    MvFunction function;
     const MvWatch *watch;
 } Importer;
 
@@ -41,6 +43,14 @@ static OTF2_CallbackCode take(void *data, OTF2_TimeStamp time, OTF2_AttributeLis
     return OTF2_CALLBACK_SUCCESS;
 }
 
+static MvFunction function_of(Importer *importer, OTF2_RegionRef region)
+{
+    if (region != importer->region)
+        importer->function = mv_definitions_function(&importer->definitions, region);
+    importer->region = region;
+    return importer->function;
+}
+
 #define EVENT                                                                                      \
     OTF2_LocationRef location, OTF2_TimeStamp time, uint64_t position, void *data,                 \
         OTF2_AttributeList *attributes
@@ -49,7 +59,7 @@ static OTF2_CallbackCode take(void *data, OTF2_TimeStamp time, OTF2_AttributeLis
 #define ON_REGION(name, kind)                                                                      \
     static OTF2_CallbackCode on_##name(EVENT, OTF2_RegionRef region)                               \
     {                                                                                              \
-        MvFunction function = mv_definitions_function(&((Importer *)data)->definitions, region);   \
+        MvFunction function = function_of(data, region);                                           \
                                                                                                    \
         return function != MV_NO_FUNCTION ? TAKE(kind, .function = function)                       \
                                           : OTF2_CALLBACK_SUCCESS;                                 \
@@ -267,7 +277,8 @@ MvTrace *mv_otf2_import(const char *anchor, const MvWatch *watch, GError **error
 
     mv_otf2_start();
 
-    Importer importer = {.reader = OTF2_Reader_Open(anchor), .watch = watch};
+    Importer importer = {
+        .reader = OTF2_Reader_Open(anchor), .region = OTF2_UNDEFINED_REGION, .watch = watch};
     bool imported = import(&importer, trace, &failure);
     if (importer.reader != NULL)
         OTF2_Reader_Close(importer.reader);

@@ -22,12 +22,16 @@ static int find_tree_top(const MvTrace *trace)
 
     for (int rank = 0; rank < trace->n_ranks; rank++)
         nodes[rank] = (Node){rank, 0};
+    void *previous = NULL;
     for (size_t i = 0; i < trace->messages.length; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
         int low = MIN(message->from, message->to);
         int high = MAX(message->from, message->to);
 
-        if (low == high || !g_hash_table_add(pairs, mv_pair_key(low, high)))
+        if (low == high || mv_pair_key(low, high) == previous)
+            continue;
+        previous = mv_pair_key(low, high);
+        if (!g_hash_table_add(pairs, previous))
             continue;
         if (leader_of(nodes, low) == leader_of(nodes, high))
             return -1;

@@ -5,6 +5,8 @@ typedef struct {
     uint32_t waited;
     uint32_t received;
     uint32_t accessed; /* one-sidedly, complete or not */
+    int peer;          /* that it sent to last. Their step is here, and not yet in the table. */
+    uint32_t peer_step;
 } Level;
 
 typedef struct {
@@ -25,11 +27,17 @@ static uint32_t decide(const Stepper *stepper, uint32_t index)
     MvMessage *message = (MvMessage *)stepper->trace->messages.records + index;
 
     if (message->step == 0) {
-        void *pair = mv_pair_key(message->from, message->to);
-        uint32_t previous = GPOINTER_TO_UINT(g_hash_table_lookup(stepper->pair_steps, pair));
+        Level *sender = &stepper->levels[message->from];
 
-        message->step = MAX(stepper->pending[index].floor, previous + 1);
-        g_hash_table_insert(stepper->pair_steps, pair, GUINT_TO_POINTER(message->step));
+        if (sender->peer != message->to) {
+            g_hash_table_insert(stepper->pair_steps, mv_pair_key(message->from, sender->peer),
+                                GUINT_TO_POINTER(sender->peer_step));
+            sender->peer = message->to;
+            sender->peer_step = GPOINTER_TO_UINT(
+                g_hash_table_lookup(stepper->pair_steps, mv_pair_key(message->from, message->to)));
+        }
+        message->step = sender->peer_step =
+            MAX(stepper->pending[index].floor, sender->peer_step + 1);
     }
     return message->step;
 }

@@ -41,7 +41,8 @@ static void spread(Node *nodes, const MvTrace *trace, int top)
     }
     queue[0] = top;
     for (int next = 0, length = 1; next < length; next++) {
-        for (uint32_t end = last_end[queue[next]]; end != 0; end = earlier_end[end]) {
+        for (uint32_t end = last_end[queue[next]]; end != 0 && length < trace->n_ranks;
+             end = earlier_end[end]) {
             const MvMessage *message = mv_trace_message(trace, end / 2 - 1);
             int other = end % 2 == 0 ? message->to : message->from;
 
