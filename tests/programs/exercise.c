@@ -445,9 +445,11 @@ static void corners(void)
 
 static void echo(void)
 {
-    for (int c; rank == 0 && (c = getchar()) != EOF;) {
-        putchar(c);
-        fputc(c, stderr);
+    char text[4096];
+
+    for (size_t n; rank == 0 && (n = fread(text, 1, sizeof text, stdin)) > 0;) {
+        fwrite(text, 1, n, stdout);
+        fwrite(text, 1, n, stderr);
     }
 }
 

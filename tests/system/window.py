@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import unittest
 
 import harness
@@ -36,17 +37,25 @@ class WindowCase(Case):
         settings.write_text(
             f"[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations={int(animations)}\n")
         ui.xdotool("mousemove", 0, 0)
+        self.log = tempfile.TemporaryFile("w+", errors="replace")
+        self.addCleanup(self.log.close)
         self.process = subprocess.Popen([MPIVIZ, *arguments], cwd=self.folder, env={
             **os.environ, "G_DEBUG": "fatal-warnings", "XDG_DATA_HOME": str(self.folder),
-            "XDG_CONFIG_HOME": str(self.folder), **env})
+            "XDG_CONFIG_HOME": str(self.folder), **env}, stderr=self.log)
         self.addCleanup(self.stop)
         self.app = ui.wait_for_app(self.process)
         ui.find(self.app, first, "label")
         self.status = ui.find(self.app, "Status", "label")
 
     def stop(self):
+        """GTK 4.8 keeps a tooltip's timer after its window has gone, and complains if it fires."""
+        was_running = self.process.poll() is None
         self.process.terminate()
-        self.assertEqual(self.process.wait(60), 0)
+        status = self.process.wait(60)
+        self.log.seek(0)
+        said = self.log.read()
+        if not (was_running and "gdk_surface_get_device_position: assertion" in said):
+            self.assertEqual(status, 0, said)
 
     def button(self, name):
         return ui.find(self.app, name, "push button")
