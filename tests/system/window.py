@@ -31,14 +31,17 @@ HOLDING = (0x22, 0x78, 0xB8)
 @needs("mpiviz-window", *PROGRAMS)
 @unittest.skipUnless(ui or harness.EVERYTHING, "needs the Python module pyatspi")
 class WindowCase(Case):
+    def setUp(self):
+        super().setUp()
+        self.log = tempfile.TemporaryFile("a+", errors="replace")
+        self.addCleanup(self.log.close)
+
     def start(self, *arguments, animations=False, first="Start", **env):
         settings = self.folder / "gtk-4.0" / "settings.ini"
         settings.parent.mkdir(exist_ok=True)
         settings.write_text(
             f"[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations={int(animations)}\n")
         ui.xdotool("mousemove", 0, 0)
-        self.log = tempfile.TemporaryFile("w+", errors="replace")
-        self.addCleanup(self.log.close)
         self.process = subprocess.Popen([MPIVIZ, *arguments], cwd=self.folder, env={
             **os.environ, "G_DEBUG": "fatal-warnings", "XDG_DATA_HOME": str(self.folder),
             "XDG_CONFIG_HOME": str(self.folder), **env}, stderr=self.log)
