@@ -188,9 +188,9 @@ bool mv_command_compare(char **argv, GError **error)
                            entries, NULL};
 
     /* Handing over comes first, since a host file may be a pipe that reads only once. */
-    const MvPictures *pictures = asks_for_plot(argv) ? mv_need_pictures(argv, error) : NULL;
-    if ((pictures == NULL && asks_for_plot(argv)) ||
-        !mv_run_request_parse(&request, usage, argv, error))
+    bool plots = asks_for_plot(argv);
+    const MvPictures *pictures = plots ? mv_need_pictures(argv, error) : NULL;
+    if ((plots && pictures == NULL) || !mv_run_request_parse(&request, usage, argv, error))
         return false;
     if (request.common.operands[1] != NULL) {
         const char *idle = find_idle_with_files(&request, over, measures);

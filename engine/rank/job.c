@@ -129,8 +129,6 @@ static bool any_machine_is_crowded(const MvJob *job, MPI_Comm world)
     return crowded != 0;
 }
 
-/* Open MPI yields while it waits only if it has more ranks than slots, but a machine file or a
- * container may promise more slots than there are cores. The parent is not bound to one. */
 void mv_job_translate(void)
 {
     setlocale(LC_MESSAGES, "");
@@ -139,6 +137,8 @@ void mv_job_translate(void)
     textdomain(GETTEXT_PACKAGE);
 }
 
+/* Open MPI yields while it waits only if it has more ranks than slots, but a machine file or a
+ * container may promise more slots than there are cores. The parent is not bound to one. */
 void mv_job_prepare(void)
 {
     const char *n_local = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");

@@ -244,19 +244,9 @@ MvTrace *mv_simulate(const MvScenario *scenario, MvCostModel model, bool summary
     return g_steal_pointer(&trace);
 }
 
-MvTrace *mv_simulate_choices(const MvChoices *choices, bool summary_only, GCancellable *cancellable,
-                             GError **error)
-{
-    g_autoptr(MvScenario) scenario = mv_scenario_new(choices, error);
-    MvCostModel model;
-
-    return scenario != NULL && mv_cost_model_parse(&model, choices, error)
-               ? mv_simulate(scenario, model, summary_only, cancellable, error)
-               : NULL;
-}
-
-MvTrace *mv_simulate_as_placed(const MvTrace *other, const MvChoices *choices,
-                               GCancellable *cancellable, GError **error)
+/* `placement` may be NULL. */
+static MvTrace *simulate_on(MvPlacement *placement, const MvChoices *choices, bool summary_only,
+                            GCancellable *cancellable, GError **error)
 {
     g_autoptr(MvScenario) scenario = mv_scenario_new(choices, error);
     MvCostModel model;
@@ -264,9 +254,22 @@ MvTrace *mv_simulate_as_placed(const MvTrace *other, const MvChoices *choices,
         return NULL;
 
     MvScenario placed = *scenario;
-    if (placed.algorithm->follows_placement && other->placement != NULL && !other->is_program)
-        placed.placement = other->placement;
-    return mv_simulate(&placed, model, false, cancellable, error);
+    if (placement != NULL && placed.algorithm->follows_placement)
+        placed.placement = placement;
+    return mv_simulate(&placed, model, summary_only, cancellable, error);
+}
+
+MvTrace *mv_simulate_choices(const MvChoices *choices, bool summary_only, GCancellable *cancellable,
+                             GError **error)
+{
+    return simulate_on(NULL, choices, summary_only, cancellable, error);
+}
+
+MvTrace *mv_simulate_as_placed(const MvTrace *other, const MvChoices *choices,
+                               GCancellable *cancellable, GError **error)
+{
+    return simulate_on(other->is_program ? NULL : other->placement, choices, false, cancellable,
+                       error);
 }
 
 void mv_count_flat_crossings(MvTrace *trace, const MvScenario *scenario)

@@ -10,7 +10,7 @@ targets_lib = static_library(
     'tour-views.c',
     'tour.c',
   ),
-  include_directories: '../../cli',
+  include_directories: ['../../cli', '../unit'],
   link_with: cli_lib,
   dependencies: [engine_user_dep, draw_dep],
 )

@@ -1,19 +1,7 @@
-#include "figure.h"
+#include "draw-frame.h"
 #include "harness.h"
 #include "slides.h"
 #include "tour.h"
-
-static void draw(MvFigure *figure, const MvFrame *frame)
-{
-    cairo_surface_t *surface = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
-    cairo_t *cr = cairo_create(surface);
-    g_auto(MvPen) pen = mv_pen_new(cr, mv_palette(false), "Cantarell");
-
-    mv_figure_draw(figure, &pen, frame);
-    g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
-    cairo_destroy(cr);
-    cairo_surface_destroy(surface);
-}
 
 static void tour_view(const MvPlayback *playback, MvViewKind view)
 {
@@ -22,13 +10,13 @@ static void tour_view(const MvPlayback *playback, MvViewKind view)
     g_autoptr(GArray) marks = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     MvFrame frame = mv_frame(800, 600, mv_playback_end(playback));
 
-    draw(figure, &frame);
+    draw_frame(figure, &frame);
     frame.moment = (MvMoment){(trace->last_step + 1) / 2, MV_PHASE_IN_FLIGHT};
     frame.progress = 0.5;
     frame.selected = trace->n_ranks - 1;
     frame.marks = g_array_set_size(marks, trace->messages.length > 0);
     mv_figure_reveal(figure, &frame, frame.selected);
-    draw(figure, &frame);
+    draw_frame(figure, &frame);
     check_text(mv_figure_describe(figure, frame.selected, frame.moment));
 }
 

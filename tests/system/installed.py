@@ -55,18 +55,20 @@ class InstalledCase(Case):
     def ask(self, *command):
         return json.loads(self.do(*command, "--json").stdout)
 
+    def assert_records(self, mpiviz):
+        (self.home / "barrier.c").write_text(BARRIER)
+        self.do("mpicc", "barrier.c", "-o", "barrier")
+        self.do(mpiviz, "record", "-o", "recorded.mpiviz", "--", "mpirun", "-n", 2, "./barrier")
+        recorded = self.ask(mpiviz, "show", "recorded.mpiviz")
+        self.assertEqual((recorded["complete"], recorded["function"]), (True, "MPI_Barrier"))
+
     def assert_computes(self, mpiviz):
         """The part of the main job that a cluster does."""
         self.assertEqual(self.ask(mpiviz, "simulate", "reduce", "-n", 4)["result"][0], [10])
         run = self.ask(mpiviz, "run", "allreduce", "-n", 4, "-o", "run.mpiviz")
         self.assertEqual((run["source"], run["result"]), ("mpi", [[10]] * 4))
         self.assertEqual(self.ask(mpiviz, "show", "run.mpiviz")["messages"], run["messages"])
-
-        (self.home / "barrier.c").write_text(BARRIER)
-        self.do("mpicc", "barrier.c", "-o", "barrier")
-        self.do(mpiviz, "record", "-o", "recorded.mpiviz", "--", "mpirun", "-n", 2, "./barrier")
-        recorded = self.ask(mpiviz, "show", "recorded.mpiviz")
-        self.assertEqual((recorded["complete"], recorded["function"]), (True, "MPI_Barrier"))
+        self.assert_records(mpiviz)
 
         (self.home / "mine.c").write_text((TESTS / "students/bcast-binomial.c").read_text())
         self.assertTrue(self.ask(mpiviz, "check", "broadcast", "mine.c", "-n", "2,3")["passed"])

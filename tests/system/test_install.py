@@ -84,6 +84,7 @@ class Home(InstalledCase, WindowCase):
         self.assertNotRegex(self.last_commands, "gtk|cairo|pango")
         self.assertNotRegex(self.call("ldd", mpiviz).stdout, "gtk|cairo|libmpi")
         self.assertEqual(self.ask(mpiviz, "run", "allreduce", "-n", 2)["result"], [[3]] * 2)
+        self.assert_records(mpiviz)
         self.assert_refused(self.refusal("gui", ""), "without its window", "mpiviz-gui")
         for words in "export scatter -o a.svg", "compare scatter -o a.svg":
             self.assert_refused(self.refusal("gui", words), "without pictures", "mpiviz-gui")

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -57,8 +58,8 @@ class WindowCase(Case):
         status = self.process.wait(60)
         self.log.seek(0)
         said = self.log.read()
-        if not (was_running and "gdk_surface_get_device_position: assertion" in said):
-            self.assertEqual(status, 0, said)
+        is_tooltip = was_running and "gdk_surface_get_device_position: assertion" in said
+        self.assertEqual(status, -signal.SIGTRAP if is_tooltip else 0, said)
 
     def button(self, name):
         return ui.find(self.app, name, "push button")

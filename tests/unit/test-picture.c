@@ -1,20 +1,9 @@
+#include "draw-frame.h"
 #include "picture.h"
 #include "support.h"
 
 /* The picture's size in the default window. */
 enum { WIDTH = 866, HEIGHT = 630 };
-
-static void draw_frame(MvFigure *figure, const MvFrame *frame)
-{
-    cairo_surface_t *surface = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
-    cairo_t *cr = cairo_create(surface);
-    g_auto(MvPen) pen = mv_pen_new(cr, mv_palette(false), "Cantarell");
-
-    mv_figure_draw(figure, &pen, frame);
-    g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
-    cairo_destroy(cr);
-    cairo_surface_destroy(surface);
-}
 
 static const MvScene *draw(MvFigure *figure, int step)
 {

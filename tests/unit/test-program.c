@@ -1,6 +1,5 @@
 /* Whole programs: matching, steps and clocks, on made-up and on random ranks. */
 #include <string.h>
-
 #include <unistd.h>
 
 #include "assembly.h"
@@ -266,6 +265,8 @@ static void check_every_cut(const char *job, int n_ranks, bool is_complete)
         g_assert_nonnull(trace);
         g_assert_false(trace->complete);
         g_assert_cmpuint(trace->totals.n_messages, >, 0);
+        if (n_ranks == 2) /* The other rank saw every message. */
+            g_assert_cmpuint(trace->totals.n_messages, ==, 5);
         for (size_t i = 0; i < trace->messages.length; i++)
             g_assert_true(!mv_message_exists(mv_trace_message(trace, i)) ||
                           is_among(whole, trace, i));

@@ -194,11 +194,13 @@ bool mv_all_are_stuck(const MvTrace *trace, const GArray *waits)
 /* The ranks of one call may differ in their function. */
 const MvVisit *mv_find_open_visit(const MvTrace *trace, int rank)
 {
-    for (size_t i = trace->visits.length; i-- > 0;)
-        if (mv_program_visit(trace, i)->rank == rank && isnan(mv_program_visit(trace, i)->left) &&
-            mv_program_visit(trace, i)->function ==
-                mv_function_blocking(mv_program_visit(trace, i)->function))
-            return mv_program_visit(trace, i);
+    for (size_t i = trace->visits.length; i-- > 0;) {
+        const MvVisit *visit = mv_program_visit(trace, i);
+
+        if (visit->rank == rank && isnan(visit->left) &&
+            visit->function == mv_function_blocking(visit->function))
+            return visit;
+    }
     return NULL;
 }
 

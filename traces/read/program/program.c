@@ -129,7 +129,6 @@ void mv_program_summarize(MvTrace *trace)
                                               .root = -1,
                                               .is_one_sided = call->n_visits == 0,
                                               .start = (double)NAN,
-
                                               .end = -HUGE_VAL};
         add_visits(trace, call, &trace->summaries[i]);
         first_visit += call->n_visits;

@@ -1,7 +1,5 @@
 #include "scene.h"
 
-#include <string.h>
-
 #include "narrate.h"
 
 #define NARROWEST_CELL 9.0

@@ -34,7 +34,7 @@ static GPtrArray *visible_links(const MvScene *scene, const GArray *links)
      */
     guint n_blocks = (guint)mv_layout_n_blocks(scene->layout, scene->level);
     guint spread = 2 * MAX(links->len / MAX(n_blocks * LINKS_A_NODE, MANY_LINKS), 1) - 1;
-    for (guint i = 0, turn = 0; i<links->len; i += spread> 1 ? 1 + turn++ * 7919 % spread : 1) {
+    for (guint i = 0, turn = 0; i < links->len; i += 1 + turn++ * 7919 % spread) {
         MvLink *link = &g_array_index(links, MvLink, i);
 
         if (mv_scene_shows(scene, link->ends, links->len)) {
