@@ -51,7 +51,7 @@ if mpi_dep.found()
   engine_rank_dep = declare_dependency(
     link_with: static_library(
       'engine-rank',
-      files('rank/clock.c', 'rank/courier.c', 'rank/job.c', 'rank/watchdog.c'),
+      files('rank/clock.c', 'rank/courier.c', 'rank/job.c', 'rank/say.c', 'rank/watchdog.c'),
       dependencies: rank_dependencies,
     ),
     include_directories: ['.', 'rank'],

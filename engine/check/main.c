@@ -12,6 +12,7 @@
 #include "i18n.h"
 #include "job.h"
 #include "protocol.h"
+#include "say.h"
 #include "trial.h"
 #include "watchdog.h"
 

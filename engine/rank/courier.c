@@ -9,6 +9,7 @@
 
 #include "i18n.h"
 #include "protocol.h"
+#include "say.h"
 #include "watchdog.h"
 
 /* As hex this fits in the 1024 bytes at which srun breaks a line. */

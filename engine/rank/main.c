@@ -8,6 +8,7 @@
 #include "courier.h"
 #include "i18n.h"
 #include "measure.h"
+#include "say.h"
 #include "watchdog.h"
 
 /* Whatever this rank prints from now on is kept with the trace. */

@@ -9,6 +9,7 @@
 #include "i18n.h"
 #include "one-sided.h"
 #include "protocol.h"
+#include "say.h"
 #include "watchdog.h"
 
 typedef struct {

@@ -1,6 +1,5 @@
 #include "watchdog.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -11,6 +10,7 @@
 
 #include "problem.h"
 #include "protocol.h"
+#include "say.h"
 
 enum { HEARTBEAT_NS = 50000000, BEATS_PER_REPORT = 5 };
 
@@ -22,7 +22,6 @@ static const int fatal_signals[] = {SIGHUP,  SIGINT, SIGTERM, SIGQUIT, SIGXCPU,
 
 /* Signal handlers can reach only globals. */
 static struct {
-    int launcher_fd;
     pid_t parent;
     int64_t timeout_ns;
     _Atomic int64_t fed_at;
@@ -32,7 +31,7 @@ static struct {
     pthread_mutex_t lock; /* keeps the journal mapped while the thread writes to it */
     MvJournal *_Atomic journal;
     struct sigaction old_actions[NSIG];
-} watchdog = {.launcher_fd = STDOUT_FILENO, .lock = PTHREAD_MUTEX_INITIALIZER};
+} watchdog = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* A launcher wakes a stopped process in order to end it, which must not pass for life. So a gap in
  * the heartbeat stands as the cause until the rank has lived on for a while. */
@@ -153,31 +152,6 @@ void mv_watchdog_report(long calls_made, long calls_in_all)
 {
     watchdog.calls_made = calls_made;
     watchdog.calls_in_all = calls_in_all;
-}
-
-void mv_say_through(int fd)
-{
-    watchdog.launcher_fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-}
-
-/* One short write, so that lines from two threads or ranks do not mix. */
-void mv_say(const char *format, ...)
-{
-    char line[1000];
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line - 1, format, arguments);
-    va_end(arguments);
-
-    size_t length = strlen(line);
-    line[length++] = '\n';
-    for (size_t done = 0; done < length;) {
-        ssize_t n = write(watchdog.launcher_fd, line + done, length - done);
-        if (n < 0)
-            return;
-        done += (size_t)n;
-    }
 }
 
 void mv_die(const char *format, ...)

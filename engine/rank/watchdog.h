@@ -26,9 +26,5 @@ void mv_watchdog_note_stop(int reason);
 /* Has the thread keep the launcher informed. Only rank 0 calls it. */
 void mv_watchdog_report(long calls_made, long calls_in_all);
 
-/* Lines for the launcher go to where this descriptor leads now, even if it is later a log. */
-void mv_say_through(int fd);
-void mv_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
 /* Ends the job with a sentence that names the cause and the cure. */
 _Noreturn void mv_die(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -11,6 +11,7 @@
 #include "courier.h"
 #include "open-mpi.h"
 #include "protocol.h"
+#include "say.h"
 #include "watchdog.h"
 
 static MvJob job;

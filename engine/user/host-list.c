@@ -4,8 +4,6 @@
 
 #include "text-file.h"
 
-enum { MAX_LINE_BYTES = 1 << 20 };
-
 /* Launchers hand these to ssh and a remote shell, so nothing else may pass. A bare number is a
  * count that has lost its host. */
 static bool is_host_name(const char *name)
@@ -89,21 +87,10 @@ static bool expand_pattern(GString *name, const char *pattern, GPtrArray *names,
     return true;
 }
 
-/* The length of the text before one of `marks` outside brackets. */
-static size_t word_length(const char *text, const char *marks)
-{
-    bool in_brackets = false;
-    size_t length = 0;
-
-    for (; text[length] != '\0' && (in_brackets || strchr(marks, text[length]) == NULL); length++)
-        in_brackets = text[length] == '[' || (in_brackets && text[length] != ']');
-    return length;
-}
-
 bool mv_host_list_expand(const char *list, GPtrArray *names, GError **error)
 {
     for (; *list != '\0'; list += strspn(list, ",")) {
-        g_autofree char *pattern = g_strndup(list, word_length(list, ","));
+        g_autofree char *pattern = g_strndup(list, mv_word_length(list, ","));
         g_autoptr(GString) name = g_string_new(NULL);
 
         if (!check_pattern(pattern, names->len, error) ||
@@ -117,37 +104,4 @@ bool mv_host_list_expand(const char *list, GPtrArray *names, GError **error)
 char *mv_host_key(const char *name)
 {
     return g_ascii_strdown(name, g_hostname_is_ip_address(name) ? -1 : (gssize)strcspn(name, "."));
-}
-
-GStrv mv_split_words(const char *line)
-{
-    static const char marks[] = " \t,;\"";
-    GPtrArray *words = g_ptr_array_new();
-
-    for (line += strspn(line, marks); *line != '\0'; line += strspn(line, marks)) {
-        g_ptr_array_add(words, g_strndup(line, word_length(line, marks)));
-        line += word_length(line, marks);
-    }
-    g_ptr_array_add(words, NULL);
-    return (GStrv)g_ptr_array_free(words, FALSE);
-}
-
-bool mv_read_lines(const char *text, MvLineReader read, void *data, guint *number, GError **error)
-{
-    for (*number = 0; *text != '\0'; text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0') {
-        size_t length = strcspn(text, "#\r\n");
-
-        ++*number;
-        if (length > MAX_LINE_BYTES)
-            return mv_reject(error, _("the line is longer than %d MiB"), MAX_LINE_BYTES >> 20);
-
-        g_autofree char *line = length > 0 ? mv_plain_line(text, length) : NULL;
-        g_auto(GStrv) words = line != NULL ? mv_split_words(line) : NULL;
-        if (words != NULL && *words != NULL && line[strspn(line, " \t")] == ';')
-            return mv_reject(error, _("a “;” at the start may be a comment or an empty column"));
-        if (words != NULL && *words != NULL && !read(data, words, error))
-            return false;
-        text += strcspn(text, "\r\n");
-    }
-    return true;
 }

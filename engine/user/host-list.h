@@ -11,12 +11,3 @@ bool mv_host_list_expand(const char *list, GPtrArray *names, GError **error);
 
 /* The same for "Node1" and "node1.example.org". An IP address stays whole. */
 char *mv_host_key(const char *name);
-
-/* Blanks, commas, semicolons and quotes separate words, except inside brackets. */
-GStrv mv_split_words(const char *line);
-
-typedef bool (*MvLineReader)(void *data, char **words, GError **error);
-
-/* Hands over each line that has words, without its comment. Sets the `number` of the last line that
- * it read; the error is a phrase. */
-bool mv_read_lines(const char *text, MvLineReader read, void *data, guint *number, GError **error);

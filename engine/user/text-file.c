@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_FILE_BYTES = 64 << 20 };
+enum { MAX_FILE_BYTES = 64 << 20, MAX_LINE_BYTES = 1 << 20 };
 enum { NO_BREAK_SPACE = 0xa0, ZERO_WIDTH_SPACE = 0x200b, BYTE_ORDER_MARK = 0xfeff };
 
 /* The path may be a pipe, as in <(scontrol show hostnames), so its size is not known ahead. */
@@ -47,4 +47,47 @@ char *mv_plain_line(const char *line, size_t length)
             g_string_append_unichar(plain, letter == NO_BREAK_SPACE ? ' ' : letter);
     }
     return g_string_free(plain, FALSE);
+}
+
+size_t mv_word_length(const char *text, const char *marks)
+{
+    bool in_brackets = false;
+    size_t length = 0;
+
+    for (; text[length] != '\0' && (in_brackets || strchr(marks, text[length]) == NULL); length++)
+        in_brackets = text[length] == '[' || (in_brackets && text[length] != ']');
+    return length;
+}
+
+GStrv mv_split_words(const char *line)
+{
+    static const char marks[] = " \t,;\"";
+    GPtrArray *words = g_ptr_array_new();
+
+    for (line += strspn(line, marks); *line != '\0'; line += strspn(line, marks)) {
+        g_ptr_array_add(words, g_strndup(line, mv_word_length(line, marks)));
+        line += mv_word_length(line, marks);
+    }
+    g_ptr_array_add(words, NULL);
+    return (GStrv)g_ptr_array_free(words, FALSE);
+}
+
+bool mv_read_lines(const char *text, MvLineReader read, void *data, guint *number, GError **error)
+{
+    for (*number = 0; *text != '\0'; text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0') {
+        size_t length = strcspn(text, "#\r\n");
+
+        ++*number;
+        if (length > MAX_LINE_BYTES)
+            return mv_reject(error, _("the line is longer than %d MiB"), MAX_LINE_BYTES >> 20);
+
+        g_autofree char *line = length > 0 ? mv_plain_line(text, length) : NULL;
+        g_auto(GStrv) words = line != NULL ? mv_split_words(line) : NULL;
+        if (words != NULL && *words != NULL && line[strspn(line, " \t")] == ';')
+            return mv_reject(error, _("a “;” at the start may be a comment or an empty column"));
+        if (words != NULL && *words != NULL && !read(data, words, error))
+            return false;
+        text += strcspn(text, "\r\n");
+    }
+    return true;
 }

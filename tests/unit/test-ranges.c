@@ -77,13 +77,15 @@ static void test_checksum_ignores_how_bytes_are_cut(void)
 
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (uint8_t)g_test_rand_int();
-    for (size_t cut = 0; cut < sizeof bytes; cut++) {
-        MvChecksum checksum = {0};
+    for (uint32_t cut = 0; cut < sizeof bytes; cut++) {
+        uint8_t rotated[sizeof bytes];
+        const MvMemory memory = {(char *)rotated, &(MvShape){.size = {sizeof bytes}}, 1};
+        const MvRange range = {.offset = cut, .count = sizeof bytes, .wrap = sizeof bytes};
         uint64_t whole = mv_checksum_bytes(bytes, sizeof bytes);
 
-        mv_checksum_add(&checksum, bytes, cut);
-        mv_checksum_add(&checksum, bytes + cut, sizeof bytes - cut);
-        g_assert_cmpuint(mv_checksum_finish(&checksum), ==, whole);
+        for (size_t i = 0; i < sizeof bytes; i++)
+            rotated[(cut + i) % sizeof bytes] = bytes[i];
+        g_assert_cmpuint(mv_checksum_range(&memory, &range), ==, whole);
         bytes[cut] ^= 0x10;
         g_assert_cmpuint(mv_checksum_bytes(bytes, sizeof bytes), !=, whole);
     }

@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+/* Takes bytes in any number of pieces. Start from all zeros. */
+typedef struct {
+    uint64_t state;
+    uint64_t n_bytes;
+    uint64_t partial_word;
+} Checksum;
+
 /* One to one in either argument, so a change within one word always shows. */
 static uint64_t mix(uint64_t state, uint64_t word)
 {
@@ -10,7 +17,7 @@ static uint64_t mix(uint64_t state, uint64_t word)
     return product << 29 | product >> 35;
 }
 
-static void add_byte(MvChecksum *checksum, uint8_t byte)
+static void add_byte(Checksum *checksum, uint8_t byte)
 {
     checksum->partial_word |= (uint64_t)byte << (8 * (checksum->n_bytes % 8));
     if (++checksum->n_bytes % 8 == 0) {
@@ -19,7 +26,7 @@ static void add_byte(MvChecksum *checksum, uint8_t byte)
     }
 }
 
-void mv_checksum_add(MvChecksum *checksum, const void *bytes, size_t size)
+static void add(Checksum *checksum, const void *bytes, size_t size)
 {
     const uint8_t *next = bytes;
 
@@ -38,27 +45,27 @@ void mv_checksum_add(MvChecksum *checksum, const void *bytes, size_t size)
         add_byte(checksum, *next++);
 }
 
-uint64_t mv_checksum_finish(const MvChecksum *checksum)
+static uint64_t finish(const Checksum *checksum)
 {
     return mix(mix(checksum->state, checksum->partial_word), checksum->n_bytes);
 }
 
 uint64_t mv_checksum_bytes(const void *bytes, size_t size)
 {
-    MvChecksum checksum = {0};
+    Checksum checksum = {0};
 
-    mv_checksum_add(&checksum, bytes, size);
-    return mv_checksum_finish(&checksum);
+    add(&checksum, bytes, size);
+    return finish(&checksum);
 }
 
 uint64_t mv_checksum_range(const MvMemory *memory, const MvRange *range)
 {
-    MvChecksum checksum = {0};
+    Checksum checksum = {0};
 
     for (uint32_t done = 0, n = 0; done < range->count; done += n) {
         const char *piece = mv_memory_piece(memory, range, done, &n);
 
-        mv_checksum_add(&checksum, piece, n * memory->element_size);
+        add(&checksum, piece, n * memory->element_size);
     }
-    return mv_checksum_finish(&checksum);
+    return finish(&checksum);
 }
