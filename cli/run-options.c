@@ -154,9 +154,6 @@ bool mv_run_request_choose_scenario(MvRunRequest *request, GError **error)
                          _("-n asks for %d ranks, but the launcher started %d; leave -n out, or "
                            "start mpiviz without a launcher."),
                          request->scenario->n_ranks, request->n_usual_ranks);
-    if (request->machines != NULL &&
-        !mv_machines_check_limits(request->machines, request->scenario->n_ranks, error))
-        return false;
     /* A cost model is allowed, so that a simulation's command also runs. */
     return mv_cost_model_parse(&unused, &choices, error);
 }

@@ -169,11 +169,14 @@ MvCommand *mv_command_new(const MvRunOptions *options, const MvScenario *const *
         return NULL;
     }
 
+    int n_processes = options->n_processes > 0 ? options->n_processes : scenarios[0]->n_ranks;
+    if (options->machines != NULL &&
+        !mv_machines_check_limits(options->machines, n_processes, error))
+        return NULL;
+
     MvCommand *command = mv_command_new_empty();
     if (!options->launched)
-        mv_command_add_launcher(command, options,
-                                options->n_processes > 0 ? options->n_processes
-                                                         : scenarios[0]->n_ranks);
+        mv_command_add_launcher(command, options, n_processes);
     add(command, "%s", program);
     mv_command_add_setting(command, "folder", folder);
     mv_command_add_setting(command, "transport", options->transport);

@@ -37,6 +37,8 @@ static bool add_pending(Parser *parser, GError **error)
 
     if (!parser->has_count && parser->has_most)
         parser->count = parser->most;
+    if (parser->has_most && parser->count > parser->most)
+        return mv_reject(error, _("a host has more slots than its max_slots"));
     parser->n_entries += parser->pending->len * MAX(parser->count, 1);
     if (parser->n_entries > MV_MAX_HOST_ENTRIES)
         return mv_reject(error, _("there are more than %d slots"), MV_MAX_HOST_ENTRIES);

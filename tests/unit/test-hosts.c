@@ -86,6 +86,7 @@ static void test_bad_hosts_are_named(void)
         {"a\n4\n", "line 2, “4” is not a host name"},
         {"a\n;b\n", "line 2, a “;” at the start"},
         {"a:2 slots=3", "“3” is a second count"},
+        {"a slots=1 max_slots=0", "more slots than its max_slots"},
         {"a,2,3", "“3” is not understood"},
         {"n[5-2]", "rising range"},
         {"n[1-", "is not a host name"},
