@@ -6,8 +6,8 @@
 #include "difference.h"
 #include "identify.h"
 #include "json.h"
-#include "terminal.h"
 #include "text.h"
+#include "traces.h"
 
 /* What its messages show, if it is one call of a program. */
 static const char *algorithm_of(const MvTrace *trace)

@@ -85,7 +85,7 @@ static bool export_data(MvShowing *showing, GError **error)
         return false;
     if (!mv_has_suffix(path, ".csv"))
         return trace->whole == NULL
-                   ? mv_save_whole(trace, path, error)
+                   ? mv_save_with_bar(trace, path, error)
                    : mv_reject(error, _("A trace holds the whole program; leave --call out."));
 
     g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, error);

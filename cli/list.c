@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "json.h"
 #include "options.h"
+#include "shipped.h"
 #include "text.h"
 
 /* Without the tags that tie its lines to the phases. */
@@ -53,6 +54,15 @@ static void print_entry(const MvAlgorithm *algorithm, bool summary)
         printf(_("      Open MPI calls it %s.\n"), algorithm->open_mpi);
 }
 
+static void print_shelf(MvShelf shelf, const char *heading)
+{
+    g_autoptr(GPtrArray) names = mv_shipped_list(shelf);
+
+    printf("\n%s\n", heading);
+    for (guint i = 0; i < names->len; i++)
+        printf("  mpiviz %s\n", (char *)names->pdata[i]);
+}
+
 bool mv_command_list(char **argv, GError **error)
 {
     const MvUsage usage = {MV_OPTIONS_JSON | MV_OPTIONS_SUMMARY, NULL, "mpiviz list --summary",
@@ -78,5 +88,7 @@ bool mv_command_list(char **argv, GError **error)
             if ((*entry)->collective == id)
                 print_entry(*entry, options.summary);
     }
+    print_shelf(MV_LESSONS, _("Lessons:"));
+    print_shelf(MV_EXAMPLES, _("Examples:"));
     return true;
 }

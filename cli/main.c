@@ -16,7 +16,7 @@ static const struct {
     const char *arguments;
     const char *purpose;
 } commands[] = {
-    {"list", mv_command_list, "", N_("list the collectives and their algorithms")},
+    {"list", mv_command_list, "", N_("list the algorithms, lessons and examples")},
     {"simulate", mv_command_simulate, "COLLECTIVE", N_("simulate a collective")},
     {"run", mv_command_run, "COLLECTIVE", N_("run it on real MPI processes")},
     {"record", mv_command_record, "-o FILE -- JOB", N_("record any MPI program")},

@@ -17,6 +17,6 @@ bool mv_command_simulate(char **argv, GError **error)
     g_autoptr(MvTrace) trace =
         mv_simulate_choices(&choices, options.summary && options.output == NULL, NULL, error);
     return trace != NULL &&
-           (options.output == NULL || mv_save_whole(trace, options.output, error)) &&
+           (options.output == NULL || mv_save_with_bar(trace, options.output, error)) &&
            mv_report(trace, options.json, options.summary, error);
 }

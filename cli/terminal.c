@@ -5,10 +5,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "lesson.h"
-#include "programs.h"
-#include "trace-file.h"
-
 enum { BAR_WIDTH = 40, PATIENCE_US = 300000, REDRAW_US = 100000 };
 
 static bool bar_is_drawn;
@@ -64,28 +60,18 @@ void mv_erase_bar(void)
     bar_is_drawn = false;
 }
 
-static void draw_import(double fraction, void *due)
+void mv_follow(double fraction, void *bar)
 {
-    if (g_get_monotonic_time() >= *(gint64 *)due) {
-        mv_draw_bar(fraction, _("Importing; Ctrl-C cancels"));
-        *(gint64 *)due = g_get_monotonic_time() + REDRAW_US;
+    MvBar *self = bar;
+
+    if (g_get_monotonic_time() >= self->due) {
+        mv_draw_bar(fraction, self->caption);
+        self->due = g_get_monotonic_time() + REDRAW_US;
     }
 }
 
-MvTrace *mv_load_with_bar(const char *path, GError **error)
+MvBar mv_bar(const char *caption)
 {
-    gint64 due = g_get_monotonic_time() + PATIENCE_US;
-    const MvWatch watch = {NULL, isatty(STDERR_FILENO) ? draw_import : NULL, &due};
-    g_autofree char *example = g_file_test(path, G_FILE_TEST_EXISTS)
-                                   ? NULL
-                                   : mv_program_find_shipped("traces/examples", path, ".mpiviz");
-    if (mv_is_lesson(path)) {
-        mv_reject(error, _("%s is a lesson; open it in the window, with “mpiviz %s”."), path, path);
-        return NULL;
-    }
-
-    MvTrace *trace = mv_trace_load_watched(example != NULL ? example : path, &watch, error);
-
-    mv_erase_bar();
-    return trace;
+    return (MvBar){caption,
+                   isatty(STDERR_FILENO) ? g_get_monotonic_time() + PATIENCE_US : G_MAXINT64};
 }

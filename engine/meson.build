@@ -32,6 +32,7 @@ engine_user_lib = static_library(
     'user/teaching/companion.c',
     'user/teaching/exercise.c',
     'user/teaching/lesson.c',
+    'user/teaching/shipped.c',
     'user/teaching/showing.c',
     'user/text-file.c',
   ),

@@ -33,6 +33,8 @@ class Interface:
         for entry in json.loads(self.ask("list", "--json")):
             self.collectives.setdefault(entry["collective"], Collective(entry["purpose"], []))
             self.collectives[entry["collective"]].algorithms.append(entry["name"])
+        shelves = self.ask("list", "--summary").partition("\nLessons:")[2].split("\nExamples:")
+        self.lessons, self.traces = (re.findall(r"mpiviz (.*)", shelf) for shelf in shelves)
 
         overview = self.ask("--help")
         rows = re.findall(r"^  mpiviz ([a-z]*) ?(.*?)  +(.*)", overview, re.M)
@@ -58,4 +60,6 @@ class Interface:
             refusal = self.ask(name, "?", "a.c", refused=True)
             words = re.search(r"\w+(, \w+){3,}", refusal)[0].split(", ")
         takes_files = "FILE" in usage or any(f"{name} a.mpiviz" in line for line in examples)
+        if takes_files and name not in ("check", "record"):
+            words += self.traces + self.lessons * (not name)
         return Command(name, operands, purpose, options, examples, words, takes_files)

@@ -57,24 +57,6 @@ char *mv_program_find_data(const char *in_build)
     return find_near(in_build, from_bin, from_libexec);
 }
 
-char *mv_program_find_shipped(const char *in_build, const char *name, const char *suffix)
-{
-    g_autofree char *folder = mv_program_find_data(in_build);
-    g_autofree char *path = folder != NULL ? g_strconcat(folder, "/", name, suffix, NULL) : NULL;
-
-    return path != NULL && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
-}
-
-void mv_program_list_shipped(const char *in_build, const char *suffix, GPtrArray *names)
-{
-    g_autofree char *folder = mv_program_find_data(in_build);
-    g_autoptr(GDir) dir = folder != NULL ? g_dir_open(folder, 0, NULL) : NULL;
-
-    for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;)
-        if (g_str_has_suffix(name, suffix))
-            g_ptr_array_add(names, g_strndup(name, strlen(name) - strlen(suffix)));
-}
-
 bool mv_program_become(const char *name, char **arguments, const char *if_missing, GError **error)
 {
     g_autofree char *program = mv_program_find(name);

@@ -14,11 +14,5 @@ char *mv_program_find(const char *name);
  */
 char *mv_program_find_data(const char *in_build);
 
-/* A file in such a folder, or NULL. */
-char *mv_program_find_shipped(const char *in_build, const char *name, const char *suffix);
-
-/* Adds the names that it takes, in no order. */
-void mv_program_list_shipped(const char *in_build, const char *suffix, GPtrArray *names);
-
 /* Replaces this process with another of the programs. It returns only to fail. */
 bool mv_program_become(const char *name, char **arguments, const char *if_missing, GError **error);

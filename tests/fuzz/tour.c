@@ -154,7 +154,7 @@ static void tour_archive(const MvTrace *trace)
     GError *error = NULL;
 
     g_mkdir(folder, 0700);
-    if (check_outcome(mv_trace_save_as_named(trace, path, &error), &error)) {
+    if (check_outcome(mv_trace_save_as_named(trace, path, NULL, &error), &error)) {
         g_autoptr(MvTrace) imported = mv_trace_load(path, &error);
 
         if (check_outcome(imported != NULL, &error))

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import struct
 
 import harness
@@ -24,7 +25,8 @@ class Output(Case):
         for collective in "broadcast", "scatter", "gather", "reduce":
             self.assertIsNone(entries[collective, "hypercube"])
         self.assertEqual(entries["allreduce", "hypercube"], "recursive_doubling")
-        self.assertIn("(ts + tw·m)·log p", self.mpiviz("list").stdout)
+        for part in "(ts + tw·m)·log p", "mpiviz 1-log-steps", "mpiviz recorded-deadlock":
+            self.assertIn(part, self.mpiviz("list").stdout)
 
     def test_text_tells_steps_and_result(self):
         text = self.mpiviz("simulate reduce -n 4 --root 2 --op concat --values a,b,c,d").stdout
@@ -117,12 +119,15 @@ class BadInput(Case):
             ("simulate bcast -o a.otf2", "mpiviz export a.mpiviz -o a.otf2"),
             ("run bcast --dry-run --hosts notes.txt", "give it with --hostfile"),
             ("run bcast --dry-run -n 4 --hostfile capped", "at most 3 ranks"),
+            ("compare bcast --measure -n 4 --hostfile capped --launcher false", "at most 3 ranks"),
             ("record -o a.mpiviz mpirun --oversubscribe", "the job after --"),
             ("export scatter --step 1 -o a.mpiviz", "--step has no effect"),
             ("scatter --call abc", "--call"),
             ("compare bcast --repeat 5", "add --measure"),
             ("compare a b -n 3", "--ranks has no effect"),
             ("show a.lesson", "is a lesson"),
+            ("explain 8-deadlock", "is a lesson"),
+            ("show recorded-dedlock", "did you mean recorded-deadlock?"),
             ("simulate bcast --root 8", "from 0 to 7"),
             ("simulate bcast --ts -1", "ts cannot be “-1”"),
             ("simulate bcast --L 5 --ts 1", "The model loggp has no --ts"),
@@ -152,6 +157,20 @@ class BadInput(Case):
         self.assert_refused(result, "a.mpiviz", "free some space")
         self.assertEqual((self.folder / "a.mpiviz").read_bytes(), before)
         self.assertEqual(self.files(), ["a.mpiviz"])
+
+    def test_ctrl_c_leaves_the_old_file(self):
+        """The signal is sent while it is blocked, so it is there when the writing starts."""
+        def interrupt():
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            os.kill(os.getpid(), signal.SIGINT)
+
+        for name in "a.mpiviz", "a.otf2":
+            self.mpiviz("export bcast -o", name)
+            before = self.files()
+            self.mpiviz("export gather -o", name, status=1, preexec_fn=interrupt)
+            self.assertEqual(self.json("show", name)["collective"], "broadcast")
+            self.assertEqual(self.files(), before)
 
     def test_lost_output_is_an_error(self):
         result = self.mpiviz("simulate bcast", status=2,

@@ -12,7 +12,7 @@
 #include "samples.h"
 #include "seal.h"
 
-enum { MAX_SECTIONS = 256 };
+enum { MAX_SECTIONS = 256, PIECE_BYTES = 16 << 20 };
 
 #define FACTS_TAG "FACT"
 
@@ -60,45 +60,71 @@ static GString *join_facts(const MvTrace *trace)
     return facts;
 }
 
-static bool write_trace(FILE *stream, const void *data)
+typedef struct {
+    const MvTrace *trace;
+    const MvWatch *watch;
+} Saving;
+
+static bool write_sections(FILE *stream, const MvSectionEntry *entries, const char *const *contents,
+                           size_t n_sections, const MvWatch *watch)
 {
-    bool is_program = ((const MvTrace *)data)->is_program;
-    g_autoptr(GString) facts = join_facts(data);
-    MvFileHeader header = {.version = version_of(data),
+    double total = 0;
+    size_t written = 0;
+
+    for (size_t i = 0; i < n_sections; i++)
+        total += (double)(entries[i].n_records * entries[i].record_size);
+    for (size_t i = 0; i < n_sections; i++) {
+        size_t size = entries[i].n_records * entries[i].record_size;
+
+        for (size_t at = 0; at < size; at += PIECE_BYTES) {
+            if (!mv_watch_report(watch, (double)written / total, NULL))
+                return false;
+            written += fwrite(contents[i] + at, 1, MIN(size - at, PIECE_BYTES), stream);
+        }
+        fwrite(&(uint64_t){0}, 1, padding(size), stream);
+    }
+    return true;
+}
+
+static bool write_trace(FILE *stream, const void *saving)
+{
+    const MvTrace *trace = ((const Saving *)saving)->trace;
+    g_autoptr(GString) facts = join_facts(trace);
+    MvFileHeader header = {.version = version_of(trace),
                            .n_sections =
-                               1 + (is_program ? G_N_ELEMENTS(tables) : N_ONE_CALL_TABLES)};
+                               1 + (trace->is_program ? G_N_ELEMENTS(tables) : N_ONE_CALL_TABLES)};
     MvSectionEntry entries[1 + G_N_ELEMENTS(tables)];
-    const void *contents[1 + G_N_ELEMENTS(tables)];
+    const char *contents[1 + G_N_ELEMENTS(tables)];
 
     for (size_t i = 0; i < header.n_sections; i++) {
         MvTable table = i == 0 ? (MvTable){facts->str, facts->len, 0}
-                               : *(const MvTable *)((const char *)data + tables[i - 1].field);
+                               : *(const MvTable *)((const char *)trace + tables[i - 1].field);
         uint32_t record_size = i == 0 ? 1 : tables[i - 1].record_size;
 
         memcpy(entries[i].tag, i == 0 ? FACTS_TAG : tables[i - 1].tag, sizeof entries[i].tag);
         entries[i].record_size = record_size;
         entries[i].n_records = table.length;
         entries[i].checksum = mv_checksum_bytes(table.records, table.length * record_size);
-        contents[i] = table.length > 0 ? table.records : "";
+        contents[i] = table.records;
     }
     memcpy(header.magic, MV_TRACE_MAGIC, MV_MAGIC_SIZE);
     header.checksum = mv_checksum_bytes(entries, header.n_sections * sizeof *entries);
 
     fwrite(&header, sizeof header, 1, stream);
     fwrite(entries, sizeof *entries, header.n_sections, stream);
-    for (size_t i = 0; i < header.n_sections; i++) {
-        size_t size = entries[i].n_records * entries[i].record_size;
+    return write_sections(stream, entries, contents, header.n_sections,
+                          ((const Saving *)saving)->watch);
+}
 
-        fwrite(contents[i], 1, size, stream);
-        fwrite(&(uint64_t){0}, 1, padding(size), stream);
-    }
-    return true;
+static bool save(const MvTrace *trace, const char *path, const MvWatch *watch, GError **error)
+{
+    g_assert(!trace->summary_only);
+    return mv_safe_write(path, write_trace, &(Saving){mv_trace_whole(trace), watch}, error);
 }
 
 bool mv_trace_save(const MvTrace *trace, const char *path, GError **error)
 {
-    g_assert(!trace->summary_only);
-    return mv_safe_write(path, write_trace, mv_trace_whole(trace), error);
+    return save(trace, path, NULL, error);
 }
 
 static bool read_facts(MvTrace *trace, const char *text, size_t size, GError **error)
@@ -261,7 +287,8 @@ bool mv_is_other_file(const char *path)
     return size > 0 && memcmp(g_mapped_file_get_contents(file), MV_TRACE_MAGIC, size) != 0;
 }
 
-bool mv_trace_save_as_named(const MvTrace *trace, const char *path, GError **error)
+bool mv_trace_save_as_named(const MvTrace *trace, const char *path, const MvWatch *watch,
+                            GError **error)
 {
-    return (mv_has_suffix(path, ".otf2") ? mv_otf2_export : mv_trace_save)(trace, path, error);
+    return (mv_has_suffix(path, ".otf2") ? mv_otf2_export : save)(trace, path, watch, error);
 }

@@ -18,5 +18,6 @@ bool mv_is_other_file(const char *path);
 /* Of one call of a program, it saves the whole. */
 bool mv_trace_save(const MvTrace *trace, const char *path, GError **error);
 
-/* The same, or an archive if the name ends in .otf2. */
-bool mv_trace_save_as_named(const MvTrace *trace, const char *path, GError **error);
+/* The same, or an archive if the name ends in .otf2. If it is stopped, what was there stays. */
+bool mv_trace_save_as_named(const MvTrace *trace, const char *path, const MvWatch *watch,
+                            GError **error);

@@ -218,7 +218,7 @@ static void save_file(GTask *task, void *source, void *data, GCancellable *cance
     const Request *request = data;
     GError *error = NULL;
 
-    if (mv_trace_save_as_named(mv_trace_whole(request->trace), request->path, &error))
+    if (mv_trace_save_as_named(mv_trace_whole(request->trace), request->path, NULL, &error))
         g_task_return_pointer(task, g_strdup(request->path), g_free);
     else
         g_task_return_error(task, error);

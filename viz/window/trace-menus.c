@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "lesson.h"
-#include "programs.h"
 
 enum { MAX_RECENT = 20 };
 
@@ -69,17 +68,14 @@ void mv_menu_list_recent(GMenu *menu)
     }
 }
 
-void mv_menu_list_data(GMenu *menu, const char *source_folder)
+void mv_menu_list_shipped(GMenu *menu, MvShelf shelf)
 {
-    g_autofree char *folder = mv_program_find_data(source_folder);
-    g_autoptr(GDir) dir = folder != NULL ? g_dir_open(folder, 0, NULL) : NULL;
-    GList *paths = NULL;
+    g_autoptr(GPtrArray) names = mv_shipped_list(shelf);
 
-    for (const char *name; dir != NULL && (name = g_dir_read_name(dir)) != NULL;)
-        if (g_str_has_suffix(name, ".mpiviz") || mv_is_lesson(name))
-            paths = g_list_insert_sorted(paths, g_build_filename(folder, name, NULL),
-                                         (GCompareFunc)strcmp);
-    for (const GList *path = paths; path != NULL; path = path->next)
-        add_item(menu, path->data);
-    g_list_free_full(paths, g_free);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = mv_shipped_find(shelf, names->pdata[i]);
+
+        if (path != NULL)
+            add_item(menu, path);
+    }
 }

@@ -3,10 +3,10 @@
 
 #include <gio/gio.h>
 
+#include "shipped.h"
+
 /* Puts a trace first among the recent ones, which are kept in the user's data folder. */
 void mv_recent_add(const char *path);
 
 void mv_menu_list_recent(GMenu *menu);
-
-/* The traces and lessons in a folder that mv_program_find_data knows. */
-void mv_menu_list_data(GMenu *menu, const char *source_folder);
+void mv_menu_list_shipped(GMenu *menu, MvShelf shelf);

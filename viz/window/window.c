@@ -366,8 +366,8 @@ static void mv_window_init(MvWindow *self)
     connect_parts(self);
     mv_apply_preferences(GTK_APPLICATION_WINDOW(self), session);
     mv_menu_list_recent(self->recent_menu);
-    mv_menu_list_data(self->examples_menu, "traces/examples");
-    mv_menu_list_data(self->lessons_menu, "traces/lessons");
+    mv_menu_list_shipped(self->examples_menu, MV_EXAMPLES);
+    mv_menu_list_shipped(self->lessons_menu, MV_LESSONS);
 
     g_signal_connect_swapped(session, "loaded", G_CALLBACK(on_loaded), self);
     g_signal_connect_swapped(session, "activity", G_CALLBACK(on_activity), self);

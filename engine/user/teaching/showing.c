@@ -4,7 +4,7 @@
 
 #include "command.h"
 #include "names.h"
-#include "programs.h"
+#include "shipped.h"
 
 static char *find_file(const char *folder, const char *name)
 {
@@ -14,8 +14,8 @@ static char *find_file(const char *folder, const char *name)
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&path);
 
-    char *example = mv_program_find_shipped("traces/examples", name, ".mpiviz");
-    return example != NULL ? example : mv_program_find_shipped("traces/lessons", name, ".lesson");
+    char *example = mv_shipped_find(MV_EXAMPLES, name);
+    return example != NULL ? example : mv_shipped_find(MV_LESSONS, name);
 }
 
 static bool is_collective(const char *name)
@@ -34,12 +34,16 @@ bool mv_showing_is_unknown(const char *name)
 
 static bool reject_unknown(const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) examples = mv_shipped_list(MV_EXAMPLES);
+    g_autoptr(GPtrArray) lessons = mv_shipped_list(MV_LESSONS);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
 
     for (int i = 0; i < MV_N_COLLECTIVES; i++)
-        g_ptr_array_add(names, g_strdup(mv_collectives[i].name));
-    mv_program_list_shipped("traces/examples", ".mpiviz", names);
-    mv_program_list_shipped("traces/lessons", ".lesson", names);
+        g_ptr_array_add(names, (void *)mv_collectives[i].name);
+    for (guint i = 0; i < examples->len; i++)
+        g_ptr_array_add(names, examples->pdata[i]);
+    for (guint i = 0; i < lessons->len; i++)
+        g_ptr_array_add(names, lessons->pdata[i]);
 
     const char *meant = mv_name_suggest(name, (const char *const *)names->pdata, (int)names->len);
     if (meant != NULL)
@@ -119,7 +123,7 @@ static MvShowing *parse(MvShowing *fresh, MvUsage usage, char **argv, const char
     char *beside = showing->beside == NULL ? NULL
                    : strpbrk(showing->beside, "./") != NULL
                        ? find_file(folder, showing->beside)
-                       : mv_program_find_shipped("traces/examples", showing->beside, ".mpiviz");
+                       : mv_shipped_find(MV_EXAMPLES, showing->beside);
     if (beside != NULL) {
         g_free(showing->beside);
         showing->beside = beside;

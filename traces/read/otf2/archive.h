@@ -10,4 +10,4 @@ char *mv_otf2_find_anchor(const char *path);
 MvTrace *mv_otf2_import(const char *anchor, const MvWatch *watch, GError **error);
 
 /* Writes NAME.otf2, NAME.def and the folder NAME. It replaces only an archive. */
-bool mv_otf2_export(const MvTrace *trace, const char *anchor, GError **error);
+bool mv_otf2_export(const MvTrace *trace, const char *anchor, const MvWatch *watch, GError **error);

@@ -299,7 +299,7 @@ static void write_rank(Writer *writer, int rank)
             write_happening(writer, &(MvHappening){0, rank, MV_LEFT, own[i].index}, false);
 }
 
-MvWritten mv_otf2_write_events(OTF2_Archive *archive, const MvTrace *trace)
+MvWritten mv_otf2_write_events(OTF2_Archive *archive, const MvTrace *trace, const MvWatch *watch)
 {
     g_autoptr(MvTimeline) timeline = mv_timeline_new(trace);
     g_autoptr(GHashTable) local_ranks = index_members(trace);
@@ -312,6 +312,8 @@ MvWritten mv_otf2_write_events(OTF2_Archive *archive, const MvTrace *trace)
     OTF2_Archive_OpenEvtFiles(archive);
     OTF2_Archive_OpenDefFiles(archive);
     for (int rank = 0; rank < trace->n_ranks && mv_otf2_failure() == OTF2_SUCCESS; rank++) {
+        if (!mv_watch_report(watch, (double)rank / trace->n_ranks, NULL))
+            break;
         writer.events = OTF2_Archive_GetEvtWriter(archive, (OTF2_LocationRef)rank);
         if (writer.events == NULL)
             break;

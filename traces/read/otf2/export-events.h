@@ -3,6 +3,7 @@
 #pragma once
 
 #include "library.h"
+#include "progress.h"
 
 typedef struct {
     uint64_t *n_events; /* by rank */
@@ -15,4 +16,5 @@ static inline double mv_ticks_per_unit(const MvTrace *trace)
     return mv_trace_is_modelled(trace) ? 1000 : 1;
 }
 
-MvWritten mv_otf2_write_events(OTF2_Archive *archive, const MvTrace *trace);
+/* It leaves out the remaining ranks once `watch` is cancelled. */
+MvWritten mv_otf2_write_events(OTF2_Archive *archive, const MvTrace *trace, const MvWatch *watch);

@@ -165,7 +165,8 @@ static OTF2_FlushType always_flush(void *data, OTF2_FileType type, OTF2_Location
     return OTF2_FLUSH;
 }
 
-static bool write_archive(const MvTrace *trace, const char *folder, const char *name)
+static bool write_archive(const MvTrace *trace, const char *folder, const char *name,
+                          const MvWatch *watch)
 {
     static const OTF2_FlushCallbacks flushing = {always_flush, NULL};
 
@@ -184,7 +185,7 @@ static bool write_archive(const MvTrace *trace, const char *folder, const char *
         OTF2_Archive_SetBoolProperty(archive, MV_MODELLED_PROPERTY, true, true);
     mv_otf2_write_ending(archive, trace);
 
-    MvWritten written = mv_otf2_write_events(archive, trace);
+    MvWritten written = mv_otf2_write_events(archive, trace, watch);
     if (mv_otf2_failure() == OTF2_SUCCESS)
         define_all(archive, trace, &written);
     g_free(written.n_events);
@@ -239,7 +240,7 @@ static int move_into_place(const char *temporary, const char *name, const char *
     return 0;
 }
 
-bool mv_otf2_export(const MvTrace *trace, const char *anchor, GError **error)
+bool mv_otf2_export(const MvTrace *trace, const char *anchor, const MvWatch *watch, GError **error)
 {
     g_autofree char *stem = g_strndup(anchor, strlen(anchor) - strlen(".otf2"));
     g_autofree char *name = g_path_get_basename(stem);
@@ -257,12 +258,14 @@ bool mv_otf2_export(const MvTrace *trace, const char *anchor, GError **error)
     if (g_mkdtemp(temporary) == NULL)
         return mv_reject_write(error, anchor, errno);
 
+    bool is_written = write_archive(trace, temporary, name, watch);
+    bool is_wanted = mv_watch_report(watch, 1, error);
     int failure = ENOSPC;
-    if (write_archive(trace, temporary, name))
+    if (is_written && is_wanted)
         failure = move_into_place(temporary, name, stem);
     else if (mv_otf2_failure() != OTF2_ERROR_ENOSPC)
         failure = mv_otf2_failure() == OTF2_ERROR_EFBIG ? EFBIG : EIO;
     mv_empty_folder(temporary);
     g_rmdir(temporary);
-    return failure == 0 || mv_reject_write(error, anchor, failure);
+    return is_wanted && (failure == 0 || mv_reject_write(error, anchor, failure));
 }
