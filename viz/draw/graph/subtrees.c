@@ -75,7 +75,9 @@ void mv_label_subtrees(const MvScene *scene, const MvPen *pen)
         g_autofree char *text = g_strdup_printf(_("order %d"), mv_floor_log(label));
         MvRect halo = mv_rect_grow(mv_scene_rect(scene, label), halo_margin(scene));
         double width = mv_pen_take_text(pen, text, size, false);
-        MvRect tab = {halo.left, halo.bottom - 2, halo.left + width + 8, halo.bottom + size * 1.3};
+        /* The upright edge leaves the head of order 1 upwards, and the others downwards. */
+        double top = label == 2 ? halo.bottom - 2 : halo.top - size * 1.3;
+        MvRect tab = {halo.left, top, halo.left + width + 8, top + size * 1.3 + 2};
 
         if (!mv_rects_overlap(tab, scene->view.screen))
             continue;
