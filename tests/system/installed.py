@@ -97,7 +97,10 @@ class InstalledCase(Case):
             self.addCleanup(lambda: process.poll() is None and os.killpg(process.pid, 9))
             wait_until(lambda: process.poll() is not None or shows_a_rank(), "a picture", timeout)
             if process.poll() is None:
-                self.call("xdotool", "mousemove", 300, 300, "key", "ctrl+q")
+                # Moving the pointer there would start a tooltip's timer; see window.py.
+                self.call("xdotool", "search", "--onlyvisible", "--name", "MPIViz",
+                          "windowfocus", "--sync")
+                self.call("xdotool", "key", "ctrl+q")
                 process.wait(60)
             else:
                 self.fail(f"No window: {Path(log.name).read_text()[-3000:]}")

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "check-dialog.h"
+#include "config.h"
 #include "exports.h"
 #include "programs.h"
 #include "window.h"
@@ -230,7 +231,8 @@ int main(int argc, char **argv)
     n_left = (int)strtol(argv[3], NULL, 10);
     files = argv + 4;
 
-    g_autoptr(AdwApplication) application = adw_application_new(NULL, G_APPLICATION_NON_UNIQUE);
+    g_autoptr(AdwApplication) application =
+        adw_application_new(MV_APP_ID, G_APPLICATION_NON_UNIQUE);
     g_signal_connect(application, "activate", G_CALLBACK(on_activate), NULL);
     g_application_run(G_APPLICATION(application), 1, argv);
     return n_left != 0;

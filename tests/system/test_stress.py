@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import tempfile
 from pathlib import Path
 
 import window
@@ -11,9 +13,10 @@ from harness import BUILD, MPIVIZ, TESTS, Case, needs, processes_naming, wait_un
 MONKEY = Path(os.environ.get("MPIVIZ_SANITIZED_BUILD", BUILD)).resolve() / "tests" / "monkey"
 SEEDS = int(os.environ.get("MPIVIZ_STRESS_SEEDS", 1))
 ACTIONS = 1500
+PATIENCE = 600  # Seconds for a series, which takes about 50.
 
 
-@needs("mpiviz-window", "mpiviz-rank", *window.PROGRAMS)
+@needs("mpiviz-window", "mpiviz-rank", "gdb", *window.PROGRAMS)
 class Stress(Case):
     def gather_files(self):
         self.mpiviz("export alltoall -n 200 --algorithm pairwise -o long.otf2")
@@ -24,6 +27,21 @@ class Stress(Case):
                 TESTS / "data" / "v2-killed", "junk.mpiviz", "absent.mpiviz",
                 *["long.otf2", "bcast-wrong-tag.c"] * 2]
 
+    def play(self, seed, files, **env):
+        """Timing changes what a seed does, so a hang may not come again: keep its stacks."""
+        with tempfile.TemporaryFile("a+", errors="replace") as log, subprocess.Popen(
+                [MONKEY, MPIVIZ, str(seed), str(ACTIONS), *files], cwd=self.folder,
+                stdin=subprocess.DEVNULL, stdout=log, stderr=log,
+                env={**os.environ, **env}) as monkey:
+            try:
+                monkey.wait(PATIENCE)
+            except subprocess.TimeoutExpired:
+                subprocess.run(["gdb", "-batch", "-p", str(monkey.pid), "-ex", "print n_left",
+                                "-ex", "thread apply all backtrace 30"], stdout=log, stderr=log)
+                monkey.kill()
+            log.seek(0)
+            self.assertEqual(monkey.wait(), 0, log.read())
+
     def test_no_crash_leak_or_leftover(self):
         files = self.gather_files()
         scratch = self.folder / "tmp"
@@ -31,10 +49,9 @@ class Stress(Case):
         self.call("xdotool", "mousemove", 9999, 9999)  # So that no tooltip is due; see monkey.c.
         for seed in range(1, SEEDS + 1):
             with self.subTest(seed=seed):
-                self.call(MONKEY, MPIVIZ, seed, ACTIONS, *files, env={
-                    "G_DEBUG": "fatal-criticals", "GDK_DEBUG": "gl-disable",
-                    "TMPDIR": str(scratch),
-                    "XDG_DATA_HOME": str(self.folder), "XDG_CONFIG_HOME": str(self.folder)})
+                self.play(seed, files, G_DEBUG="fatal-criticals", GDK_DEBUG="gl-disable",
+                          TMPDIR=str(scratch), XDG_DATA_HOME=str(self.folder),
+                          XDG_CONFIG_HOME=str(self.folder))
                 wait_until(lambda: not processes_naming(self.folder), "the ranks to end")
                 self.assertEqual([*scratch.glob("mpiviz*"), *self.folder.glob("**/.*")], [])
 
