@@ -128,8 +128,7 @@ static void write_figure(Writer *writer, MvViewKind view)
     writer->y += FIGURE_HEIGHT + 8;
 }
 
-static bool write_sheet(const MvPlayback *playback, MvViewKind view, int seed, bool is_key,
-                        const char *path, GError **error)
+static GBytes *draw_sheet(const MvPlayback *playback, MvViewKind view, int seed, bool is_key)
 {
     const MvTrace *trace = playback->trace;
     Writer writer = {playback, mv_sheet_new(MV_PDF, WIDTH, HEIGHT, false), is_key, MARGIN};
@@ -162,9 +161,7 @@ static bool write_sheet(const MvPlayback *playback, MvViewKind view, int seed, b
         13, 8);
     write_tables(&writer);
     write_paragraph(&writer, totals->str, 13, 0);
-
-    g_autoptr(GBytes) bytes = mv_sheet_finish(&writer.sheet);
-    return mv_write_bytes(bytes, path, error);
+    return mv_sheet_finish(&writer.sheet);
 }
 
 bool mv_export_worksheet(MvTrace *trace, MvViewKind view, int seed, const char *path,
@@ -181,6 +178,11 @@ bool mv_export_worksheet(MvTrace *trace, MvViewKind view, int seed, const char *
     g_autofree char *key =
         g_strdup_printf("%.*s-key.pdf", (int)(strlen(path) - strlen(".pdf")), path);
     g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, error);
-    return playback != NULL && write_sheet(playback, view, seed, false, path, error) &&
-           write_sheet(playback, view, seed, true, key, error);
+    if (playback == NULL)
+        return false;
+
+    /* Both are drawn first, so that an interrupt leaves no new sheet beside an old key. */
+    g_autoptr(GBytes) exercise = draw_sheet(playback, view, seed, false);
+    g_autoptr(GBytes) answers = draw_sheet(playback, view, seed, true);
+    return mv_write_bytes(exercise, path, error) && mv_write_bytes(answers, key, error);
 }
