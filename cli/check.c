@@ -202,6 +202,11 @@ bool mv_command_check(char **argv, GError **error)
     g_autoptr(MvGrade) grade =
         mv_check(&request, cancellable, isatty(STDERR_FILENO) ? draw_progress : NULL, NULL, error);
     mv_erase_bar();
+    /* Status 1 would pass for a verdict. */
+    if (grade == NULL && g_cancellable_is_cancelled(cancellable)) {
+        g_clear_error(error);
+        return mv_reject(error, _("The check was interrupted, so there is no grade."));
+    }
     if (grade == NULL)
         return false;
 

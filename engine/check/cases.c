@@ -13,15 +13,11 @@ typedef struct {
 } Variant;
 
 static const Variant variants[] = {
-    {1, MV_CHECK_INT, MV_OP_SUM, true},
-    {1, MV_CHECK_TEXT, MV_OP_CONCAT, true},
-    {3, MV_CHECK_DOUBLE, MV_OP_MAX, false},
-    {5, MV_CHECK_INT, MV_OP_MIN, false},
-    {PER_RANK, MV_CHECK_INT, MV_OP_SUM, false},
-    {19, MV_CHECK_DOUBLE, MV_OP_SUM, false},
-    {PER_RANK, MV_CHECK_TEXT, MV_OP_CONCAT, false},
-    {0, MV_CHECK_INT, MV_OP_SUM, false},
-    {LONG_COUNT, MV_CHECK_INT, MV_OP_SUM, false},
+    {1, MV_CHECK_INT, MV_OP_SUM, true},      {2, MV_CHECK_INT, MV_OP_SUM, false},
+    {1, MV_CHECK_TEXT, MV_OP_CONCAT, true},  {3, MV_CHECK_DOUBLE, MV_OP_MAX, false},
+    {5, MV_CHECK_INT, MV_OP_MIN, false},     {PER_RANK, MV_CHECK_INT, MV_OP_SUM, false},
+    {19, MV_CHECK_DOUBLE, MV_OP_SUM, false}, {PER_RANK, MV_CHECK_TEXT, MV_OP_CONCAT, false},
+    {0, MV_CHECK_INT, MV_OP_SUM, false},     {LONG_COUNT, MV_CHECK_INT, MV_OP_SUM, false},
 };
 
 enum { N_VARIANTS = sizeof variants / sizeof *variants };
@@ -67,7 +63,7 @@ static size_t add_variant(const MvCheckScope *scope, const Variant *variant, int
                     variant->op,
                     is_barrier || (variant->count == PER_RANK && variant->type != MV_CHECK_TEXT),
                     scope->uneven && variant->op == MV_OP_MIN,
-                    false};
+                    MV_TWIST_NONE};
     size_t n = 0;
 
     if ((scope->sizes >> (n_ranks - 1) & 1) == 0 || !adapt(scope, variant, &tried))
@@ -97,7 +93,11 @@ size_t mv_list_cases(const MvCheckScope *scope, MvCase **cases)
         small++;
     if (small < n && scope->collective != MV_BARRIER) {
         (*cases)[n] = (*cases)[small];
-        (*cases)[n++].is_repeated = true;
+        (*cases)[n++].twist = MV_TWIST_REPEATED;
+    }
+    if (n > 0 && (scope->collective == MV_SCATTER || scope->collective == MV_GATHER)) {
+        (*cases)[n] = (*cases)[small < n ? small : n - 1];
+        (*cases)[n++].twist = MV_TWIST_TERSE;
     }
     return n;
 }

@@ -20,7 +20,8 @@ enum { LATENESS_US = 100000 };
 
 /* What the grader compiles around the user's function. */
 typedef void (*Caller)(void *input, void *result, int count, const int *counts, const int *starts,
-                       MPI_Datatype type, MPI_Op op, int root, MPI_Comm comm);
+                       MPI_Datatype type, int root_count, MPI_Datatype root_type, MPI_Op op,
+                       int root, MPI_Comm comm);
 
 /* Handlers can reach only globals. */
 static struct {
@@ -121,18 +122,22 @@ static Caller load_code(void)
 static bool try_case(Caller call, const MvCheckScope *scope, const MvCase *tried, MPI_Comm comm)
 {
     int rank = checker.job.rank;
-    int n_turns = comm == MPI_COMM_NULL ? 0 : tried->is_repeated ? 2 : 1;
+    bool is_repeated = tried->twist == MV_TWIST_REPEATED;
+    bool is_terse = tried->twist == MV_TWIST_TERSE && rank != tried->root;
+    int n_turns = comm == MPI_COMM_NULL ? 0 : is_repeated ? 2 : 1;
     MvFault fault = MV_FAULT_NONE;
     MvProblem problem;
     MvTrial trials[2];
 
-    if (tried->is_repeated && rank == tried->n_ranks - 1)
+    if (is_repeated && rank == tried->n_ranks - 1)
         usleep(LATENESS_US);
     for (MvTrial *trial = trials; trial < trials + n_turns; trial++) {
         mv_trial_init(trial, scope, tried, rank, (int)(trial - trials));
         checker.is_in_call = true;
-        call(trial->input.start, trial->result.start, trial->counts[rank], trial->counts,
-             trial->displacements, trial->type, trial->op, tried->root, comm);
+        call(trial->input.start, trial->result.start, trial->counts[rank],
+             is_terse ? NULL : trial->counts, is_terse ? NULL : trial->displacements, trial->type,
+             is_terse ? 0 : trial->counts[rank], is_terse ? MPI_DATATYPE_NULL : trial->type,
+             trial->op, tried->root, comm);
         checker.is_in_call = false;
         fault = fault == MV_FAULT_NONE ? mv_trial_judge(trial, &problem) : fault;
     }

@@ -11,6 +11,7 @@
 #include "courier.h"
 #include "open-mpi.h"
 #include "protocol.h"
+#include "refusals.h"
 #include "say.h"
 #include "watchdog.h"
 
@@ -177,6 +178,7 @@ static int start(int result)
         mv_quick_clock_start(&mv_recorder.clock);
         open_journal(folder, &problem);
         open_collectives(world);
+        mv_refusals_attach();
         mv_clock_record(world, &mv_recorder.journal);
         mv_recorder.is_on = mv_recorder.journal.error == 0;
         mv_communicator(MPI_COMM_WORLD);

@@ -93,3 +93,17 @@ const char *mv_open_mpi_find_layout(MvOpenMpiLayout *layout)
     }
     return "other-release";
 }
+
+/* The place is found by its content, so no layout need be assumed. */
+MPI_Comm_errhandler_function **mv_open_mpi_find_fatal_handler(void)
+{
+    void *library = dlopen(MV_MPI_LIBRARY, RTLD_LAZY | RTLD_NOLOAD);
+    void *handler = dlsym(library, "ompi_mpi_errors_are_fatal_comm_handler");
+    void **words = (void **)(uintptr_t)MPI_ERRORS_ARE_FATAL;
+    size_t n_words = handler != NULL ? symbol_size(words) / sizeof *words : 0;
+
+    for (size_t i = 0; i < n_words; i++)
+        if (words[i] == handler)
+            return (void *)&words[i];
+    return NULL;
+}

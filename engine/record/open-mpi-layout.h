@@ -51,6 +51,9 @@ typedef struct {
 /* Reads only. Returns NULL if all is as assumed, or else the word for the obstacle. */
 const char *mv_open_mpi_find_layout(MvOpenMpiLayout *layout);
 
+/* Where MPI_ERRORS_ARE_FATAL keeps its function for communicators, or NULL. */
+MPI_Comm_errhandler_function **mv_open_mpi_find_fatal_handler(void);
+
 static inline MvRequestTail *mv_request_tail(const MvOpenMpiLayout *layout, MPI_Request request)
 {
     return (MvRequestTail *)((char *)(uintptr_t)request + layout->tail_offset);

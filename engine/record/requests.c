@@ -44,13 +44,13 @@ static void end_request(MvRequest *request, int result, const MPI_Status *status
 }
 
 /* For a request that the program did not depend on: any other would have done, or none. */
-static void release_request(MvRequest *request, const MPI_Status *status)
+static void release_request(MvRequest *request, MvEventKind how, const MPI_Status *status)
 {
     int cancelled = 0;
 
     if (!request->is_call && request->transfer.kind == MV_SIDE_SEND &&
         MPI_Test_cancelled(status, &cancelled) == MPI_SUCCESS && !cancelled) {
-        mv_note_mark(MV_EVENT_RELEASED, request->number);
+        mv_note_mark(how, request->number);
         request->number = 0;
     }
     end_request(request, MPI_SUCCESS, status);
@@ -100,7 +100,7 @@ static void complete(Batch *batch, int index, int status_index, int result, bool
     if (result == MPI_ERR_PENDING)
         return;
     if (is_one_of_several && result == MPI_SUCCESS)
-        release_request(request, status);
+        release_request(request, MV_EVENT_RELEASED, status);
     else
         end_request(request, result, status);
     if (!request->is_persistent) {
@@ -221,9 +221,9 @@ MV_RECORD(Request_free, MPI_Request *handle)
     if (request != NULL && request->number != 0 &&
         MPI_Request_get_status(*handle, &done, &status) == MPI_SUCCESS) {
         if (done)
-            release_request(request, &status);
+            release_request(request, MV_EVENT_FREED, &status);
         else if (!request->is_call && request->transfer.kind == MV_SIDE_SEND)
-            mv_note_mark(MV_EVENT_RELEASED, request->number);
+            mv_note_mark(MV_EVENT_FREED, request->number);
     }
     free(request);
     return MPI_Request_free(handle);

@@ -10,9 +10,9 @@ int my_gatherv(const void *in, int in_count, MPI_Datatype in_type, void *out, co
 
     MPI_Comm_rank(comm, &rank);
     MPI_Comm_size(comm, &size);
-    MPI_Type_size(type, &width);
     if (rank != root)
-        return MPI_Send(in, in_count, type, root, 0, comm);
+        return MPI_Send(in, in_count, in_type, root, 0, comm);
+    MPI_Type_size(type, &width);
     memcpy((char *)out + starts[root] * width, in, (size_t)in_count * (size_t)width);
     for (int other = 0; other < size; other++)
         if (other != root)

@@ -1,9 +1,11 @@
 """mpiviz check, on code as students write it. Each file's first line says what it deserves."""
 
+import os
 import re
+import subprocess
 
 import harness
-from harness import TESTS, Case, needs
+from harness import MPIVIZ, TESTS, Case, needs
 
 STUDENTS = TESTS / "students"
 
@@ -19,7 +21,7 @@ class Check(Case):
                 with self.subTest(path.name):
                     grade = self.check(path.stem)
                     self.assertEqual((grade["passed"], grade["failures"]), (True, []))
-                    self.assertIn(expected[1], grade["candidates"] or ["none"])
+                    self.assertEqual(grade["algorithm"] or "none", expected[1])
                     self.assertEqual(len(grade["remarks"]), bool(expected[2]), grade["remarks"])
                     self.assertIn(expected[2] or "", "".join(grade["remarks"]))
         self.assertEqual(self.files(), [])
@@ -55,6 +57,15 @@ class Check(Case):
         self.assertEqual(self.json("explain a.mpiviz")["deadlock"], [0, 2, 1])
         self.check("reduce-in-the-input", "-n", "2", "-o", "a.mpiviz", status=1)
         self.assertIn("changed its send buffer", self.mpiviz("explain a.mpiviz").stdout)
+
+    def test_an_interrupt_is_no_verdict(self):
+        with subprocess.Popen([MPIVIZ, "check", "bcast", STUDENTS / "bcast-endless-loop.c",
+                               "--timeout", "3600"], cwd=self.folder, stderr=subprocess.PIPE,
+                              text=True, env={**os.environ, "TMPDIR": str(self.folder)}) as check:
+            harness.wait_until(self.files, "the check to start")
+            check.terminate()
+            self.assertIn("interrupted", check.stderr.read())
+        self.assertEqual((check.returncode, [*self.folder.glob("mpiviz*")]), (2, []))
 
     def test_files_as_they_are_saved(self):
         source = (STUDENTS / "bcast-binomial.c").read_text().replace("int my_b", "static int My_B")

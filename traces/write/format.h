@@ -84,6 +84,7 @@ enum {
     MV_FROM_ANY = 1 << 0, /* The receive named no sender, or no tag. */
     MV_WITH_ANY_TAG = 1 << 1,
     MV_NOT_WAITED_FOR = 1 << 2, /* The send was complete as soon as it was posted. */
+    MV_FREED = 1 << 3,          /* Nor did the sender learn when it was complete. */
 };
 
 /* What a program's message has beside its MvMessage. */

@@ -59,12 +59,13 @@ typedef enum {
     MV_EVENT_COMMUNICATOR,
     MV_EVENT_TRANSFER,
     MV_EVENT_WAIT,      /* The rank starts to block on a transfer. */
-    MV_EVENT_RELEASED,  /* A send is complete or freed, and nothing waited for it. */
+    MV_EVENT_RELEASED,  /* A send is complete, and nothing waited for it. */
     MV_EVENT_WITHDRAWN, /* A transfer failed or was cancelled. */
     MV_EVENT_RECEIVED,
     MV_EVENT_CALL,
     MV_EVENT_FLUSH,
     MV_EVENT_VALUES,
+    MV_EVENT_FREED, /* The program gave up a send's request, and so never learnt of its end. */
 } MvEventKind;
 
 /* `size` bytes follow, then padding to a multiple of 8. */

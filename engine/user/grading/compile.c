@@ -15,8 +15,12 @@ enum { MAX_SOURCE_BYTES = 1 << 24, MAX_QUOTED_BYTES = 8000 };
 static const MvForm forms[] = {
     {MV_BROADCAST, false, "bcast", "broadcast", "result, count, type, root, comm",
      "void *, int, MPI_Datatype, int, MPI_Comm"},
-    {MV_SCATTER, false, "scatter", NULL, BLOCKS ", root, comm", BLOCK_PARAMETERS ", int, MPI_Comm"},
-    {MV_GATHER, false, "gather", NULL, BLOCKS ", root, comm", BLOCK_PARAMETERS ", int, MPI_Comm"},
+    {MV_SCATTER, false, "scatter", NULL,
+     "input, root_count, root_type, result, count, type, root, comm",
+     BLOCK_PARAMETERS ", int, MPI_Comm"},
+    {MV_GATHER, false, "gather", NULL,
+     "input, count, type, result, root_count, root_type, root, comm",
+     BLOCK_PARAMETERS ", int, MPI_Comm"},
     {MV_REDUCE, false, "reduce", NULL, OPERANDS ", root, comm",
      OPERAND_PARAMETERS ", int, MPI_Comm"},
     {MV_ALLREDUCE, false, "allreduce", "all_reduce", OPERANDS ", comm",
@@ -33,10 +37,10 @@ static const MvForm forms[] = {
     {MV_EXSCAN, false, "exscan", NULL, OPERANDS ", comm", OPERAND_PARAMETERS ", MPI_Comm"},
     {MV_BARRIER, false, "barrier", NULL, "comm", "MPI_Comm"},
     {MV_SCATTER, true, "scatterv", NULL,
-     "input, counts, starts, type, result, count, type, root, comm",
+     "input, counts, starts, root_type, result, count, type, root, comm",
      "const void *, " UNEVEN ", void *, int, MPI_Datatype, int, MPI_Comm"},
     {MV_GATHER, true, "gatherv", NULL,
-     "input, count, type, result, counts, starts, type, root, comm",
+     "input, count, type, result, counts, starts, root_type, root, comm",
      "const void *, int, MPI_Datatype, void *, " UNEVEN ", int, MPI_Comm"},
     {MV_ALLGATHER, true, "allgatherv", NULL,
      "input, count, type, result, counts, starts, type, comm",
@@ -65,7 +69,8 @@ static const char prelude[] = "#include <mpi.h>\n"
     "    return mpiviz_present;\n"                                                                 \
     "}\n"                                                                                          \
     "static void mpiviz_call(void *mpiviz_input, void *mpiviz_result, int mpiviz_count,\n"         \
-    "    int *mpiviz_counts, int *mpiviz_starts, MPI_Datatype mpiviz_type, MPI_Op mpiviz_op,\n"    \
+    "    int *mpiviz_counts, int *mpiviz_starts, MPI_Datatype mpiviz_type,\n"                      \
+    "    int mpiviz_root_count, MPI_Datatype mpiviz_root_type, MPI_Op mpiviz_op,\n"                \
     "    int mpiviz_root, MPI_Comm mpiviz_comm)\n"                                                 \
     "{\n"                                                                                          \
     "    mpiviz_present = mpiviz_comm;\n"                                                          \

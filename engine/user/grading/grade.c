@@ -4,6 +4,7 @@
 
 #include "describe.h"
 #include "hang.h"
+#include "hearsay.h"
 #include "slice.h"
 
 typedef struct {
@@ -104,46 +105,50 @@ static void check_leftovers(Grader *grader)
     }
 }
 
-/* Each rank must have heard from every other, directly or not. A synchronous send also hears that
- * its receiver has come. */
-static void check_barrier(Grader *grader, const MvTimeline *timeline)
+/* Each rank must have heard from every other. */
+static void check_barrier(Grader *grader, const uint32_t *heard)
+{
+    int n = grader->slice->n_ranks;
+
+    for (int i = 0; i < n * n && !grader->has_failed; i++)
+        if (heard[i] == 0 && i / n != i % n)
+            fail(grader, MV_FAILURE_WRONG_RESULT, true,
+                 g_strdup_printf(_("rank %d can leave before rank %d has entered."), i / n, i % n));
+}
+
+/* A sender may free its request, if an answer later shows that the data has arrived. */
+static void check_freed_sends(Grader *grader, const uint32_t *heard)
 {
     const MvTrace *slice = grader->slice;
-    g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline, NULL);
-    g_autofree uint64_t *posted = mv_allocate(2 * slice->messages.length, sizeof *posted);
-    uint64_t heard[MV_MAX_CHECKED_RANKS];
 
-    for (int rank = 0; rank < slice->n_ranks; rank++)
-        heard[rank] = UINT64_C(1) << rank;
-    for (const MvHappening *it = order; it < order + timeline->length; it++) {
-        MvFunction function =
-            it->kind < MV_ENTERED ? mv_trace_envelope(slice, it->index)->send_function : 0;
+    for (size_t i = 0; i < slice->messages.length && !grader->is_unsafe; i++) {
+        const MvMessage *message = mv_trace_message(slice, i);
+        const MvEnvelope *envelope = mv_trace_envelope(slice, i);
 
-        if (mv_happening_is_post(it))
-            posted[2 * it->index + (it->kind == MV_AWAITED)] = heard[it->rank];
-        else if (it->kind == MV_RECEIVED ||
-                 (it->kind == MV_RELEASED &&
-                  (function == MV_MPI_Ssend || function == MV_MPI_Issend)))
-            heard[it->rank] |= posted[2 * it->index + (it->kind == MV_RELEASED)];
+        grader->is_unsafe =
+            (envelope->flags & MV_FREED) != 0 && envelope->bytes > 0 &&
+            heard[message->from * slice->n_ranks + message->to] < envelope->turns[MV_RECEIVED];
+        if (grader->is_unsafe)
+            fail(grader, MV_FAILURE_UNSAFE, false,
+                 g_strdup_printf(_("rank %d freed the request of a send, and returned while its "
+                                   "buffer could still be in use."),
+                                 message->from));
     }
-    for (int rank = 0; rank < slice->n_ranks && !grader->has_failed; rank++)
-        if (__builtin_popcountll(heard[rank]) < slice->n_ranks)
-            fail(grader, MV_FAILURE_WRONG_RESULT, true,
-                 g_strdup_printf(_("rank %d can leave before rank %d has entered."), rank,
-                                 __builtin_ctzll(~heard[rank])));
 }
 
 static void check_safety(Grader *grader)
 {
     g_autoptr(MvTimeline) timeline = mv_timeline_new(grader->slice);
     g_autoptr(GArray) cycle = mv_find_unsafe_cycle(timeline);
+    g_autofree uint32_t *heard = mv_find_hearsay(timeline);
 
     if (grader->grade->scope.collective == MV_BARRIER)
-        check_barrier(grader, timeline);
+        check_barrier(grader, heard);
     if (cycle->len > 0 && !grader->is_unsafe) {
         grader->is_unsafe = true;
         fail(grader, MV_FAILURE_UNSAFE, false, mv_describe_cycle(grader->slice, cycle, false));
     }
+    check_freed_sends(grader, heard);
 }
 
 /* "12 wrong rank 1 holds…" Returns the sentence if the verdict is on this case. */
@@ -207,12 +212,16 @@ static void grade_case(Grader *grader, size_t number)
 
     for (int rank = 0; rank < grader->slice->n_ranks; rank++)
         all_returned &= mv_trace_rank(grader->slice, rank)->fate == MV_FATE_FINISHED;
-    if (grader->tried->is_repeated) {
+    if (grader->tried->twist != MV_TWIST_NONE) {
         grader->has_failed = crash != NULL || wrong != NULL || !all_returned;
         if (grader->has_failed)
             remark(grader->grade,
-                   _("Called twice in a row while a rank is late, it mixes the two calls up; "
-                     "receive from named ranks, or give each call its own tag."));
+                   grader->tried->twist == MV_TWIST_REPEATED
+                       ? _("Called twice in a row while a rank is late, it mixes the two calls up; "
+                           "receive from named ranks, or give each call its own tag.")
+                       : _("On ranks other than the root, it uses a count or datatype that only "
+                           "the root must give. It fails if they pass 0 and MPI_DATATYPE_NULL, as "
+                           "MPI allows."));
         return;
     }
     check_calls(grader);
@@ -275,6 +284,7 @@ static bool grade_cases(Grader *grader, GError **error)
         if (slice == NULL)
             return false;
         mv_trace_set_fact(slice, "program.0", evidence->function);
+        mv_trace_set_fact(slice, "checked", mv_collectives[grader->grade->scope.collective].name);
         grader->tried = &cases[*number];
         grader->slice = slice;
         grade_case(grader, *number);
@@ -294,8 +304,11 @@ static void give_hints(MvGrade *grade)
     if (failure->kind != MV_FAILURE_WRONG_RESULT && failure->kind != MV_FAILURE_CRASH)
         return;
     if (tried->type != MV_CHECK_INT || (reduces && tried->op != MV_OP_SUM))
-        remark(grade, _("If it is meant only for ints and sums, check just those, as “--type int "
-                        "--op sum” does."));
+        remark(grade,
+               reduces
+                   ? _("If it is meant only for ints and sums, check just those, as “--type int "
+                       "--op sum” does.")
+                   : _("If it is meant only for ints, check just those, as “--type int” does."));
     else if (failure->kind == MV_FAILURE_WRONG_RESULT && tried->n_ranks > 1 &&
              grade->trace->messages.length == 0)
         remark(grade, _("It sent nothing. Its main is not run, so it must ask for its own rank and "

@@ -30,8 +30,11 @@ static int score(const Search *search, const MvMatch *match, MvAgreement agreeme
                          : subject->collective != NULL && match->algorithm->open_mpi != NULL &&
                                (library == NULL || g_str_has_prefix(library, "Open MPI"));
 
-    return 32 * is_makers + 16 * agreement.all + 8 * agreement.sequence + 4 * (match->arity == 0) +
-           2 * (match->segment_bytes == 0) + agreement.steps;
+    /* A library's steps depend on how it waits; a program's own order of partners is arbitrary. */
+    int weight_of_steps = subject->collective == NULL ? 16 : 1;
+
+    return 64 * is_makers + 32 * agreement.all + 8 * agreement.sequence + 4 * (match->arity == 0) +
+           2 * (match->segment_bytes == 0) + weight_of_steps * agreement.steps;
 }
 
 static bool try_match(const Search *search, MvMatch match, uint64_t segment)
@@ -126,7 +129,10 @@ static void guess(const Search *search, const MvAlgorithm *algorithm)
                                pattern->smallest / size * (uint64_t)pattern->n_ranks};
     const int roots[] = {pattern->first_sender, pattern->last_receiver};
     bool is_rooted = takes(algorithm, MV_TAKES(ROOT));
+    const char *checked = mv_trace_fact(search->subject->trace, "checked");
 
+    if (checked != NULL && !g_str_equal(checked, mv_collectives[algorithm->collective].name))
+        return;
     if (algorithm->collective > MV_SHIFT || !is_worth_trying(search, algorithm) ||
         (algorithm->collective == MV_BARRIER) != (pattern->largest == 0))
         return;

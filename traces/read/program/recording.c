@@ -235,8 +235,9 @@ static bool read_mark(Reader *reader, uint32_t kind, const MvMarkEvent *mark)
         mv_assembly_side(assembly, number)->kind = MV_N_SIDES;
     else
         mv_assembly_complete(assembly, number, time);
-    if (kind == MV_EVENT_RELEASED)
-        mv_assembly_side(assembly, number)->flags |= MV_NOT_WAITED_FOR;
+    if (kind == MV_EVENT_RELEASED || kind == MV_EVENT_FREED)
+        mv_assembly_side(assembly, number)->flags |=
+            MV_NOT_WAITED_FOR | (kind == MV_EVENT_FREED ? MV_FREED : 0);
     return true;
 }
 
@@ -344,6 +345,7 @@ static bool read_event(void *data, uint32_t kind, void *event, size_t size)
     case MV_EVENT_WAIT:
     case MV_EVENT_DONE:
     case MV_EVENT_RELEASED:
+    case MV_EVENT_FREED:
     case MV_EVENT_WITHDRAWN:
     case MV_EVENT_LEAVE:
         return size >= sizeof(MvMarkEvent) && read_mark(reader, kind, event);

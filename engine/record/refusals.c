@@ -1,0 +1,42 @@
+#include "refusals.h"
+
+#include <stdarg.h>
+
+#include "open-mpi-layout.h"
+#include "problem.h"
+#include "recorder.h"
+#include "watchdog.h"
+
+static MPI_Comm_errhandler_function *really_give_up;
+
+/* Open MPI adds the function's name to the arguments. */
+static void give_up(MPI_Comm *comm, int *code, ...)
+{
+    char cause[MPI_MAX_ERROR_STRING] = "";
+    MvProblem problem;
+    va_list more;
+
+    va_start(more, code);
+    const char *function = va_arg(more, const char *);
+    va_end(more);
+
+    if (mv_recorder.is_on) {
+        MPI_Error_string(*code, cause, &(int){0});
+        mv_refuse(&problem, "%s failed with %s.", function != NULL ? function : "a call", cause);
+        mv_recorder_lock();
+        mv_journal_add_rank_fact(&mv_recorder.journal, "error", problem.text);
+        mv_recorder_unlock();
+        mv_watchdog_note_stop(MV_STOP_ERROR);
+    }
+    really_give_up(comm, code, function, NULL);
+}
+
+void mv_refusals_attach(void)
+{
+    MPI_Comm_errhandler_function **place = mv_open_mpi_find_fatal_handler();
+
+    if (place != NULL) {
+        really_give_up = *place;
+        *place = give_up;
+    }
+}
