@@ -354,6 +354,8 @@ static void fail(void)
         exit(3);
     else if (rank == 1 && number == -2)
         MPI_Abort(WORLD, 4);
+    else if (rank == 1 && number == -3)
+        MPI_Send(out, 1, MPI_INT, size, 0, WORLD);
     else if (rank == 1)
         raise(number);
     MPI_Barrier(WORLD);
@@ -382,11 +384,32 @@ static void held_up(void)
     MPI_Barrier(WORLD);
 }
 
-/* Rank 2 gives another root, calls another collective or calls none, or rank 3 gives a larger
- * count, as `number` says. */
+/* Rank 2 is slow, and rank 1's one wait covers a synchronous send to it. */
+static void halo(void)
+{
+    for (int i = 0; i < 12; i++) {
+        MPI_Request requests[2];
+
+        if (rank == 2)
+            usleep(250000);
+        MPI_Irecv(in, 1, MPI_INT, previous, 0, WORLD, &requests[0]);
+        MPI_Issend(out, 1, MPI_INT, next, 0, WORLD, &requests[1]);
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+        MPI_Allreduce(out, in, 1, MPI_INT, MPI_SUM, WORLD);
+    }
+}
+
+/* Rank 2 gives another root, calls another collective or calls none, rank 3 gives a larger count,
+ * or rank 1 expects another tag, as `number` says. */
 static void disagree(void)
 {
-    if (number == 3)
+    if (number == 4) {
+        if (rank == 0)
+            MPI_Send(out, 1, MPI_INT, 1, 5, WORLD);
+        if (rank == 1)
+            MPI_Recv(in, 1, MPI_INT, 0, 6, WORLD, MPI_STATUS_IGNORE);
+        MPI_Barrier(WORLD);
+    } else if (number == 3)
         MPI_Bcast(in, rank == 3 ? 2 : 1, MPI_INT, 0, WORLD);
     else if (rank == 2 && number == 1)
         MPI_Barrier(WORLD);
@@ -466,6 +489,7 @@ int main(int argc, char **argv)
                  {"corners", corners},
                  {"late", late},
                  {"held-up", held_up},
+                 {"halo", halo},
                  {"disagree", disagree},
                  {"many", many},
                  {"fail", fail},

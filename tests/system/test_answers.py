@@ -70,6 +70,17 @@ class Causes(RecordingCase):
         text = " ".join(self.mpiviz("explain a.mpiviz").stdout.split())
         self.assertRegex(text, r"Rank 2 came [^R]* late. It had itself been waiting for rank 1\.")
 
+    def test_a_wait_for_several_blames_the_slow_rank_and_no_link(self):
+        self.record(4, EXERCISE, "halo")
+        self.mpiviz("export a.mpiviz -o b.otf2")
+        for name in "a.mpiviz", "b.otf2":
+            answer = self.json("explain", name)
+            path, = (each for each in answer["findings"] if each["kind"] == "critical-path")
+            self.assertEqual(path["rank"], 2, path)
+            self.assertRegex(path["text"], r"spent [\d.]+ s of")
+            # Half of that link's messages would otherwise count the 250 ms.
+            self.assertLess(answer["slowest_link"]["time"], 0.1e9)
+
     def test_different_counts(self):
         self.record(4, EXERCISE, "disagree", 3)
         self.assertIn("different sizes: 4 B on rank 0, and 8 B on rank 3",
@@ -89,6 +100,12 @@ class Causes(RecordingCase):
         self.assertRegex(self.explain_hang("disagree", 1)[1], "different collectives.*MPI_Barrier")
         self.assertFalse(self.json("show a.mpiviz")["calls"][0]["ranks_agree"])
         self.assertIn("(ranks disagree)", self.mpiviz("show a.mpiviz").stdout)
+
+    def test_a_wrong_tag_before_a_barrier(self):
+        self.assertRegex(self.explain_hang("disagree", 4)[1], "tag 6. Rank 0 sent .* with tag 5")
+        self.mpiviz("export a.mpiviz -o b.otf2")
+        self.assertIn("What rank 1 did then is not on record",
+                      self.json("explain b.otf2")["findings"][0]["text"])
 
     def test_a_rank_that_never_arrives(self):
         answer, text = self.explain_hang("disagree", 2)

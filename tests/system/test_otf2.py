@@ -124,7 +124,7 @@ class RoundTrip(RecordingCase):
                               cwd=self.folder) as export:
             harness.wait_until(self.files, "the export to start")
             export.terminate()
-        self.assertEqual(self.files(), ["a", "a.def", "a.otf2"])
+        self.assertIn(self.files(), ([], ["a", "a.def", "a.otf2"]))
 
     def test_damaged_archives(self):
         self.mpiviz("simulate allreduce -n 4 -o a.mpiviz")

@@ -287,6 +287,12 @@ class Failures(RecordingCase):
                 if IS_OPEN_MPI_4 or how < 0:
                     self.assertRegex(trace["failure"], f"Rank 1 on .* stopped first.*{cause}")
 
+    @unittest.skipUnless(IS_OPEN_MPI, "only Open MPI's refusals are noted")
+    def test_a_call_that_mpi_refuses(self):
+        self.record(4, EXERCISE, "fail", -3, status=None)
+        self.assertRegex(self.json("show a.mpiviz")["failure"],
+                         "Rank 1 on .* stopped first: MPI_Send failed with MPI_ERR_RANK")
+
     def start_hung_job(self, *options):
         program = self.folder / "hung"
         program.symlink_to(EXERCISE)

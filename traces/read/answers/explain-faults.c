@@ -17,33 +17,6 @@ static int64_t call_of_wait(const MvTimeline *timeline, const MvWait *wait)
                             : mv_trace_envelope(timeline->trace, (size_t)wait->message)->call;
 }
 
-char *mv_describe_cycle(const MvTrace *trace, const GArray *cycle, bool is_deadlock)
-{
-    GString *text = g_string_new(is_deadlock ? _("Deadlock: these ranks wait for each other.")
-                                             : _("Unsafe: this works only because small sends are "
-                                                 "buffered. With large messages, these ranks would "
-                                                 "wait for each other for ever."));
-    bool only_sends = is_deadlock;
-
-    for (guint i = 0; i < cycle->len; i++) {
-        const MvWait *wait = &g_array_index(cycle, MvWait, i);
-        g_autofree char *line = i < MAX_TOLD_WAITS ? mv_describe_wait(trace, wait) : NULL;
-
-        if (line != NULL)
-            g_string_append_printf(text, "\n%s", line);
-        only_sends &=
-            wait->sends && (line == NULL || mv_find_open_visit(trace, wait->rank) == NULL);
-    }
-    if (cycle->len > MAX_TOLD_WAITS)
-        g_string_append_printf(g_string_append_c(text, '\n'), _("And so on, round %u ranks."),
-                               cycle->len);
-    if (only_sends)
-        g_string_append_printf(text, "\n%s",
-                               _("Each sends before it receives, which passes only while messages "
-                                 "are small enough to be buffered."));
-    return g_string_free(text, FALSE);
-}
-
 /* Tells of the first message of a program's own that nothing received, between any ranks or these.
  */
 static bool append_stray(GString *text, const MvTrace *trace, int from, int to)
@@ -67,6 +40,35 @@ static bool append_stray(GString *text, const MvTrace *trace, int from, int to)
     return false;
 }
 
+char *mv_describe_cycle(const MvTrace *trace, const GArray *cycle, bool is_deadlock)
+{
+    GString *text = g_string_new(is_deadlock ? _("Deadlock: these ranks wait for each other.")
+                                             : _("Unsafe: this works only because small sends are "
+                                                 "buffered. With large messages, these ranks would "
+                                                 "wait for each other for ever."));
+    bool only_sends = is_deadlock;
+
+    for (guint i = 0; i < cycle->len; i++) {
+        const MvWait *wait = &g_array_index(cycle, MvWait, i);
+        g_autofree char *line = i < MAX_TOLD_WAITS ? mv_describe_wait(trace, wait) : NULL;
+
+        if (line != NULL)
+            g_string_append_printf(text, "\n%s", line);
+        if (line != NULL && is_deadlock && !wait->sends && wait->visit < 0)
+            append_stray(text, trace, wait->peer, wait->rank);
+        only_sends &=
+            wait->sends && (line == NULL || mv_find_open_visit(trace, wait->rank) == NULL);
+    }
+    if (cycle->len > MAX_TOLD_WAITS)
+        g_string_append_printf(g_string_append_c(text, '\n'), _("And so on, round %u ranks."),
+                               cycle->len);
+    if (only_sends)
+        g_string_append_printf(text, "\n%s",
+                               _("Each sends before it receives, which passes only while messages "
+                                 "are small enough to be buffered."));
+    return g_string_free(text, FALSE);
+}
+
 char *mv_describe_vain_wait(const MvTrace *trace, const MvWait *wait)
 {
     GString *text = g_string_new(NULL);
@@ -86,7 +88,7 @@ char *mv_describe_vain_wait(const MvTrace *trace, const MvWait *wait)
                            wait->peer);
     else if (fate == MV_FATE_FAILED)
         mv_append_sentence(text, _("Rank %d never arrived: it failed."), wait->peer);
-    else if (fate == MV_FATE_BLOCKED)
+    else if (fate == MV_FATE_BLOCKED && mv_trace_fact(trace, "omitted.receives") == NULL)
         mv_append_sentence(text,
                            _("Rank %d never arrived: it was still busy, and in no wait that is on "
                              "record."),
@@ -150,7 +152,7 @@ static char *describe_gap(const MvExplanation *explanation)
     const char *complaint = strstr(log, "MPI_ERR_");
     GString *text = g_string_new(failure);
 
-    if (complaint != NULL) {
+    if (complaint != NULL && strstr(failure, "MPI_ERR_") == NULL) {
         g_autofree char *line = g_strndup(complaint, strcspn(complaint, "\n"));
 
         mv_append_sentence(text, _("The job printed “%s”."), line);

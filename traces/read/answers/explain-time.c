@@ -168,15 +168,34 @@ static int64_t call_of(const MvTimeline *timeline, const MvHappening *happening)
                : mv_trace_envelope(timeline->trace, happening->index)->call;
 }
 
+/* One call does not show what a rank did before it, which may have been to wait. */
+static void append_busiest(GString *text, const MvTimeline *timeline, const MvCriticalPath *path)
+{
+    const MvTrace *trace = timeline->trace;
+    const MvOwnTime *own = &path->busiest;
+    WITH_TIMES;
+
+    if (trace->whole != NULL &&
+        own->after_longest.turn == timeline->happenings[timeline->first[path->busiest_rank]].turn)
+        mv_append_sentence(
+            text,
+            _("The critical path starts with rank %d, which joined in only after %s of the %s."),
+            path->busiest_rank, TIME(own->longest), TIME(trace->totals.time));
+    else
+        mv_append_sentence(
+            text,
+            _("Rank %d has the largest share of the critical path: it spent %s of the "
+              "%s without waiting for any other."),
+            path->busiest_rank, TIME(own->total), TIME(trace->totals.time));
+}
+
 static void explain_path(MvExplanation *explanation, const MvTimeline *timeline)
 {
     const MvTrace *trace = explanation->trace;
     const MvCriticalPath *path = &explanation->path;
     guint n = path->messages->len;
-    bool has_gap =
-        path->gap_rank >= 0 && !mv_trace_is_modelled(trace) && path->gap > trace->totals.time / 10;
+    bool has_gap = !mv_trace_is_modelled(trace) && path->busiest.total > trace->totals.time / 10;
     bool is_one_call = mv_trace_n_calls(trace) == 1;
-    WITH_TIMES;
 
     if (n == 0 && !has_gap)
         return;
@@ -195,16 +214,13 @@ static void explain_path(MvExplanation *explanation, const MvTimeline *timeline)
     }
     g_string_append(text, n > 0 ? "." : "");
     if (has_gap)
-        mv_append_sentence(text,
-                           _("The longest stretch of the critical path is on rank %d, which spent "
-                             "%s of the %s without waiting for any other."),
-                           path->gap_rank, TIME(path->gap), TIME(trace->totals.time));
+        append_busiest(text, timeline, path);
 
-    int64_t call = has_gap ? call_of(timeline, &path->after_gap) : MV_NOWHERE;
+    int64_t call = has_gap ? call_of(timeline, &path->busiest.after_longest) : MV_NOWHERE;
     if (has_gap && !is_one_call)
-        mv_append_sentence(text, _("That ended in call %lld."), (long long)call + 1);
+        mv_append_sentence(text, _("Its longest stretch ended in call %lld."), (long long)call + 1);
     add(explanation, MV_FOUND_PATH, text, is_one_call ? 0 : call, is_one_call ? MV_AT_THE_END : 0,
-        has_gap ? path->gap_rank : MV_NOWHERE);
+        has_gap ? path->busiest_rank : MV_NOWHERE);
 }
 
 static void explain_link(MvExplanation *explanation)
@@ -267,8 +283,8 @@ void mv_explain_time(MvExplanation *explanation, const MvTimeline *timeline)
         explain_costliest(explanation);
     explanation->path =
         trace->complete ? mv_find_critical_path(timeline)
-                        : (MvCriticalPath){g_array_new(FALSE, FALSE, sizeof(uint32_t)), -1, 0, {0}};
-    explanation->slowest_link = mv_find_slowest_link(trace);
+                        : (MvCriticalPath){.messages = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    explanation->slowest_link = mv_find_slowest_link(timeline);
     explain_path(explanation, timeline);
     explain_link(explanation);
     explain_traffic(explanation);

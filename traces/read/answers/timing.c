@@ -43,17 +43,21 @@ MvCallTiming mv_time_call(const MvSubject *subject)
     return timing;
 }
 
+/* A long send waits for its receiver, as a receive does for its sender. */
 int mv_find_delayer(const MvTrace *trace, const MvCallTiming *timing)
 {
     for (size_t i = 0; trace->is_program && i < trace->messages.length; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
+        bool sends = message->from == timing->late_rank;
+        double since = sends ? mv_trace_envelope(trace, i)->sender_waits
+                             : mv_trace_envelope(trace, i)->receiver_waits;
+        double partner_came = sends ? message->awaited : message->sent;
+        double ended = sends ? message->released : message->received;
 
-        if (message->to == timing->late_rank && message->received <= timing->late_entry &&
-            message->sent - fmax(mv_trace_envelope(trace, i)->receiver_waits,
-                                 timing->late_entry - timing->late_by) >
-                timing->late_by / 2 &&
-            !isnan(mv_trace_envelope(trace, i)->receiver_waits))
-            return message->from;
+        if (sends != (message->to == timing->late_rank) && !isnan(since) && partner_came <= ended &&
+            ended <= timing->late_entry &&
+            partner_came - fmax(since, timing->late_entry - timing->late_by) > timing->late_by / 2)
+            return sends ? message->to : message->from;
     }
     return -1;
 }
@@ -62,12 +66,7 @@ int mv_find_delayer(const MvTrace *trace, const MvCallTiming *timing)
  */
 static double blocked_since(const MvTrace *trace, const MvHappening *end, double otherwise)
 {
-    if (!trace->is_program || end->kind == MV_LEFT)
-        return otherwise;
-
-    const MvEnvelope *envelope = mv_trace_envelope(trace, end->index);
-    return fmax(end->kind == MV_RELEASED ? envelope->sender_waits : envelope->receiver_waits,
-                otherwise);
+    return fmax(mv_happening_wait(trace, end), otherwise);
 }
 
 /* What another rank had to do for this to end: post the other side, or enter the call last. */
@@ -96,6 +95,7 @@ static MvHappening cause_of(const MvTimeline *timeline, const MvHappening *end)
 typedef struct {
     const MvTimeline *timeline;
     size_t *ends; /* by rank: how much of its timeline the path has not passed yet */
+    MvOwnTime *own_times;
     MvCriticalPath path;
 } Walker;
 
@@ -147,10 +147,15 @@ static bool jump_to(Walker *walker, MvHappening cause)
 static void note_gap(Walker *walker, int rank, size_t place, double until)
 {
     double since = place > walker->timeline->first[rank] ? time_at(walker, place - 1) : 0;
+    MvOwnTime *own = &walker->own_times[rank];
 
-    if (until - since > walker->path.gap)
-        walker->path = (MvCriticalPath){walker->path.messages, rank, until - since,
-                                        walker->timeline->happenings[place]};
+    if (!(until > since))
+        return;
+    own->total += until - since;
+    if (until - since > own->longest)
+        *own = (MvOwnTime){own->total, until - since, walker->timeline->happenings[place]};
+    if (own->total > walker->path.busiest.total)
+        walker->path = (MvCriticalPath){walker->path.messages, rank, *own};
 }
 
 /* Passes the ends that a rank waited for together, and returns the rank to go on with: the one that
@@ -200,7 +205,9 @@ MvCriticalPath mv_find_critical_path(const MvTimeline *timeline)
 {
     const MvTrace *trace = timeline->trace;
     g_autofree size_t *ends = g_new0(size_t, (gsize)trace->n_ranks);
-    Walker walker = {timeline, ends, {g_array_new(FALSE, FALSE, sizeof(uint32_t)), -1, 0, {0}}};
+    g_autofree MvOwnTime *own_times = g_new0(MvOwnTime, (gsize)trace->n_ranks);
+    Walker walker = {
+        timeline, ends, own_times, {.messages = g_array_new(FALSE, FALSE, sizeof(uint32_t))}};
     int rank = 0;
 
     for (int other = 0; other < trace->n_ranks; other++) {
@@ -238,8 +245,49 @@ static bool is_in_background(const MvTrace *trace, uint32_t message)
     return inside != MV_NO_FUNCTION && inside != mv_function_blocking(inside);
 }
 
-MvLinkTime mv_find_slowest_link(const MvTrace *trace)
+/* A wait for several messages lasts until the last partner has come, which is no link's fault. */
+static void note_last_partner(const MvTimeline *timeline, const MvHappening *first,
+                              const MvHappening *last, double *held_until)
 {
+    double latest = 0;
+
+    for (const MvHappening *end = first; end <= last; end++) {
+        MvHappening cause = cause_of(timeline, end);
+        double came = *mv_happening_time(timeline->trace, &cause);
+
+        latest = came <= *mv_happening_time(timeline->trace, end) ? fmax(latest, came) : latest;
+    }
+    for (const MvHappening *end = first; end <= last; end++)
+        if (end->kind == MV_RECEIVED && latest <= *mv_happening_time(timeline->trace, end))
+            held_until[end->index] = latest;
+}
+
+/* For each message, a time before which its receiver's wait could not end; or 0. */
+static double *find_hold_ups(const MvTimeline *timeline)
+{
+    const MvTrace *trace = timeline->trace;
+    double *held_until = g_new0(double, trace->messages.length);
+
+    for (int rank = 0; trace->is_program && rank < trace->n_ranks; rank++) {
+        const MvHappening *stop = timeline->happenings + timeline->first[rank + 1];
+
+        for (const MvHappening *last = timeline->happenings + timeline->first[rank]; last < stop;
+             last++) {
+            const MvHappening *first = last;
+
+            while (last + 1 < stop && mv_ends_with_next(trace, last))
+                last++;
+            if (last > first)
+                note_last_partner(timeline, first, last, held_until);
+        }
+    }
+    return held_until;
+}
+
+MvLinkTime mv_find_slowest_link(const MvTimeline *timeline)
+{
+    const MvTrace *trace = timeline->trace;
+    g_autofree double *held_until = find_hold_ups(timeline);
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) links = g_array_new(FALSE, FALSE, sizeof(MvLinkTime));
     MvLinkTime slowest = {.from = -1};
@@ -247,7 +295,7 @@ MvLinkTime mv_find_slowest_link(const MvTrace *trace)
 
     for (uint32_t i = 0; i < trace->messages.length; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
-        double ready = fmax(message->sent, message->awaited);
+        double ready = fmax(fmax(message->sent, message->awaited), held_until[i]);
         void *pair = mv_pair_key(message->from, message->to);
         if (isnan(message->sent) || !mv_message_arrived(message) || message->from == message->to ||
             is_in_background(trace, i))

@@ -19,12 +19,18 @@ MvCallTiming mv_time_call(const MvSubject *subject);
 /* The rank that the late one spent most of its lateness waiting for, or -1. */
 int mv_find_delayer(const MvTrace *trace, const MvCallTiming *timing);
 
+/* A rank's part of a path in which it waited for no other. */
+typedef struct {
+    double total;
+    double longest; /* stretch */
+    MvHappening after_longest;
+} MvOwnTime;
+
 /* The chain of messages and local work that ends last: nothing else held the trace up. */
 typedef struct {
     GArray *messages; /* uint32_t indices, in order */
-    int gap_rank;     /* that spent longest on it without waiting for a message, or -1 */
-    double gap;
-    MvHappening after_gap;
+    int busiest_rank;
+    MvOwnTime busiest;
 } MvCriticalPath;
 
 MvCriticalPath mv_find_critical_path(const MvTimeline *timeline);
@@ -39,4 +45,4 @@ typedef struct {
     uint32_t example;
 } MvLinkTime;
 
-MvLinkTime mv_find_slowest_link(const MvTrace *trace);
+MvLinkTime mv_find_slowest_link(const MvTimeline *timeline);

@@ -115,9 +115,10 @@ static void complete(MvInterpreter *self, const Thread *thread, uint32_t number,
         return;
 
     MvSide *side = mv_assembly_side(self->assembly, number);
+    bool polls = thread->function >= MV_MPI_Test && thread->function <= MV_MPI_Testsome;
     side->turns[1] = 0; /* It may have been presumed. */
-    side->waits =
-        thread->function != MV_NO_FUNCTION ? fmax(thread->entered, side->posted) : (double)NAN;
+    side->waits = thread->function != MV_NO_FUNCTION && !polls ? fmax(thread->entered, side->posted)
+                                                               : (double)NAN;
     side->flags |= record->attributes[MV_ATTRIBUTE_NOT_WAITED_FOR] != 0 ? MV_NOT_WAITED_FOR : 0;
     mv_assembly_complete(self->assembly, number, record->time);
 }

@@ -11,6 +11,8 @@ typedef struct {
     OTF2_TimeStamp now;
     const MvVisit *open_visit; /* the blocking call that the rank is in */
     bool is_in_collective;     /* for a catalogue's call */
+    const MvHappening *stop;   /* after the rank's last */
+    MvFunction open_function;  /* A wait may go on with the next happening. */
 } Writer;
 
 static GHashTable *index_members(const MvTrace *trace)
@@ -133,17 +135,51 @@ static void write_blocking(Writer *writer, const MvHappening *post, const MvMess
     leave(writer, function, sends ? message->released : message->received);
 }
 
+/* A program's own message whose end nothing blocked on was polled for. */
+static bool is_polled(const Writer *writer, const MvHappening *end)
+{
+    const MvTrace *trace = writer->trace;
+
+    return trace->is_program && isnan(mv_happening_wait(trace, end)) &&
+           mv_program_call(trace, mv_trace_envelope(trace, end->index)->call)->n_visits == 0;
+}
+
+static bool is_wait(const Writer *writer, const MvHappening *happening)
+{
+    return happening < writer->stop && mv_happening_ends_message(happening) &&
+           mv_trace_message(writer->trace, happening->index)->via == MV_VIA_SEND &&
+           !is_polled(writer, happening);
+}
+
+/* Inside a collective, nothing says when a wait began; ends in a row count as one wait. */
+static bool wait_goes_on(const Writer *writer, const MvHappening *end)
+{
+    return is_wait(writer, end) && is_wait(writer, end + 1) &&
+           (isnan(mv_happening_wait(writer->trace, end + 1)) ||
+            mv_ends_with_next(writer->trace, end));
+}
+
+static void enter_part(Writer *writer, const MvHappening *happening, double time)
+{
+    if (!is_wait(writer, happening)) {
+        writer->open_function = happening->kind == MV_SENT      ? MV_MPI_Isend
+                                : happening->kind == MV_AWAITED ? MV_MPI_Irecv
+                                                                : MV_MPI_Test;
+        enter(writer, writer->open_function, time);
+    } else if (writer->open_function == MV_NO_FUNCTION) {
+        writer->open_function = wait_goes_on(writer, happening) ? MV_MPI_Waitall : MV_MPI_Wait;
+        enter(writer, writer->open_function, mv_happening_wait(writer->trace, happening));
+    }
+}
+
 static void write_part(Writer *writer, const MvHappening *happening, const MvMessage *message)
 {
-    static const MvFunction functions[] = {MV_MPI_Isend, MV_MPI_Wait, MV_MPI_Irecv, MV_MPI_Wait};
     MvEnvelope envelope = envelope_of(writer, happening->index);
     uint32_t comm = envelope.communicator;
     uint64_t request = request_of(happening);
     double time = *mv_happening_time(writer->trace, happening);
-    double waits = happening->kind == MV_RELEASED ? envelope.sender_waits : envelope.receiver_waits;
 
-    enter(writer, functions[happening->kind],
-          mv_happening_is_post(happening) ? time : fmin(waits, time));
+    enter_part(writer, happening, time);
     advance(writer, time);
     if (happening->kind == MV_SENT)
         OTF2_EvtWriter_MpiIsend(writer->events, describe_post(writer, happening->index),
@@ -161,7 +197,10 @@ static void write_part(Writer *writer, const MvHappening *happening, const MvMes
             writer->events,
             attach(writer, MV_ATTRIBUTE_NOT_WAITED_FOR, envelope.flags & MV_NOT_WAITED_FOR),
             writer->now, request);
-    leave(writer, functions[happening->kind], time);
+    if (!wait_goes_on(writer, happening)) {
+        leave(writer, writer->open_function, time);
+        writer->open_function = MV_NO_FUNCTION;
+    }
 }
 
 static uint32_t root_of(const Writer *writer, const MvVisit *visit, uint32_t communicator)
@@ -215,8 +254,21 @@ static void write_exit(Writer *writer, const MvVisit *visit, uint32_t comm, uint
     leave(writer, MV_MPI_Wait, visit->left);
 }
 
+/* Whether the rank blocked on this side from its post to its end, and on nothing else. */
+static bool is_blocking(const Writer *writer, const MvHappening *post)
+{
+    const MvTrace *trace = writer->trace;
+    const MvHappening *end = post + 1;
+
+    return mv_happening_is_post(post) && is_wait(writer, end) && end->index == post->index &&
+           end->kind == post->kind + 1 && !wait_goes_on(writer, end) &&
+           !(mv_happening_wait(trace, end) > *mv_happening_time(trace, post)) &&
+           !isnan(*mv_happening_time(trace, end)) &&
+           (envelope_of(writer, post->index).flags & MV_NOT_WAITED_FOR) == 0;
+}
+
 /* Returns how many happenings it wrote. */
-static size_t write_happening(Writer *writer, const MvHappening *happening, bool has_next)
+static size_t write_happening(Writer *writer, const MvHappening *happening)
 {
     const MvTrace *trace = writer->trace;
 
@@ -233,18 +285,14 @@ static size_t write_happening(Writer *writer, const MvHappening *happening, bool
     }
 
     const MvMessage *message = mv_trace_message(trace, happening->index);
-    bool ends_at_once = has_next && mv_happening_is_post(happening) &&
-                        happening[1].index == happening->index &&
-                        happening[1].kind == happening->kind + 1 &&
-                        !isnan(*mv_happening_time(trace, &happening[1])) &&
-                        (envelope_of(writer, happening->index).flags & MV_NOT_WAITED_FOR) == 0;
+    bool ends_at_once = is_blocking(writer, happening);
     if (message->via != MV_VIA_SEND)
         write_access(writer, happening, message);
     else if (ends_at_once)
         write_blocking(writer, happening, message);
     else
         write_part(writer, happening, message);
-    return message->via == MV_VIA_SEND && ends_at_once ? 2 : 1;
+    return ends_at_once ? 2 : 1;
 }
 
 /* A catalogue's call is one visit, if MPI has a function for it. */
@@ -283,6 +331,7 @@ static void write_rank(Writer *writer, int rank)
     MvVisit visit = visit_of_run(writer->trace, rank);
 
     writer->now = 0;
+    writer->stop = own + n;
     writer->open_visit = NULL;
     writer->is_in_collective = visit.function != MV_NO_FUNCTION;
     if (!writer->trace->is_program)
@@ -290,13 +339,13 @@ static void write_rank(Writer *writer, int rank)
     if (writer->is_in_collective)
         write_entry(writer, &visit, 0, 0);
     for (size_t i = 0; i < n;)
-        i += write_happening(writer, &own[i], i + 1 < n);
+        i += write_happening(writer, &own[i]);
     if (writer->is_in_collective)
         write_exit(writer, &visit, 0, 0);
     for (size_t i = n; i-- > 0;)
         if (own[i].kind == MV_ENTERED &&
             mv_program_visit(writer->trace, own[i].index)->turns[1] == 0)
-            write_happening(writer, &(MvHappening){0, rank, MV_LEFT, own[i].index}, false);
+            write_happening(writer, &(MvHappening){0, rank, MV_LEFT, own[i].index});
 }
 
 MvWritten mv_otf2_write_events(OTF2_Archive *archive, const MvTrace *trace, const MvWatch *watch)

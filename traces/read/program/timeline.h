@@ -55,6 +55,29 @@ static inline double *mv_happening_time(const MvTrace *trace, const MvHappening 
     return times[happening->kind];
 }
 
+static inline bool mv_happening_ends_message(const MvHappening *happening)
+{
+    return happening->kind == MV_RELEASED || happening->kind == MV_RECEIVED;
+}
+
+/* When the rank began to block on its side of a message, or NaN if that is not known. */
+static inline double mv_happening_wait(const MvTrace *trace, const MvHappening *happening)
+{
+    if (!trace->is_program || happening->kind >= MV_ENTERED)
+        return (double)NAN;
+
+    const MvEnvelope *envelope = mv_trace_envelope(trace, happening->index);
+    return happening->kind < MV_AWAITED ? envelope->sender_waits : envelope->receiver_waits;
+}
+
+/* Whether the next happening ends another message of the same wait, as in MPI_Waitall. Each was
+ * complete by its time, and maybe long before. */
+static inline bool mv_ends_with_next(const MvTrace *trace, const MvHappening *happening)
+{
+    return mv_happening_ends_message(happening) && mv_happening_ends_message(happening + 1) &&
+           mv_happening_wait(trace, happening + 1) <= *mv_happening_time(trace, happening);
+}
+
 static inline uint32_t mv_happening_turn(const MvTrace *trace, MvHappening happening)
 {
     if (happening.kind >= MV_ENTERED)
