@@ -87,6 +87,7 @@ window_lib = static_library(
     'window/lesson-bar.c',
     'window/predict-bar.c',
     'window/preferences.c',
+    'window/prose.c',
     'window/scenario-panel.c',
     'window/selection.c',
     'window/session.c',

@@ -17,6 +17,38 @@ char *mv_clean_text(const char *text, gssize length)
     return g_string_free(clean, FALSE);
 }
 
+static GString *cut_words(const char *text, glong longest)
+{
+    GString *cut = g_string_new(NULL);
+
+    for (glong n_in_word = 0; *text != '\0'; text = g_utf8_next_char(text)) {
+        n_in_word = g_ascii_isspace(*text) ? 0 : n_in_word + 1;
+        if (n_in_word <= longest)
+            g_string_append_unichar(cut, g_utf8_get_char(text));
+        else if (n_in_word == longest + 1)
+            g_string_append(cut, "…");
+    }
+    return cut;
+}
+
+char *mv_abridge(const char *text, glong most)
+{
+    enum { LONGEST_PLAIN_WORD = 30 };
+    GString *cut = cut_words(text, most);
+
+    for (glong longest = most * 3 / 4;
+         longest >= LONGEST_PLAIN_WORD && g_utf8_strlen(cut->str, -1) > most; longest /= 2) {
+        g_autoptr(GString) longer = cut;
+
+        cut = cut_words(longer->str, longest);
+    }
+    if (g_utf8_strlen(cut->str, -1) > most)
+        g_string_append(g_string_truncate(
+                            cut, (gsize)(g_utf8_offset_to_pointer(cut->str, most - 1) - cut->str)),
+                        "…");
+    return g_string_free(cut, FALSE);
+}
+
 bool mv_has_suffix(const char *path, const char *suffix)
 {
     g_autofree char *lower = g_ascii_strdown(path, -1);

@@ -9,6 +9,13 @@
  * that it is safe on a terminal. `length` may be -1. */
 char *mv_clean_text(const char *text, gssize length);
 
+/* The most characters that the window shows in one piece. */
+enum { MV_MAX_PROSE = 4000 };
+
+/* Returns a copy of up to `most` characters, with "…" for what is left out. Its longest words are
+ * cut first, so that sentences about long values keep their ends. */
+char *mv_abridge(const char *text, glong most);
+
 /* Whether a name ends so, in any letter case. */
 bool mv_has_suffix(const char *path, const char *suffix);
 

@@ -2,6 +2,7 @@
 
 #include "check.h"
 #include "dialogs.h"
+#include "prose.h"
 #include "tasks.h"
 #include "trace-file.h"
 
@@ -65,7 +66,7 @@ static void on_checked(GObject *source, GAsyncResult *result, void *data)
         grade != NULL ? mv_describe_grade(grade) : mv_clean_text(error->message, -1);
     g_clear_pointer(&dialog->grade, mv_grade_free);
     dialog->grade = grade;
-    gtk_label_set_text(dialog->report, text);
+    mv_label_set_prose(dialog->report, text);
     gtk_widget_set_sensitive(dialog->step_through, grade != NULL && grade->trace != NULL);
 }
 

@@ -2,6 +2,7 @@
 
 #include "describe-cost.h"
 #include "describe.h"
+#include "prose.h"
 #include "pseudocode.h"
 
 struct _MvCodePane {
@@ -41,7 +42,7 @@ void mv_code_pane_show(MvCodePane *self, const MvTrace *trace, MvMoment moment)
         next = gtk_widget_get_next_sibling(label);
         gtk_box_remove(self->lines, label);
     }
-    gtk_label_set_text(self->cost, text);
+    mv_label_set_prose(self->cost, text);
 }
 
 static void mv_code_pane_class_init(MvCodePaneClass *klass)

@@ -1,6 +1,7 @@
 #include "history.h"
 
 #include "narrate.h"
+#include "prose.h"
 
 /* A long trace keeps only the entries near the current step. */
 enum { MAX_ROWS = 64 };
@@ -20,8 +21,7 @@ G_DEFINE_FINAL_TYPE(MvHistory, mv_history, GTK_TYPE_BOX)
 
 static GtkWidget *new_label(const char *text, const char *style)
 {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL);
+    GtkWidget *label = mv_prose_label_new(text);
 
     gtk_widget_add_css_class(label, style);
     return label;
@@ -109,7 +109,7 @@ static void on_loaded(MvHistory *self)
 {
     g_autofree char *opening = mv_narrate_opening(mv_session_playback(self->session)->trace);
 
-    gtk_label_set_text(self->description, opening);
+    mv_label_set_prose(self->description, opening);
 }
 
 static void on_row_activated(MvHistory *self, GtkListBoxRow *row)

@@ -1,5 +1,7 @@
 #include "inspector.h"
 
+#include "prose.h"
+
 struct _MvInspector {
     GtkBox parent_instance;
     GtkLabel *text;
@@ -16,7 +18,7 @@ static void on_changed(MvInspector *self, MvSelection *selection)
     gtk_widget_set_visible(GTK_WIDGET(self), text != NULL);
     if (text == NULL)
         return;
-    gtk_label_set_text(self->text, text);
+    mv_label_set_prose(self->text, text);
     gtk_widget_set_visible(GTK_WIDGET(self->value_button), mv_selection_rank(selection) >= 0);
     gtk_button_set_label(self->value_button, mv_session_playback(self->session)->trace->is_program
                                                  ? _("What Led Here")

@@ -1,5 +1,7 @@
 #include "lesson-bar.h"
 
+#include "prose.h"
+
 static guint turned_signal;
 
 struct _MvLessonBar {
@@ -39,7 +41,7 @@ void mv_lesson_bar_turn(MvLessonBar *self, int by)
     g_autofree char *place = g_strdup_printf("%d/%u", self->page + 1, self->lesson->pages->len);
     gtk_label_set_text(self->heading, heading);
     gtk_label_set_text(self->place, place);
-    gtk_label_set_text(self->text, page->text);
+    mv_label_set_prose(self->text, page->text);
     gtk_widget_set_sensitive(self->previous_button, mv_lesson_bar_can_turn(self, -1));
     gtk_widget_set_sensitive(self->next_button, mv_lesson_bar_can_turn(self, 1));
     g_signal_emit(self, turned_signal, 0);

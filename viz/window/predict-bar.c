@@ -1,5 +1,7 @@
 #include "predict-bar.h"
 
+#include "prose.h"
+
 struct _MvPredictBar {
     GtkBox parent_instance;
     GtkLabel *question;
@@ -69,14 +71,14 @@ static void on_check(MvPredictBar *self)
         return;
     }
     if (!read_entry(self, &error)) {
-        gtk_label_set_text(self->verdict, error->message);
+        mv_label_set_prose(self->verdict, error->message);
         return;
     }
 
     g_autofree char *verdict = mv_judge_guesses(mv_session_playback(self->session), next_step(self),
                                                 mv_selection_guesses(self->selection));
     self->is_checked = true;
-    gtk_label_set_text(self->verdict, verdict);
+    mv_label_set_prose(self->verdict, verdict);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->entry), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                    verdict, -1);
     gtk_button_set_label(self->check_button, _("Next Step"));

@@ -12,6 +12,7 @@
 #include "legend.h"
 #include "predict-bar.h"
 #include "preferences.h"
+#include "prose.h"
 #include "scenario-panel.h"
 #include "step-bar.h"
 #include "trace-menus.h"
@@ -82,7 +83,8 @@ static char *describe_status(MvWindow *self)
 /* A label's text is its accessible name, until that is set again. */
 static void update_status(MvWindow *self)
 {
-    g_autofree char *text = describe_status(self);
+    g_autofree char *whole = describe_status(self);
+    g_autofree char *text = mv_abridge(whole, MV_MAX_PROSE);
 
     if (g_str_equal(text, gtk_label_get_text(self->status)))
         return;
@@ -109,7 +111,7 @@ static void on_activity(MvWindow *self)
     const char *problem = mv_session_problem(self->session);
     bool running = mv_session_is_running(self->session);
 
-    gtk_label_set_text(self->problem_label, problem != NULL ? problem : "");
+    mv_label_set_prose(self->problem_label, problem);
     gtk_widget_set_visible(self->problem_bar, problem != NULL);
     gtk_widget_set_visible(self->run_button, !running);
     gtk_widget_set_visible(self->cancel_button, running);
