@@ -8,6 +8,8 @@
 
 enum { FEW = 8 };
 
+typedef enum { POLLS, WAITS_FOR_ANY, WAITS_FOR_ALL } Patience;
+
 static MvHandles requests;
 
 /* The requests of one wait or test. They leave the table while it lasts, since MPI may give a
@@ -70,7 +72,8 @@ int mv_follow_request(int result, const MPI_Request *handle, MvRequest request)
     return result;
 }
 
-static void take(Batch *batch, int n, const MPI_Request *handles, MPI_Status *statuses, bool blocks)
+static void take(Batch *batch, int n, const MPI_Request *handles, MPI_Status *statuses,
+                 Patience patience)
 {
     size_t count = n > 0 && handles != NULL ? (size_t)n : 0;
     bool ignored = statuses == MPI_STATUSES_IGNORE; /* which is MPI_STATUS_IGNORE too */
@@ -82,9 +85,10 @@ static void take(Batch *batch, int n, const MPI_Request *handles, MPI_Status *st
     for (size_t i = 0; i < count; i++) {
         MvRequest *request = batch->requests[i] = mv_handles_take(&requests, MV_KEY(handles[i]));
 
-        if (blocks && request != NULL && !request->is_call && !request->is_waited_for) {
+        if (patience != POLLS && request != NULL && !request->is_call && !request->is_waited_for) {
             request->is_waited_for = true;
-            mv_note_mark(MV_EVENT_WAIT, request->number);
+            mv_note_mark(patience == WAITS_FOR_ANY && n > 1 ? MV_EVENT_WAIT_FOR_ANY : MV_EVENT_WAIT,
+                         request->number);
         }
     }
 }
@@ -128,7 +132,7 @@ MV_RECORD(Wait, MPI_Request *handle, MPI_Status *status)
 {
     Batch batch;
 
-    take(&batch, 1, handle, status, true);
+    take(&batch, 1, handle, status, WAITS_FOR_ALL);
     return settle(&batch, 1, NULL, MPI_Wait(handle, batch.statuses));
 }
 
@@ -136,7 +140,7 @@ MV_RECORD(Waitall, int n, MPI_Request handles[], MPI_Status *statuses)
 {
     Batch batch;
 
-    take(&batch, n, handles, statuses, true);
+    take(&batch, n, handles, statuses, WAITS_FOR_ALL);
     return settle(&batch, n, NULL, MPI_Waitall(n, handles, batch.statuses));
 }
 
@@ -144,7 +148,7 @@ MV_RECORD(Waitany, int n, MPI_Request handles[], int *index, MPI_Status *status)
 {
     Batch batch;
 
-    take(&batch, n, handles, status, true);
+    take(&batch, n, handles, status, WAITS_FOR_ANY);
     return settle(&batch, 1, index, MPI_Waitany(n, handles, index, batch.statuses));
 }
 
@@ -152,7 +156,7 @@ MV_RECORD(Waitsome, int n, MPI_Request handles[], int *n_done, int indices[], MP
 {
     Batch batch;
 
-    take(&batch, n, handles, statuses, true);
+    take(&batch, n, handles, statuses, WAITS_FOR_ANY);
 
     int result = MPI_Waitsome(n, handles, n_done, indices, batch.statuses);
     return settle(&batch, *n_done, indices, result);
@@ -162,7 +166,7 @@ MV_RECORD(Test, MPI_Request *handle, int *done, MPI_Status *status)
 {
     Batch batch;
 
-    take(&batch, 1, handle, status, false);
+    take(&batch, 1, handle, status, POLLS);
 
     int result = MPI_Test(handle, done, batch.statuses);
     return settle(&batch, *done != 0, NULL, result);
@@ -172,7 +176,7 @@ MV_RECORD(Testall, int n, MPI_Request handles[], int *done, MPI_Status *statuses
 {
     Batch batch;
 
-    take(&batch, n, handles, statuses, false);
+    take(&batch, n, handles, statuses, POLLS);
 
     int result = MPI_Testall(n, handles, done, batch.statuses);
     return settle(&batch, *done ? n : 0, NULL, result);
@@ -182,7 +186,7 @@ MV_RECORD(Testany, int n, MPI_Request handles[], int *index, int *done, MPI_Stat
 {
     Batch batch;
 
-    take(&batch, n, handles, status, false);
+    take(&batch, n, handles, status, POLLS);
 
     int result = MPI_Testany(n, handles, index, done, batch.statuses);
     return settle(&batch, *done != 0, index, result);
@@ -192,7 +196,7 @@ MV_RECORD(Testsome, int n, MPI_Request handles[], int *n_done, int indices[], MP
 {
     Batch batch;
 
-    take(&batch, n, handles, statuses, false);
+    take(&batch, n, handles, statuses, POLLS);
 
     int result = MPI_Testsome(n, handles, n_done, indices, batch.statuses);
     return settle(&batch, *n_done, indices, result);
@@ -203,7 +207,7 @@ MV_RECORD(Request_get_status, MPI_Request handle, int *done, MPI_Status *status)
 {
     Batch batch;
 
-    take(&batch, 1, &handle, status, false);
+    take(&batch, 1, &handle, status, POLLS);
 
     int result = MPI_Request_get_status(handle, done, batch.statuses);
     if (result == MPI_SUCCESS && *done && batch.requests[0] != NULL)
@@ -234,7 +238,7 @@ static int start(int n, MPI_Request handles[], bool is_single)
 {
     Batch batch;
 
-    take(&batch, n, handles, MPI_STATUSES_IGNORE, false);
+    take(&batch, n, handles, MPI_STATUSES_IGNORE, POLLS);
     for (int i = 0; i < batch.n; i++) {
         MvRequest *request = batch.requests[i];
 

@@ -370,7 +370,8 @@ static void late(void)
     }
 }
 
-/* Rank 2 is late for the barrier only because rank 1 keeps it waiting. */
+/* Rank 2 is late for the barrier only because rank 1 keeps it waiting: in a receive, or in a
+ * probe if `number` is 1. */
 static void held_up(void)
 {
     MPI_Barrier(WORLD);
@@ -378,6 +379,8 @@ static void held_up(void)
         sleep(1);
         MPI_Send(out, 1, MPI_INT, 2, 0, WORLD);
     } else if (rank == 2) {
+        if (number == 1)
+            MPI_Probe(MPI_ANY_SOURCE, 0, WORLD, MPI_STATUS_IGNORE);
         MPI_Recv(in, 1, MPI_INT, 1, 0, WORLD, MPI_STATUS_IGNORE);
         usleep(300000);
     }
@@ -396,6 +399,23 @@ static void halo(void)
         MPI_Issend(out, 1, MPI_INT, next, 0, WORLD, &requests[1]);
         MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
         MPI_Allreduce(out, in, 1, MPI_INT, MPI_SUM, WORLD);
+    }
+}
+
+/* Ranks 0 and 1 wait for each other, but a message from rank 2, which sleeps, would free them. */
+static void wait_for_any(void)
+{
+    MPI_Request requests[2];
+
+    if (rank == 0) {
+        for (int i = 0; i < 2; i++)
+            MPI_Irecv(in + i, 1, MPI_INT, i + 1, 0, WORLD, &requests[i]);
+        MPI_Waitany(2, requests, &(int){0}, MPI_STATUS_IGNORE);
+        MPI_Waitall(2, requests, MPI_STATUSES_IGNORE);
+    } else if (rank == 1) {
+        MPI_Recv(in, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+    } else if (rank == 2) {
+        sleep(3600);
     }
 }
 
@@ -490,6 +510,7 @@ int main(int argc, char **argv)
                  {"late", late},
                  {"held-up", held_up},
                  {"halo", halo},
+                 {"wait-for-any", wait_for_any},
                  {"disagree", disagree},
                  {"many", many},
                  {"fail", fail},

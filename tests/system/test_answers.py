@@ -66,9 +66,13 @@ class Causes(RecordingCase):
         self.assertIn("Rank 3 came", text)
 
     def test_a_late_rank_that_was_itself_kept_waiting(self):
-        self.record(4, EXERCISE, "held-up")
-        text = " ".join(self.mpiviz("explain a.mpiviz").stdout.split())
-        self.assertRegex(text, r"Rank 2 came [^R]* late. It had itself been waiting for rank 1\.")
+        for probes in 0, 1:
+            self.record(4, EXERCISE, "held-up", probes)
+            text = " ".join(self.mpiviz("explain a.mpiviz").stdout.split())
+            self.assertRegex(text, r"Rank 2 came [^R]* late. It had itself been waiting for rank 1")
+            self.assertIn("Rank 1 has the largest share", text)
+            # The barrier's messages do not count the wait for the late rank.
+            self.assertLess(self.json("explain a.mpiviz")["slowest_link"]["time"], 0.4e9)
 
     def test_a_wait_for_several_blames_the_slow_rank_and_no_link(self):
         self.record(4, EXERCISE, "halo")
@@ -106,6 +110,10 @@ class Causes(RecordingCase):
         self.mpiviz("export a.mpiviz -o b.otf2")
         self.assertIn("What rank 1 did then is not on record",
                       self.json("explain b.otf2")["findings"][0]["text"])
+
+    def test_a_wait_for_any_is_no_deadlock_while_one_partner_lives(self):
+        answer, _ = self.explain_hang("wait-for-any")
+        self.assertEqual((answer["absent_rank"], answer["deadlock"]), (2, None))
 
     def test_a_rank_that_never_arrives(self):
         answer, text = self.explain_hang("disagree", 2)

@@ -85,6 +85,7 @@ enum {
     MV_WITH_ANY_TAG = 1 << 1,
     MV_NOT_WAITED_FOR = 1 << 2, /* The send was complete as soon as it was posted. */
     MV_FREED = 1 << 3,          /* Nor did the sender learn when it was complete. */
+    MV_ONE_OF_SEVERAL = 1 << 4, /* A side waited for it or for any of some others. */
 };
 
 /* What a program's message has beside its MvMessage. */

@@ -66,6 +66,7 @@ typedef enum {
     MV_EVENT_FLUSH,
     MV_EVENT_VALUES,
     MV_EVENT_FREED, /* The program gave up a send's request, and so never learnt of its end. */
+    MV_EVENT_WAIT_FOR_ANY, /* Like WAIT, but another transfer would do as well. */
 } MvEventKind;
 
 /* `size` bytes follow, then padding to a multiple of 8. */

@@ -105,19 +105,39 @@ static void check_leftovers(Grader *grader)
     }
 }
 
-/* Each rank must have heard from every other. */
-static void check_barrier(Grader *grader, const uint32_t *heard)
+/* Takes over the text of a fault that lies in what a rank had not heard. */
+static void fail_unless_probed(Grader *grader, MvFailureKind kind, char *text)
 {
-    int n = grader->slice->n_ranks;
-
-    for (int i = 0; i < n * n && !grader->has_failed; i++)
-        if (heard[i] == 0 && i / n != i % n)
-            fail(grader, MV_FAILURE_WRONG_RESULT, true,
-                 g_strdup_printf(_("rank %d can leave before rank %d has entered."), i / n, i % n));
+    if (mv_trace_fact(grader->evidence->trace, "lone-probes") == NULL) {
+        grader->is_unsafe |= kind == MV_FAILURE_UNSAFE;
+        fail(grader, kind, kind != MV_FAILURE_UNSAFE, text);
+        return;
+    }
+    remark(grader->grade,
+           _("What it learns by probing cannot be followed, and its messages alone do "
+             "not keep its ranks in step; check that part yourself."));
+    g_free(text);
 }
 
-/* A sender may free its request, if an answer later shows that the data has arrived. */
-static void check_freed_sends(Grader *grader, const uint32_t *heard)
+/* Each rank must have heard from every other. */
+static void check_barrier(Grader *grader, const MvHearsay *hearsay)
+{
+    for (int rank = 0; rank < grader->slice->n_ranks; rank++)
+        for (int other = 0; other < grader->slice->n_ranks && !grader->has_failed; other++)
+            if (other != rank && mv_heard_at_end(hearsay, rank)[other] == 0)
+                fail_unless_probed(
+                    grader, MV_FAILURE_WRONG_RESULT,
+                    g_strdup_printf(_("rank %d can leave before rank %d has entered."), rank,
+                                    other));
+}
+
+static bool is_ready_send(MvFunction function)
+{
+    return function == MV_MPI_Rsend || function == MV_MPI_Irsend || function == MV_MPI_Rsend_init;
+}
+
+/* A ready send needs word that its receive is posted, and a freed one that its data has arrived. */
+static void check_trusting_sends(Grader *grader, const MvHearsay *hearsay)
 {
     const MvTrace *slice = grader->slice;
 
@@ -125,14 +145,21 @@ static void check_freed_sends(Grader *grader, const uint32_t *heard)
         const MvMessage *message = mv_trace_message(slice, i);
         const MvEnvelope *envelope = mv_trace_envelope(slice, i);
 
-        grader->is_unsafe =
-            (envelope->flags & MV_FREED) != 0 && envelope->bytes > 0 &&
-            heard[message->from * slice->n_ranks + message->to] < envelope->turns[MV_RECEIVED];
-        if (grader->is_unsafe)
-            fail(grader, MV_FAILURE_UNSAFE, false,
-                 g_strdup_printf(_("rank %d freed the request of a send, and returned while its "
-                                   "buffer could still be in use."),
-                                 message->from));
+        if (is_ready_send(envelope->send_function) &&
+            mv_heard_at_send(hearsay, i)[message->to] < envelope->turns[MV_AWAITED])
+            fail_unless_probed(
+                grader, MV_FAILURE_UNSAFE,
+                g_strdup_printf(_("rank %d made a ready send, and could not know that rank %d had "
+                                  "posted its receive."),
+                                message->from, message->to));
+        else if ((envelope->flags & MV_FREED) != 0 && envelope->bytes > 0 &&
+                 mv_heard_at_end(hearsay, message->from)[message->to] <
+                     envelope->turns[MV_RECEIVED])
+            fail_unless_probed(
+                grader, MV_FAILURE_UNSAFE,
+                g_strdup_printf(_("rank %d freed the request of a send, and returned while its "
+                                  "buffer could still be in use."),
+                                message->from));
     }
 }
 
@@ -140,15 +167,15 @@ static void check_safety(Grader *grader)
 {
     g_autoptr(MvTimeline) timeline = mv_timeline_new(grader->slice);
     g_autoptr(GArray) cycle = mv_find_unsafe_cycle(timeline);
-    g_autofree uint32_t *heard = mv_find_hearsay(timeline);
+    g_auto(MvHearsay) hearsay = mv_find_hearsay(timeline);
 
     if (grader->grade->scope.collective == MV_BARRIER)
-        check_barrier(grader, heard);
+        check_barrier(grader, &hearsay);
     if (cycle->len > 0 && !grader->is_unsafe) {
         grader->is_unsafe = true;
         fail(grader, MV_FAILURE_UNSAFE, false, mv_describe_cycle(grader->slice, cycle, false));
     }
-    check_freed_sends(grader, heard);
+    check_trusting_sends(grader, &hearsay);
 }
 
 /* "12 wrong rank 1 holds…" Returns the sentence if the verdict is on this case. */

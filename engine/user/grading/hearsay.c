@@ -13,9 +13,8 @@ static bool listens(const MvTrace *trace, const MvHappening *end)
         return mv_visit_waits_for_all(mv_program_visit(trace, end->index));
 
     const MvEnvelope *envelope = mv_trace_envelope(trace, end->index);
-    return end->kind == MV_RECEIVED ||
-           ((envelope->send_function == MV_MPI_Ssend || envelope->send_function == MV_MPI_Issend) &&
-            (envelope->flags & MV_FREED) == 0);
+    return end->kind == MV_RECEIVED || (mv_function_is_synchronous(envelope->send_function) &&
+                                        (envelope->flags & MV_FREED) == 0);
 }
 
 /* News travels along each message, back along it, and through each call. */
@@ -27,13 +26,12 @@ static size_t channel_of(const MvTimeline *timeline, const MvHappening *happenin
            (happening->kind == MV_AWAITED || happening->kind == MV_RELEASED);
 }
 
-uint32_t *mv_find_hearsay(const MvTimeline *timeline)
+MvHearsay mv_find_hearsay(const MvTimeline *timeline)
 {
     const MvTrace *trace = timeline->trace;
     size_t n = (size_t)trace->n_ranks;
     g_autofree MvHappening *order = mv_timeline_in_causal_order(timeline, NULL);
-    g_autofree uint32_t *channels =
-        g_new0(uint32_t, n * (2 * trace->messages.length + trace->calls.length));
+    uint32_t *channels = g_new0(uint32_t, n * (2 * trace->messages.length + trace->calls.length));
     uint32_t *heard = g_new0(uint32_t, n * n);
 
     for (const MvHappening *it = order; it < order + timeline->length; it++) {
@@ -46,5 +44,11 @@ uint32_t *mv_find_hearsay(const MvTimeline *timeline)
         else if (listens(trace, it))
             merge(own, channel, n);
     }
-    return heard;
+    return (MvHearsay){n, heard, channels};
+}
+
+void mv_hearsay_clear(MvHearsay *hearsay)
+{
+    g_free(hearsay->at_ends);
+    g_free(hearsay->channels);
 }

@@ -35,9 +35,8 @@ static bool tell_call(const MvTrace *trace, MvTrace *facts, GError **error)
     const MvMatch *match = matches->len > 0 ? &g_array_index(matches, MvMatch, 0) : NULL;
     mv_trace_set_fact(facts, "collective", subject.collective->name);
     mv_tell_number(mv_trace_set_fact, facts, "ranks", subject.comm->n_members);
-    for (uint32_t i = 0; i < subject.comm->n_members; i++)
-        if (mv_program_members(trace, subject.comm)[i] == subject.root)
-            mv_tell_number(mv_trace_set_fact, facts, "root", i);
+    mv_tell_number(mv_trace_set_fact, facts, "root",
+                   MAX(mv_program_place(trace, subject.comm, subject.root), 0));
     if (match != NULL && &mv_collectives[match->algorithm->collective] == subject.collective) {
         mv_trace_set_fact(facts, "algorithm", match->algorithm->name);
         mv_tell_number(mv_trace_set_fact, facts, "count", match->count);

@@ -40,6 +40,12 @@ static bool append_stray(GString *text, const MvTrace *trace, int from, int to)
     return false;
 }
 
+static bool is_synchronous(const MvTrace *trace, const MvWait *send)
+{
+    return trace->is_program && mv_function_is_synchronous(
+                                    mv_trace_envelope(trace, (size_t)send->message)->send_function);
+}
+
 char *mv_describe_cycle(const MvTrace *trace, const GArray *cycle, bool is_deadlock)
 {
     GString *text = g_string_new(is_deadlock ? _("Deadlock: these ranks wait for each other.")
@@ -56,8 +62,8 @@ char *mv_describe_cycle(const MvTrace *trace, const GArray *cycle, bool is_deadl
             g_string_append_printf(text, "\n%s", line);
         if (line != NULL && is_deadlock && !wait->sends && wait->visit < 0)
             append_stray(text, trace, wait->peer, wait->rank);
-        only_sends &=
-            wait->sends && (line == NULL || mv_find_open_visit(trace, wait->rank) == NULL);
+        only_sends &= wait->sends && !is_synchronous(trace, wait) &&
+                      (line == NULL || mv_find_open_visit(trace, wait->rank) == NULL);
     }
     if (cycle->len > MAX_TOLD_WAITS)
         g_string_append_printf(g_string_append_c(text, '\n'), _("And so on, round %u ranks."),
@@ -87,7 +93,7 @@ char *mv_describe_vain_wait(const MvTrace *trace, const MvWait *wait)
         mv_append_sentence(text, _("Rank %d never arrived: it finished without doing its part."),
                            wait->peer);
     else if (fate == MV_FATE_FAILED)
-        mv_append_sentence(text, _("Rank %d never arrived: it failed."), wait->peer);
+        mv_append_sentence(text, _("Rank %d failed before it had done its part."), wait->peer);
     else if (fate == MV_FATE_BLOCKED && mv_trace_fact(trace, "omitted.receives") == NULL)
         mv_append_sentence(text,
                            _("Rank %d never arrived: it was still busy, and in no wait that is on "

@@ -185,7 +185,7 @@ static void append_busiest(GString *text, const MvTimeline *timeline, const MvCr
         mv_append_sentence(
             text,
             _("Rank %d has the largest share of the critical path: it spent %s of the "
-              "%s without waiting for any other."),
+              "%s in no wait that is on record."),
             path->busiest_rank, TIME(own->total), TIME(trace->totals.time));
 }
 

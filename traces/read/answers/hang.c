@@ -4,6 +4,8 @@
 #include "describe.h"
 #include "program-events.h"
 
+enum { MAX_FOLLOWED_WAITS = 64 };
+
 static bool was_stopped(const MvTrace *trace, int rank)
 {
     return mv_trace_rank(trace, rank)->fate == MV_FATE_BLOCKED;
@@ -22,21 +24,58 @@ static bool is_waited_for(const MvTrace *trace, size_t index, bool sends)
     return !isnan(sends ? envelope->sender_waits : envelope->receiver_waits);
 }
 
+/* The wait of the side of a message that has no partner, if it blocks a rank. */
+static MvWait wait_on(const MvTrace *trace, size_t index)
+{
+    const MvMessage *message = mv_trace_message(trace, index);
+    bool sends = isnan(message->awaited) && isnan(message->released);
+    int rank = sends ? message->from : message->to;
+    int peer = sends                                      ? message->to
+               : mv_message_has_no_sender(trace, message) ? MV_ANY
+                                                          : message->from;
+
+    return (MvWait){rank,
+                    peer,
+                    (sends || !mv_message_exists(message)) && was_stopped(trace, rank) &&
+                        is_waited_for(trace, index, sends),
+                    (int64_t)index,
+                    -1,
+                    sends};
+}
+
 /* A send that a wait lists may be complete already, so a receive says more. */
 static void note_messages(const MvTrace *trace, MvWait *waits)
 {
     for (size_t i = 0; i < trace->messages.length; i++) {
-        const MvMessage *message = mv_trace_message(trace, i);
-        bool sends = isnan(message->awaited) && isnan(message->released);
-        int rank = sends ? message->from : message->to;
-        int peer = sends                                      ? message->to
-                   : mv_message_has_no_sender(trace, message) ? MV_ANY
-                                                              : message->from;
+        MvWait wait = wait_on(trace, i);
 
-        if ((sends || !mv_message_exists(message)) && was_stopped(trace, rank) &&
-            is_waited_for(trace, i, sends) &&
-            (!waits[rank].is_blocked || (waits[rank].sends && !sends)))
-            waits[rank] = (MvWait){rank, peer, true, (int64_t)i, -1, sends};
+        if (wait.is_blocked &&
+            (!waits[wait.rank].is_blocked || (waits[wait.rank].sends && !wait.sends)))
+            waits[wait.rank] = wait;
+    }
+}
+
+/* Whether the waits lead from this rank, within a few links, to one that could still have acted. */
+static bool has_hope(const MvTrace *trace, const MvWait *waits, int rank)
+{
+    for (int i = 0; i < MAX_FOLLOWED_WAITS && rank != MV_ANY && waits[rank].is_blocked; i++)
+        rank = waits[rank].peer;
+    return rank != MV_ANY && !waits[rank].is_blocked &&
+           mv_trace_rank(trace, rank)->fate != MV_FATE_FINISHED;
+}
+
+/* A rank in MPI_Waitany is stuck only if all its partners are. */
+static void note_alternatives(const MvTrace *trace, MvWait *waits)
+{
+    for (size_t i = 0; trace->is_program && i < trace->messages.length; i++) {
+        MvWait wait = wait_on(trace, i);
+
+        if ((mv_trace_envelope(trace, i)->flags & MV_ONE_OF_SEVERAL) != 0 && wait.is_blocked &&
+            waits[wait.rank].message >= 0 &&
+            (mv_trace_envelope(trace, (size_t)waits[wait.rank].message)->flags &
+             MV_ONE_OF_SEVERAL) != 0 &&
+            !has_hope(trace, waits, wait.rank) && has_hope(trace, waits, wait.peer))
+            waits[wait.rank] = wait;
     }
 }
 
@@ -82,6 +121,7 @@ GArray *mv_find_waits(const MvTrace *trace)
         g_array_append_vals(waits, &(MvWait){rank, MV_ANY, false, -1, -1, false}, 1);
     note_messages(trace, (void *)waits->data);
     note_collectives(trace, (void *)waits->data);
+    note_alternatives(trace, (void *)waits->data);
     return waits;
 }
 

@@ -43,14 +43,25 @@ MvCallTiming mv_time_call(const MvSubject *subject)
     return timing;
 }
 
+/* A blocking collective waits for its messages from their posts. */
+static double waiting_since(const MvTrace *trace, size_t index, bool sends)
+{
+    const MvMessage *message = mv_trace_message(trace, index);
+    const MvEnvelope *envelope = mv_trace_envelope(trace, index);
+    MvFunction inside = trace->summaries[envelope->call].function;
+
+    if (inside != MV_NO_FUNCTION && inside == mv_function_blocking(inside))
+        return sends ? message->sent : message->awaited;
+    return sends ? envelope->sender_waits : envelope->receiver_waits;
+}
+
 /* A long send waits for its receiver, as a receive does for its sender. */
 int mv_find_delayer(const MvTrace *trace, const MvCallTiming *timing)
 {
     for (size_t i = 0; trace->is_program && i < trace->messages.length; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
         bool sends = message->from == timing->late_rank;
-        double since = sends ? mv_trace_envelope(trace, i)->sender_waits
-                             : mv_trace_envelope(trace, i)->receiver_waits;
+        double since = waiting_since(trace, i, sends);
         double partner_came = sends ? message->awaited : message->sent;
         double ended = sends ? message->released : message->received;
 
@@ -235,21 +246,40 @@ MvCriticalPath mv_find_critical_path(const MvTimeline *timeline)
     return walker.path;
 }
 
-/* A non-blocking collective moves only while its ranks happen to be in MPI. */
+/* A non-blocking collective, a one-sided transfer and a message that is polled for end whenever the
+ * program gets round to them. */
 static bool is_in_background(const MvTrace *trace, uint32_t message)
 {
-    MvFunction inside = trace->is_program
-                            ? trace->summaries[mv_trace_envelope(trace, message)->call].function
-                            : MV_NO_FUNCTION;
+    if (!trace->is_program)
+        return false;
 
-    return inside != MV_NO_FUNCTION && inside != mv_function_blocking(inside);
+    const MvEnvelope *envelope = mv_trace_envelope(trace, message);
+    MvFunction inside = trace->summaries[envelope->call].function;
+    return mv_trace_message(trace, message)->via != MV_VIA_SEND ||
+           (inside != MV_NO_FUNCTION ? inside != mv_function_blocking(inside)
+                                     : isnan(envelope->receiver_waits));
+}
+
+/* A long message may need its sender to be in MPI too. */
+static double both_ready(const MvTrace *trace, uint32_t index)
+{
+    const MvMessage *message = mv_trace_message(trace, index);
+    double ready = fmax(message->sent, message->awaited);
+    if (!trace->is_program)
+        return ready;
+
+    const MvEnvelope *envelope = mv_trace_envelope(trace, index);
+    return fmax(fmax(ready, envelope->receiver_waits),
+                envelope->sender_waits <= message->received ? envelope->sender_waits : 0);
 }
 
 /* A wait for several messages lasts until the last partner has come, which is no link's fault. */
 static void note_last_partner(const MvTimeline *timeline, const MvHappening *first,
                               const MvHappening *last, double *held_until)
 {
-    double latest = 0;
+    double latest = first > timeline->happenings + timeline->first[first->rank]
+                        ? *mv_happening_time(timeline->trace, first - 1)
+                        : 0;
 
     for (const MvHappening *end = first; end <= last; end++) {
         MvHappening cause = cause_of(timeline, end);
@@ -277,7 +307,7 @@ static double *find_hold_ups(const MvTimeline *timeline)
 
             while (last + 1 < stop && mv_ends_with_next(trace, last))
                 last++;
-            if (last > first)
+            if (mv_happening_ends_message(first))
                 note_last_partner(timeline, first, last, held_until);
         }
     }
@@ -295,7 +325,6 @@ MvLinkTime mv_find_slowest_link(const MvTimeline *timeline)
 
     for (uint32_t i = 0; i < trace->messages.length; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
-        double ready = fmax(fmax(message->sent, message->awaited), held_until[i]);
         void *pair = mv_pair_key(message->from, message->to);
         if (isnan(message->sent) || !mv_message_arrived(message) || message->from == message->to ||
             is_in_background(trace, i))
@@ -308,9 +337,7 @@ MvLinkTime mv_find_slowest_link(const MvTimeline *timeline)
         }
 
         MvLinkTime *link = &g_array_index(links, MvLinkTime, place - 1);
-        link->time +=
-            message->received -
-            (trace->is_program ? fmax(ready, mv_trace_envelope(trace, i)->receiver_waits) : ready);
+        link->time += message->received - fmax(both_ready(trace, i), held_until[i]);
         link->bytes += mv_message_bytes(trace, message);
         link->n_messages++;
     }

@@ -151,12 +151,10 @@ static bool is_wait(const Writer *writer, const MvHappening *happening)
            !is_polled(writer, happening);
 }
 
-/* Inside a collective, nothing says when a wait began; ends in a row count as one wait. */
 static bool wait_goes_on(const Writer *writer, const MvHappening *end)
 {
     return is_wait(writer, end) && is_wait(writer, end + 1) &&
-           (isnan(mv_happening_wait(writer->trace, end + 1)) ||
-            mv_ends_with_next(writer->trace, end));
+           mv_ends_with_next(writer->trace, end);
 }
 
 static void enter_part(Writer *writer, const MvHappening *happening, double time)

@@ -47,6 +47,15 @@ static inline const int32_t *mv_program_members(const MvTrace *trace, const MvCo
     return (const int32_t *)trace->members.records + comm->first_member;
 }
 
+/* A world rank's number in the communicator, or -1. */
+static inline int mv_program_place(const MvTrace *trace, const MvCommunicator *comm, int rank)
+{
+    for (uint32_t i = 0; i < comm->n_members; i++)
+        if (mv_program_members(trace, comm)[i] == rank)
+            return (int)i;
+    return -1;
+}
+
 static inline const char *mv_program_text(const MvTrace *trace, uint32_t offset)
 {
     return (const char *)trace->texts.records + offset;
@@ -78,6 +87,11 @@ MvFunction mv_function_find(const char *name);
 
 /* A collective's blocking form, and any other function itself. */
 MvFunction mv_function_blocking(MvFunction function);
+
+static inline bool mv_function_is_synchronous(MvFunction function)
+{
+    return function == MV_MPI_Ssend || function == MV_MPI_Issend || function == MV_MPI_Ssend_init;
+}
 
 bool mv_function_has_equal_blocks(MvFunction function);
 

@@ -25,6 +25,7 @@ typedef struct {
     MvAssembly assembly;
     GHashTable *families;
     int n_named[MV_MADE_FOR_WINDOW + 1];
+    int64_t n_lone_probes;
 
     const MvRankFile *file;
     GArray *views;
@@ -172,6 +173,19 @@ static GArray *accesses_to(View *view, int peer)
     return g_hash_table_lookup(view->accesses, GINT_TO_POINTER(peer));
 }
 
+/* A receive that follows its probe at once has been waiting since that began. */
+static bool join_probe(MvSide *receive, const MvSide *probe)
+{
+    if (probe->function != MV_MPI_Probe || probe->turns[0] + 1 != receive->turns[0] ||
+        probe->communicator != receive->communicator ||
+        (probe->peer != MV_ANY && probe->peer != receive->peer) ||
+        (probe->tag != MV_ANY && probe->tag != receive->tag))
+        return false;
+    receive->waits = receive->posted = probe->posted;
+    receive->flags |= probe->flags;
+    return true;
+}
+
 /* Until a receive ends, its `partner` keeps the number of its communicator's view. */
 static bool read_transfer(Reader *reader, const MvTransferEvent *event, size_t size)
 {
@@ -198,6 +212,9 @@ static bool read_transfer(Reader *reader, const MvTransferEvent *event, size_t s
     MvSide *side = mv_assembly_side(&reader->assembly, number);
 
     side->waits = blocks(event->function) ? side->posted : (double)NAN;
+    reader->n_lone_probes += event->function == MV_MPI_Probe;
+    if (event->function == MV_MPI_Recv && number > reader->sides_before + 1)
+        reader->n_lone_probes -= join_probe(side, side - 1);
     if (event->kind >= MV_SIDE_WRITE)
         g_array_append_val(accesses_to(view, event->peer), number);
     return true;
@@ -229,12 +246,14 @@ static bool read_mark(Reader *reader, uint32_t kind, const MvMarkEvent *mark)
         return false;
     if (kind == MV_EVENT_LEAVE)
         mv_assembly_leave(assembly, number, time);
-    else if (kind == MV_EVENT_WAIT)
+    else if (kind == MV_EVENT_WAIT || kind == MV_EVENT_WAIT_FOR_ANY)
         mv_assembly_side(assembly, number)->waits = time;
     else if (kind == MV_EVENT_WITHDRAWN)
         mv_assembly_side(assembly, number)->kind = MV_N_SIDES;
     else
         mv_assembly_complete(assembly, number, time);
+    if (kind == MV_EVENT_WAIT_FOR_ANY)
+        mv_assembly_side(assembly, number)->flags |= MV_ONE_OF_SEVERAL;
     if (kind == MV_EVENT_RELEASED || kind == MV_EVENT_FREED)
         mv_assembly_side(assembly, number)->flags |=
             MV_NOT_WAITED_FOR | (kind == MV_EVENT_FREED ? MV_FREED : 0);
@@ -343,6 +362,7 @@ static bool read_event(void *data, uint32_t kind, void *event, size_t size)
     case MV_EVENT_RECEIVED:
         return size >= sizeof(MvReceivedEvent) && read_received(reader, event);
     case MV_EVENT_WAIT:
+    case MV_EVENT_WAIT_FOR_ANY:
     case MV_EVENT_DONE:
     case MV_EVENT_RELEASED:
     case MV_EVENT_FREED:
@@ -390,6 +410,8 @@ static bool read_ranks(Reader *reader, const GPtrArray *found, int suspect, GErr
         if (mv_assembly_is_overfull(&reader->assembly, error))
             return false;
     }
+    if (reader->n_lone_probes > 0)
+        mv_tell_number(mv_trace_set_fact, trace, "lone-probes", reader->n_lone_probes);
     if (files != NULL)
         mv_decide_fates(trace, files, suspect);
     return files != NULL;

@@ -71,11 +71,12 @@ static inline double mv_happening_wait(const MvTrace *trace, const MvHappening *
 }
 
 /* Whether the next happening ends another message of the same wait, as in MPI_Waitall. Each was
- * complete by its time, and maybe long before. */
+ * complete by its time, and maybe long before. Where no wait is on record, as inside a collective,
+ * ends in a row count as one. */
 static inline bool mv_ends_with_next(const MvTrace *trace, const MvHappening *happening)
 {
     return mv_happening_ends_message(happening) && mv_happening_ends_message(happening + 1) &&
-           mv_happening_wait(trace, happening + 1) <= *mv_happening_time(trace, happening);
+           !(mv_happening_wait(trace, happening + 1) > *mv_happening_time(trace, happening));
 }
 
 static inline uint32_t mv_happening_turn(const MvTrace *trace, MvHappening happening)
