@@ -122,6 +122,20 @@ class Pictures(Case):
         self.assertRegex(self.pages("a-key.pdf")[0], rf"\b{sum(map(int, values('a.pdf')))}\b")
         self.assertNotIn("→ 0", self.pages("a.pdf")[0])
 
+    def test_a_worksheet_gives_what_it_takes_to_solve_it(self):
+        for words, given in [("shift -n 6 --shift 2", "Shift: 2"),
+                             ("scatter -n 3 --counts 2,0,1", "Counts: 2,0,1"),
+                             ("bcast -n 6 --root 4", "count up from rank 4"),
+                             ("sparse-exchange -n 4", "Rank 3 has .* for rank 0"),
+                             ("recorded-collectives --call 2", "size of the call is 8 B")]:
+            self.mpiviz(f"export {words} --worksheet -o a.pdf")
+            self.assertRegex(" ".join(self.pages("a.pdf")[0].split()), given)
+
+    def test_a_key_replaces_only_that_of_an_earlier_worksheet(self):
+        (self.folder / "a-key.pdf").write_text("mine")
+        self.assert_refused(self.mpiviz("export reduce --worksheet -o a.pdf", status=2), "is taken")
+        self.assertEqual((self.folder / "a-key.pdf").read_text(), "mine")
+
     def test_a_worksheet_for_every_collective(self):
         for collective in {entry["collective"] for entry in self.json("list")}:
             self.mpiviz(f"export {collective} --worksheet --seed 3 -o a.pdf")

@@ -5,6 +5,7 @@ import subprocess
 
 import harness
 from harness import TESTS, needs
+from recording import EXERCISE
 from window import WindowCase, ui
 
 MARK = (0xC2, 0x18, 0x8F)
@@ -94,9 +95,15 @@ class Answers(LectureCase):
         self.press("Explain", "allreduce by the algorithm hypercube")
         ui.wait_until(lambda: self.outline(MARK))
 
+    def test_long_strings_are_abridged(self):
+        """Laying all of them out would freeze the window for minutes."""
+        self.start(*"allreduce -n 16 --op concat --count 300 --step 4".split(), first="Step 4 of 4")
+        ui.xdotool("key", "n")
+        self.see(r"(?s)^Rank 0 \(0000\) holds .{2000,4000}… · ")
+
     def test_an_answer_leads_to_its_call(self):
         self.start("recorded-deadlock", "--call", "2", "--explain")
-        self.see("^Deadlock")
+        self.see("^In call 3: Deadlock")
         self.click(ui.find(self.app, "Answers")[0])
         self.see("^Call 3: Point-to-point")
         self.see_status("^Rank 0 .* Blocked")
@@ -114,8 +121,18 @@ class Answers(LectureCase):
     def test_a_step_that_only_the_longer_side_has(self):
         words = ["allreduce", "--step", "5", "--beside", "rabenseifner"]
         self.start(*words, first="Step 5 of 6")
+        ui.wait_until(lambda: "Rank 0 sends" in self.spoken(), "the longer side's caption")
         ui.xdotool("key", "ctrl+shift+c")
         self.see(f"^Copied: mpiviz {' '.join(words)}$")
+
+    @needs("mpirun", "libmpiviz-record.so")
+    def test_a_call_on_some_ranks_beside_its_simulation(self):
+        self.mpiviz("record -o a.mpiviz -- mpirun -n 4", EXERCISE, "communicators")
+        call = next(call["call"] for call in self.json("show a.mpiviz")["calls"]
+                    if call["function"] == "MPI_Bcast")
+        self.start("a.mpiviz", "--call", str(call), "--beside", "simulation")
+        self.see("They send the same messages in every step")
+        self.press("Back to Simulating", "^Broadcast on 2 ranks, root 0$")
 
     def test_a_run_beside_its_simulation(self):
         self.start("mpi-allreduce-4-hosts")

@@ -4,6 +4,7 @@
 #include "describe-message.h"
 #include "lesson.h"
 #include "lineage.h"
+#include "narrate.h"
 #include "prediction.h"
 #include "sources.h"
 #include "states.h"
@@ -238,6 +239,37 @@ static void test_a_command_shows_the_same_again(void)
     }
 }
 
+static void test_abridging_keeps_the_short_words(void)
+{
+    for (int trial = 0; trial < 300; trial++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        int n_words = g_test_rand_int_range(1, 12);
+        glong most = g_test_rand_int_range(1, 3000);
+
+        for (int word = 0; word < n_words; word++) {
+            for (int n = g_test_rand_int_range(1, 900); n > 0; n--)
+                g_string_append(text, g_test_rand_bit() ? "é" : "7");
+            g_string_append_printf(text, " to %d. ", word);
+        }
+
+        g_autofree char *abridged = mv_abridge(text->str, most);
+        g_autofree char *end = g_strdup_printf(" to %d. ", n_words - 1);
+        g_assert_true(g_utf8_validate(abridged, -1, NULL));
+        g_assert_cmpint(g_utf8_strlen(abridged, -1), <=, most);
+        g_assert_true(g_str_equal(abridged, text->str) == (g_utf8_strlen(text->str, -1) <= most));
+        g_assert_true(most < 80 * n_words || g_str_has_suffix(abridged, end));
+    }
+}
+
+static void test_a_rotated_tree_names_no_dimension(void)
+{
+    g_autoptr(MvTrace) rotated = simulate("broadcast ranks=6 root=4");
+    g_autoptr(MvTrace) plain = simulate("broadcast ranks=6");
+
+    assert_text(mv_narrate_heading(rotated, 2), "Step 2");
+    assert_text(mv_narrate_heading(plain, 2), "Step 2, across dimension 1");
+}
+
 int main(int argc, char **argv)
 {
     test_init(&argc, &argv);
@@ -246,6 +278,8 @@ int main(int argc, char **argv)
     g_test_add_func("/teaching/sources-round-a-long-ring", test_sources_round_a_long_ring);
     g_test_add_func("/teaching/one-state-is-as-among-all", test_one_state_is_as_among_all);
     g_test_add_func("/teaching/a-message", test_a_message);
+    g_test_add_func("/teaching/abridging", test_abridging_keeps_the_short_words);
+    g_test_add_func("/teaching/rotated-tree", test_a_rotated_tree_names_no_dimension);
     g_test_add_func("/teaching/predictions", test_predictions);
     g_test_add_func("/teaching/lessons-as-people-type-them", test_lessons_as_people_type_them);
     g_test_add_func("/teaching/a-command-shows-the-same-again",

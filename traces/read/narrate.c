@@ -10,6 +10,7 @@ enum {
     MAX_TOLD_MESSAGES = 16,
     MESSAGES_TOLD_OF_MANY = 3,
     MAX_TOLD_VALUES = 8,
+    MAX_TOLD_PARAMETER = 256,
     MAX_HELD_VALUES = 256
 };
 
@@ -18,6 +19,33 @@ void mv_binary_label(int rank, int n_ranks, char label[static 33])
     for (int bit = MAX(mv_cube_dimensions(n_ranks), 1) - 1; bit >= 0; bit--)
         *label++ = (rank >> bit & 1) != 0 ? '1' : '0';
     *label = '\0';
+}
+
+/* The tree's labels then differ from the ranks in more than a fixed set of bits. */
+static bool rotates(const MvTrace *trace)
+{
+    return trace->tree_root > 0 && !mv_is_power_of_two(trace->n_ranks);
+}
+
+static void append_parameters(GString *text, const MvTrace *trace)
+{
+    const struct {
+        MvChoice choice;
+        const char *name;
+    } parameters[] = {{MV_CHOICE_COUNTS, _("Counts")},
+                      {MV_CHOICE_SHIFT, _("Shift")},
+                      {MV_CHOICE_RADIX, _("Radix")},
+                      {MV_CHOICE_FANOUT, _("Fan-out")},
+                      {MV_CHOICE_SEGMENT, _("Segment size")}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(parameters); i++) {
+        const char *value = mv_trace_fact(trace, mv_choices[parameters[i].choice].key);
+        g_autofree char *brief = value != NULL ? mv_abridge(value, MAX_TOLD_PARAMETER) : NULL;
+
+        if (brief != NULL &&
+            (parameters[i].choice != MV_CHOICE_SEGMENT || !g_str_equal(brief, "0")))
+            mv_append_sentence(text, "%s: %s.", parameters[i].name, brief);
+    }
 }
 
 char *mv_narrate_opening(const MvTrace *trace)
@@ -29,6 +57,11 @@ char *mv_narrate_opening(const MvTrace *trace)
     GString *text = g_string_new(mv_describe_fact(trace, "purpose"));
 
     mv_append_sentence(text, "%s", mv_describe_fact(trace, "method"));
+    append_parameters(text, trace);
+    if (rotates(trace) && mv_trace_fact_is(trace, "algorithm", "hypercube"))
+        mv_append_sentence(
+            text, _("The ranks fill no cube, so their places in it count up from rank %d."),
+            trace->tree_root);
     if (g_strcmp0(collective, "barrier") != 0 &&
         (g_strcmp0(collective, "broadcast") != 0 || mv_trace_number(trace, "count") > 1))
         mv_append_sentence(text, _("A “:” separates values in different memory locations."));
@@ -39,7 +72,7 @@ int mv_step_dimension(const MvTrace *trace, int step)
 {
     int bits = 0;
 
-    if (step > trace->last_step || trace->network.topology != MV_HYPERCUBE)
+    if (step > trace->last_step || trace->network.topology != MV_HYPERCUBE || rotates(trace))
         return -1;
     for (size_t i = trace->first_message[step];
          i < trace->first_message[step + 1] && mv_is_power_of_two(bits); i++)

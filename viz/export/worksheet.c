@@ -6,6 +6,7 @@
 #include "describe.h"
 #include "figure.h"
 #include "narrate.h"
+#include "program.h"
 #include "sheet.h"
 
 /* A4, in pixels. */
@@ -71,7 +72,8 @@ static char *answer(const Writer *writer, int rank, int step)
 
         g_autofree char *payload =
             mv_playback_payload(playback, playback->actions[i].index, MAX_VALUES);
-        g_string_append_printf(text, "%s%s → %d", text->len > 0 ? "; " : "", payload,
+        g_string_append_printf(text, "%s%s → %d", text->len > 0 ? "; " : "",
+                               *payload != '\0' ? payload : "∅",
                                mv_trace_message(playback->trace, playback->actions[i].index)->to);
     }
     if (step > 0)
@@ -128,12 +130,36 @@ static void write_figure(Writer *writer, MvViewKind view)
     writer->y += FIGURE_HEIGHT + 8;
 }
 
+/* What the rules of the algorithm leave open. */
+static char *describe_givens(const MvPlayback *playback)
+{
+    const MvTrace *trace = playback->trace;
+    GString *text = g_string_new(NULL);
+
+    if (trace->whole != NULL) {
+        g_autofree char *bytes = mv_describe_bytes(trace->summaries->bytes);
+
+        mv_append_sentence(text, _("The size of the call is %s."), bytes);
+    }
+    for (size_t i = 0; i < trace->messages.length; i++) {
+        const MvMessage *message = mv_trace_message(trace, i);
+        g_autofree char *payload =
+            message->role == MV_ROLE_PROBED ? mv_playback_payload(playback, i, MAX_VALUES) : NULL;
+
+        if (payload != NULL)
+            mv_append_sentence(text, _("Rank %d has %s for rank %d."), message->from, payload,
+                               message->to);
+    }
+    return g_string_free(text, FALSE);
+}
+
 static GBytes *draw_sheet(const MvPlayback *playback, MvViewKind view, int seed, bool is_key)
 {
     const MvTrace *trace = playback->trace;
     Writer writer = {playback, mv_sheet_new(MV_PDF, WIDTH, HEIGHT, false), is_key, MARGIN};
     g_autofree char *title = mv_describe_call(trace);
     g_autofree char *opening = mv_narrate_opening(trace);
+    g_autofree char *givens = describe_givens(playback);
     g_autoptr(GString) label = g_string_new(NULL);
     g_autoptr(GString) totals =
         g_string_new(_("How many messages are sent in all, and how many bytes?"));
@@ -153,6 +179,8 @@ static GBytes *draw_sheet(const MvPlayback *playback, MvViewKind view, int seed,
     write_paragraph(&writer, title, 22, 6);
     write_paragraph(&writer, label->str, 13, 10);
     write_paragraph(&writer, opening, 13, 6);
+    if (*givens != '\0')
+        write_paragraph(&writer, givens, 13, 6);
     write_figure(&writer, view);
     write_paragraph(
         &writer,
@@ -177,6 +205,12 @@ bool mv_export_worksheet(MvTrace *trace, MvViewKind view, int seed, const char *
 
     g_autofree char *key =
         g_strdup_printf("%.*s-key.pdf", (int)(strlen(path) - strlen(".pdf")), path);
+    if (g_file_test(key, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_EXISTS))
+        return mv_reject(error,
+                         _("The answer key would need the name %s, which is taken; choose another "
+                           "name for the worksheet."),
+                         key);
+
     g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, error);
     if (playback == NULL)
         return false;

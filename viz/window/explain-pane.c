@@ -1,6 +1,7 @@
 #include "explain-pane.h"
 
 #include "explain.h"
+#include "prose.h"
 #include "tasks.h"
 
 struct _MvExplainPane {
@@ -23,8 +24,7 @@ static MvTrace *shown_trace(MvExplainPane *self)
 
 static void add_row(MvExplainPane *self, const char *text, const MvFinding *finding)
 {
-    GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                    "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, NULL);
+    GtkWidget *label = mv_prose_label_new(text);
     GtkWidget *row = g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", label, "focus-on-click", FALSE,
                                   "activatable", finding != NULL, NULL);
 
@@ -41,9 +41,9 @@ static void mark_path(MvExplainPane *self)
     g_autoptr(GArray) path = g_array_copy(self->own->path.messages);
 
     g_array_sort(path, mv_compare_indices);
-    mv_selection_mark(
-        self->selection, path,
-        _("The critical path is highlighted: the chain of messages that ended last."));
+    mv_selection_mark(self->selection, path,
+                      _("The start and the end highlight the critical path: the chain of messages "
+                        "that ended last."));
 }
 
 static bool is_own(MvExplainPane *self, const char *text)
@@ -58,10 +58,16 @@ static void add_program_rows(MvExplainPane *self, bool faults)
 {
     for (guint i = 0; shown_trace(self)->whole != NULL && i < self->program->findings->len; i++) {
         const MvFinding *finding = &g_array_index(self->program->findings, MvFinding, i);
+        if ((faults ? !mv_finding_is_fault(finding) : finding->kind != MV_FOUND_COST) ||
+            is_own(self, finding->text))
+            continue;
 
-        if ((faults ? mv_finding_is_fault(finding) : finding->kind == MV_FOUND_COST) &&
-            !is_own(self, finding->text))
-            add_row(self, finding->text, finding);
+        g_autofree char *text =
+            faults && finding->call >= 0 && finding->call != shown_trace(self)->call
+                ? g_strdup_printf(_("In call %lld: %s"), (long long)finding->call + 1,
+                                  finding->text)
+                : g_strdup(finding->text);
+        add_row(self, text, finding);
     }
 }
 
@@ -142,6 +148,7 @@ static void on_row_activated(MvExplainPane *self, GtkListBoxRow *row)
     const MvTrace *trace = shown_trace(self);
 
     if (finding->kind == MV_FOUND_PATH) {
+        mv_session_go_to(self->session, mv_session_end(self->session));
         mark_path(self);
     } else if (finding->call >= 0 && (trace->whole == NULL || trace->call != finding->call)) {
         self->goal = *finding;

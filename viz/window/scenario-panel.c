@@ -7,6 +7,7 @@
 #include "contents.h"
 #include "program.h"
 #include "simulator.h"
+#include "subject.h"
 
 enum { MAX_SUGGESTED_ROOTS = 64, PLACEHOLDER_VALUES = 8, PLACEHOLDER_LENGTH = 15 };
 
@@ -288,10 +289,12 @@ static void show_rows(MvScenarioPanel *self, bool visible)
 /* The controls stand ready to simulate a program's call, and the first row shows if it has one. */
 static void show_call(MvScenarioPanel *self, const MvTrace *trace)
 {
-    const MvCollective *collective =
-        trace->whole != NULL ? mv_function_collective(trace->summaries->function) : NULL;
-    g_autofree char *ranks = g_strdup_printf("%d", trace->n_ranks);
-    g_autofree char *root = g_strdup_printf("%d", MAX(trace->root, 0));
+    MvSubject call = trace->whole != NULL ? mv_subject(trace, 0) : (MvSubject){0};
+    const MvCollective *collective = call.collective;
+    g_autofree char *ranks =
+        g_strdup_printf("%d", collective != NULL ? (int)call.comm->n_members : trace->n_ranks);
+    g_autofree char *root = g_strdup_printf(
+        "%d", collective != NULL ? MAX(mv_program_place(trace, call.comm, call.root), 0) : 0);
     MvChoices choices = {0};
 
     choices.text[MV_CHOICE_COLLECTIVE] = collective != NULL ? collective->name : NULL;

@@ -147,11 +147,20 @@ const char *mv_selection_text(MvSelection *self)
     return self->text;
 }
 
+/* Marks that belong to nothing picked, such as the critical path's, would pass for a step's own
+ * messages. */
+static bool shows_marks(MvSelection *self)
+{
+    return self->marks != NULL &&
+           (self->pick.is_value || self->pick.message >= 0 || now(self).step == 0 ||
+            now(self).step > mv_session_playback(self->session)->trace->last_step);
+}
+
 void mv_selection_fill_frame(MvSelection *self, MvFrame *frame)
 {
     frame->selected = self->pick.rank;
     frame->value = self->pick.is_value ? &self->pick.value : NULL;
-    frame->marks = self->marks;
+    frame->marks = shows_marks(self) ? self->marks : NULL;
     frame->guesses = self->guesses;
     frame->hides_future = self->is_predicting;
 }

@@ -3,6 +3,7 @@
 #include "describe.h"
 #include "names.h"
 #include "narrate.h"
+#include "prose.h"
 
 #define PRESENTING_SCALE 1.4
 
@@ -80,7 +81,7 @@ static void on_loaded(MvViewer *self)
         self->view = usual;
     self->usual_view = usual;
     mv_canvas_load(self->main_canvas, self->view);
-    gtk_label_set_text(self->call_label, call);
+    mv_label_set_prose(self->call_label, call);
     gtk_button_set_label(self->source_badge, origin);
     gtk_widget_set_css_classes(GTK_WIDGET(self->source_badge),
                                (const char *[]){"badge", kind, NULL});
@@ -123,7 +124,7 @@ static void update_caption(MvViewer *self)
     const char *text = selected != NULL ? selected : self->step_text != NULL ? self->step_text : "";
     g_autofree char *spoken = g_strjoin(". ", gtk_label_get_text(self->step_label), text, NULL);
 
-    gtk_label_set_text(self->caption, text);
+    mv_label_set_prose(self->caption, text);
     gtk_accessible_update_property(GTK_ACCESSIBLE(self->main_canvas),
                                    GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, spoken, -1);
 }
@@ -133,13 +134,15 @@ static void on_moved(MvViewer *self)
     const MvPlayback *playback = mv_session_playback(self->session);
     int step = mv_session_step(self->session);
     int last = mv_session_end(self->session) - 1;
+    MvPanel told = step > playback->trace->last_step && step <= last ? MV_BESIDE : MV_MAIN;
     g_autofree char *text = step > 0 && step <= last
                                 ? g_strdup_printf(_("Step %d of %d"), step, last)
                                 : mv_narrate_heading(playback->trace, step);
 
     gtk_label_set_text(self->step_label, text);
     g_free(self->step_text);
-    self->step_text = mv_narrate_caption(playback, mv_session_own_step(self->session, MV_MAIN));
+    self->step_text = mv_narrate_caption(mv_session_side(self->session, told),
+                                         mv_session_own_step(self->session, told));
     update_caption(self);
 }
 

@@ -2,6 +2,7 @@
 
 #include "describe-program.h"
 #include "describe.h"
+#include "subject.h"
 
 typedef struct {
     int from;
@@ -22,7 +23,22 @@ static int compare_entries(const void *a, const void *b)
     return (first->bytes > second->bytes) - (first->bytes < second->bytes);
 }
 
-static void list_step(GArray *entries, const MvTrace *trace, int step, bool with_sizes)
+/* Beside a scenario, a collective's ranks go by their numbers in its communicator. */
+static int *number_ranks(const MvTrace *trace, const MvTrace *other)
+{
+    int *numbers = g_new(int, (gsize)trace->n_ranks);
+    MvSubject call =
+        trace->whole != NULL && !other->is_program ? mv_subject(trace, 0) : (MvSubject){0};
+
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        numbers[rank] = rank;
+    for (uint32_t i = 0; call.collective != NULL && i < call.comm->n_members; i++)
+        numbers[mv_program_members(trace, call.comm)[i]] = (int)i;
+    return numbers;
+}
+
+static void list_step(GArray *entries, const MvTrace *trace, const int *numbers, int step,
+                      bool with_sizes)
 {
     g_array_set_size(entries, 0);
     for (uint32_t i = step <= trace->last_step ? trace->first_message[step] : 0;
@@ -31,7 +47,7 @@ static void list_step(GArray *entries, const MvTrace *trace, int step, bool with
 
         if (mv_message_exists(message))
             g_array_append_vals(entries,
-                                &(Entry){message->from, message->to,
+                                &(Entry){numbers[message->from], numbers[message->to],
                                          with_sizes ? mv_message_bytes(trace, message) : 0, i},
                                 1);
     }
@@ -78,6 +94,8 @@ static char *describe(const MvDifference *difference, const MvTrace *const trace
 MvDifference *mv_find_difference(const MvTrace *first, const MvTrace *second)
 {
     bool with_sizes = first->is_program == second->is_program;
+    g_autofree int *first_numbers = number_ranks(first, second);
+    g_autofree int *second_numbers = number_ranks(second, first);
     MvDifference *difference = g_new0(MvDifference, 1);
     g_autoptr(GArray) a = g_array_new(FALSE, FALSE, sizeof(Entry));
     g_autoptr(GArray) b = g_array_new(FALSE, FALSE, sizeof(Entry));
@@ -86,8 +104,8 @@ MvDifference *mv_find_difference(const MvTrace *first, const MvTrace *second)
         difference->only[side] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (int step = 1; difference->step == 0 && step <= MAX(first->last_step, second->last_step);
          step++) {
-        list_step(a, first, step, with_sizes);
-        list_step(b, second, step, with_sizes);
+        list_step(a, first, first_numbers, step, with_sizes);
+        list_step(b, second, second_numbers, step, with_sizes);
         keep_unshared(difference->only, a, b);
         difference->step = difference->only[0]->len + difference->only[1]->len > 0 ? step : 0;
     }
