@@ -177,10 +177,9 @@ static void append_busiest(GString *text, const MvTimeline *timeline, const MvCr
 
     if (trace->whole != NULL &&
         own->after_longest.turn == timeline->happenings[timeline->first[path->busiest_rank]].turn)
-        mv_append_sentence(
-            text,
-            _("The critical path starts with rank %d, which joined in only after %s of the %s."),
-            path->busiest_rank, TIME(own->longest), TIME(trace->totals.time));
+        mv_append_sentence(text,
+                           _("Rank %d held the call up: it joined in only after %s of the %s."),
+                           path->busiest_rank, TIME(own->longest), TIME(trace->totals.time));
     else
         mv_append_sentence(
             text,

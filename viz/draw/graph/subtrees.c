@@ -75,8 +75,10 @@ void mv_label_subtrees(const MvScene *scene, const MvPen *pen)
         g_autofree char *text = g_strdup_printf(_("order %d"), mv_floor_log(label));
         MvRect halo = mv_rect_grow(mv_scene_rect(scene, label), halo_margin(scene));
         double width = mv_pen_take_text(pen, text, size, false);
-        /* The upright edge leaves the head of order 1 upwards, and the others downwards. */
-        double top = label == 2 ? halo.bottom - 2 : halo.top - size * 1.3;
+        /* It keeps off the upright edge, which is that of dimension 1. */
+        bool is_low =
+            (label ^ 2) < scene->layout->n_places && mv_scene_rect(scene, label ^ 2).top < halo.top;
+        double top = is_low ? halo.bottom - 2 : halo.top - size * 1.3;
         MvRect tab = {halo.left, top, halo.left + width + 8, top + size * 1.3 + 2};
 
         if (!mv_rects_overlap(tab, scene->view.screen))
