@@ -1,5 +1,6 @@
 #include "pen.h"
 
+#include "plain-text.h"
 #include "tikz.h"
 
 #define SMALLEST_PARAGRAPH 7.0
@@ -78,12 +79,18 @@ static void wrap_text(const MvPen *pen, const char *text, MvPoint box, int size,
     pango_layout_set_height(pen->text, (int)(box.y * PANGO_SCALE));
 }
 
+/* Laying text out is most of a frame's cost, so what can never fit is cut off first. */
+static glong room_for_letters(MvPoint box, double min_size, bool may_wrap)
+{
+    double n_lines = may_wrap ? MAX(floor(box.y / (LINE_HEIGHT * min_size)), 1) : 1;
+
+    return (glong)(n_lines * MAX(box.x, 0) / (NARROW_GLYPH * min_size)) + 1;
+}
+
 void mv_pen_fit_text(const MvPen *pen, const char *text, MvPoint box, double size, double min_size,
                      bool may_wrap)
 {
-    /* Laying text out is most of a frame's cost, so what can never fit is cut off first. */
-    double n_lines = may_wrap ? MAX(floor(box.y / (LINE_HEIGHT * min_size)), 1) : 1;
-    glong most = (glong)(n_lines * MAX(box.x, 0) / (NARROW_GLYPH * min_size)) + 1;
+    glong most = room_for_letters(box, min_size, may_wrap);
     g_autofree char *start =
         g_utf8_strlen(text, -1) > most ? g_utf8_substring(text, 0, most) : NULL;
     g_autofree char *cut = start != NULL ? g_strconcat(start, "…", NULL) : NULL;
@@ -130,7 +137,11 @@ double mv_pen_paragraph(const MvPen *pen, const char *text, MvRect box, double s
                         PangoAlignment alignment, MvColour colour)
 {
     bool is_centred = alignment == PANGO_ALIGN_CENTER;
+    g_autofree char *abridged =
+        mv_abridge(text, room_for_letters((MvPoint){mv_rect_width(box), mv_rect_height(box)},
+                                          SMALLEST_PARAGRAPH, true));
 
+    text = abridged;
     if (mv_pen_take_text(pen, text, size, false) > mv_rect_width(box) ||
         mv_pen_text_size(pen).y > mv_rect_height(box)) {
         wrap_text(pen, text, (MvPoint){mv_rect_width(box), mv_rect_height(box)}, (int)size,
