@@ -8,8 +8,6 @@
 
 enum { FEW = 8 };
 
-typedef enum { POLLS, WAITS_FOR_ANY, WAITS_FOR_ALL } Patience;
-
 static MvHandles requests;
 
 /* The requests of one wait or test. They leave the table while it lasts, since MPI may give a
@@ -42,7 +40,7 @@ static void end_request(MvRequest *request, int result, const MPI_Status *status
     }
     request->number = 0;
     request->label = request->copied = 0;
-    request->is_waited_for = false;
+    request->waited_with = MV_POLLS;
 }
 
 /* For a request that the program did not depend on: any other would have done, or none. */
@@ -73,7 +71,7 @@ int mv_follow_request(int result, const MPI_Request *handle, MvRequest request)
 }
 
 static void take(Batch *batch, int n, const MPI_Request *handles, MPI_Status *statuses,
-                 Patience patience)
+                 MvPatience patience)
 {
     size_t count = n > 0 && handles != NULL ? (size_t)n : 0;
     bool ignored = statuses == MPI_STATUSES_IGNORE; /* which is MPI_STATUS_IGNORE too */
@@ -85,9 +83,11 @@ static void take(Batch *batch, int n, const MPI_Request *handles, MPI_Status *st
     for (size_t i = 0; i < count; i++) {
         MvRequest *request = batch->requests[i] = mv_handles_take(&requests, MV_KEY(handles[i]));
 
-        if (patience != POLLS && request != NULL && !request->is_call && !request->is_waited_for) {
-            request->is_waited_for = true;
-            mv_note_mark(patience == WAITS_FOR_ANY && n > 1 ? MV_EVENT_WAIT_FOR_ANY : MV_EVENT_WAIT,
+        if (patience != MV_POLLS && request != NULL && !request->is_call &&
+            request->waited_with != patience) {
+            request->waited_with = patience;
+            mv_note_mark(patience == MV_WAITS_FOR_ANY && n > 1 ? MV_EVENT_WAIT_FOR_ANY
+                                                               : MV_EVENT_WAIT,
                          request->number);
         }
     }
@@ -132,7 +132,7 @@ MV_RECORD(Wait, MPI_Request *handle, MPI_Status *status)
 {
     Batch batch;
 
-    take(&batch, 1, handle, status, WAITS_FOR_ALL);
+    take(&batch, 1, handle, status, MV_WAITS_FOR_ALL);
     return settle(&batch, 1, NULL, MPI_Wait(handle, batch.statuses));
 }
 
@@ -140,7 +140,7 @@ MV_RECORD(Waitall, int n, MPI_Request handles[], MPI_Status *statuses)
 {
     Batch batch;
 
-    take(&batch, n, handles, statuses, WAITS_FOR_ALL);
+    take(&batch, n, handles, statuses, MV_WAITS_FOR_ALL);
     return settle(&batch, n, NULL, MPI_Waitall(n, handles, batch.statuses));
 }
 
@@ -148,7 +148,7 @@ MV_RECORD(Waitany, int n, MPI_Request handles[], int *index, MPI_Status *status)
 {
     Batch batch;
 
-    take(&batch, n, handles, status, WAITS_FOR_ANY);
+    take(&batch, n, handles, status, MV_WAITS_FOR_ANY);
     return settle(&batch, 1, index, MPI_Waitany(n, handles, index, batch.statuses));
 }
 
@@ -156,7 +156,7 @@ MV_RECORD(Waitsome, int n, MPI_Request handles[], int *n_done, int indices[], MP
 {
     Batch batch;
 
-    take(&batch, n, handles, statuses, WAITS_FOR_ANY);
+    take(&batch, n, handles, statuses, MV_WAITS_FOR_ANY);
 
     int result = MPI_Waitsome(n, handles, n_done, indices, batch.statuses);
     return settle(&batch, *n_done, indices, result);
@@ -166,7 +166,7 @@ MV_RECORD(Test, MPI_Request *handle, int *done, MPI_Status *status)
 {
     Batch batch;
 
-    take(&batch, 1, handle, status, POLLS);
+    take(&batch, 1, handle, status, MV_POLLS);
 
     int result = MPI_Test(handle, done, batch.statuses);
     return settle(&batch, *done != 0, NULL, result);
@@ -176,7 +176,7 @@ MV_RECORD(Testall, int n, MPI_Request handles[], int *done, MPI_Status *statuses
 {
     Batch batch;
 
-    take(&batch, n, handles, statuses, POLLS);
+    take(&batch, n, handles, statuses, MV_POLLS);
 
     int result = MPI_Testall(n, handles, done, batch.statuses);
     return settle(&batch, *done ? n : 0, NULL, result);
@@ -186,7 +186,7 @@ MV_RECORD(Testany, int n, MPI_Request handles[], int *index, int *done, MPI_Stat
 {
     Batch batch;
 
-    take(&batch, n, handles, status, POLLS);
+    take(&batch, n, handles, status, MV_POLLS);
 
     int result = MPI_Testany(n, handles, index, done, batch.statuses);
     return settle(&batch, *done != 0, index, result);
@@ -196,7 +196,7 @@ MV_RECORD(Testsome, int n, MPI_Request handles[], int *n_done, int indices[], MP
 {
     Batch batch;
 
-    take(&batch, n, handles, statuses, POLLS);
+    take(&batch, n, handles, statuses, MV_POLLS);
 
     int result = MPI_Testsome(n, handles, n_done, indices, batch.statuses);
     return settle(&batch, *n_done, indices, result);
@@ -207,7 +207,7 @@ MV_RECORD(Request_get_status, MPI_Request handle, int *done, MPI_Status *status)
 {
     Batch batch;
 
-    take(&batch, 1, &handle, status, POLLS);
+    take(&batch, 1, &handle, status, MV_POLLS);
 
     int result = MPI_Request_get_status(handle, done, batch.statuses);
     if (result == MPI_SUCCESS && *done && batch.requests[0] != NULL)
@@ -238,7 +238,7 @@ static int start(int n, MPI_Request handles[], bool is_single)
 {
     Batch batch;
 
-    take(&batch, n, handles, MPI_STATUSES_IGNORE, POLLS);
+    take(&batch, n, handles, MPI_STATUSES_IGNORE, MV_POLLS);
     for (int i = 0; i < batch.n; i++) {
         MvRequest *request = batch.requests[i];
 

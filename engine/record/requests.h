@@ -4,6 +4,8 @@
 #include "handles.h"
 #include "recorder.h"
 
+typedef enum { MV_POLLS, MV_WAITS_FOR_ANY, MV_WAITS_FOR_ALL } MvPatience;
+
 typedef struct {
     MvEntry entry;
     MvTransferEvent transfer; /* what a persistent request posts each time */
@@ -12,7 +14,7 @@ typedef struct {
     uint32_t second;          /* of the read that follows an accumulate, or 0 */
     bool is_call;
     bool is_persistent;
-    bool is_waited_for;
+    MvPatience waited_with;
     uint64_t label;  /* by which open-mpi.c knows a collective's messages, or 0 */
     uint64_t copied; /* the key of the communicator that MPI_Comm_idup copies, or 0 */
 } MvRequest;

@@ -95,6 +95,12 @@ class Answers(LectureCase):
         self.press("Explain", "allreduce by the algorithm hypercube")
         ui.wait_until(lambda: self.outline(MARK))
 
+    def test_what_led_to_a_rank_of_a_recording(self):
+        self.start("recorded-collectives", "--call", "2", "--step", "2", first="Step 2 of 3")
+        ui.xdotool("key", "n", "v")
+        self.see("messages have led up to rank 0")
+        ui.wait_until(lambda: self.outline(MARK))
+
     def test_long_strings_are_abridged(self):
         """Laying all of them out would freeze the window for minutes."""
         self.start(*"allreduce -n 16 --op concat --count 300 --step 4".split(), first="Step 4 of 4")

@@ -16,7 +16,7 @@ ACTIONS = 1500
 PATIENCE = 600  # Seconds for a series, which takes about 50.
 
 
-@needs("mpiviz-window", "mpiviz-rank", "gdb", *window.PROGRAMS)
+@needs("mpiviz-window", "mpiviz-rank", *window.PROGRAMS)
 class Stress(Case):
     def gather_files(self):
         self.mpiviz("export alltoall -n 200 --algorithm pairwise -o long.otf2")
@@ -36,8 +36,9 @@ class Stress(Case):
             try:
                 monkey.wait(PATIENCE)
             except subprocess.TimeoutExpired:
-                subprocess.run(["gdb", "-batch", "-p", str(monkey.pid), "-ex", "print n_left",
-                                "-ex", "thread apply all backtrace 30"], stdout=log, stderr=log)
+                if shutil.which("gdb"):
+                    subprocess.run(["gdb", "-batch", "-p", str(monkey.pid), "-ex", "print n_left",
+                                    "-ex", "thread apply all bt 30"], stdout=log, stderr=log)
                 monkey.kill()
             log.seek(0)
             self.assertEqual(monkey.wait(), 0, log.read())

@@ -152,7 +152,7 @@ const char *mv_selection_text(MvSelection *self)
 static bool shows_marks(MvSelection *self)
 {
     return self->marks != NULL &&
-           (self->pick.is_value || self->pick.message >= 0 || now(self).step == 0 ||
+           (self->pick.rank >= 0 || self->pick.message >= 0 || now(self).step == 0 ||
             now(self).step > mv_session_playback(self->session)->trace->last_step);
 }
 

@@ -11,17 +11,9 @@ static bool was_stopped(const MvTrace *trace, int rank)
     return mv_trace_rank(trace, rank)->fate == MV_FATE_BLOCKED;
 }
 
-/* A collective's own messages are waited for as long as it lasts. */
 static bool is_waited_for(const MvTrace *trace, size_t index, bool sends)
 {
-    if (!trace->is_program)
-        return true;
-
-    const MvEnvelope *envelope = mv_trace_envelope(trace, index);
-    MvFunction inside = trace->summaries[envelope->call].function;
-    if (inside != MV_NO_FUNCTION)
-        return inside == mv_function_blocking(inside);
-    return !isnan(sends ? envelope->sender_waits : envelope->receiver_waits);
+    return !trace->is_program || !isnan(mv_side_blocks_since(trace, index, sends));
 }
 
 /* The wait of the side of a message that has no partner, if it blocks a rank. */
@@ -74,7 +66,8 @@ static void note_alternatives(const MvTrace *trace, MvWait *waits)
             waits[wait.rank].message >= 0 &&
             (mv_trace_envelope(trace, (size_t)waits[wait.rank].message)->flags &
              MV_ONE_OF_SEVERAL) != 0 &&
-            !has_hope(trace, waits, wait.rank) && has_hope(trace, waits, wait.peer))
+            !has_hope(trace, waits, wait.rank) &&
+            (wait.peer == MV_ANY || has_hope(trace, waits, wait.peer)))
             waits[wait.rank] = wait;
     }
 }

@@ -43,25 +43,13 @@ MvCallTiming mv_time_call(const MvSubject *subject)
     return timing;
 }
 
-/* A blocking collective waits for its messages from their posts. */
-static double waiting_since(const MvTrace *trace, size_t index, bool sends)
-{
-    const MvMessage *message = mv_trace_message(trace, index);
-    const MvEnvelope *envelope = mv_trace_envelope(trace, index);
-    MvFunction inside = trace->summaries[envelope->call].function;
-
-    if (inside != MV_NO_FUNCTION && inside == mv_function_blocking(inside))
-        return sends ? message->sent : message->awaited;
-    return sends ? envelope->sender_waits : envelope->receiver_waits;
-}
-
 /* A long send waits for its receiver, as a receive does for its sender. */
 int mv_find_delayer(const MvTrace *trace, const MvCallTiming *timing)
 {
     for (size_t i = 0; trace->is_program && i < trace->messages.length; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
         bool sends = message->from == timing->late_rank;
-        double since = waiting_since(trace, i, sends);
+        double since = mv_side_blocks_since(trace, i, sends);
         double partner_came = sends ? message->awaited : message->sent;
         double ended = sends ? message->released : message->received;
 
@@ -250,14 +238,8 @@ MvCriticalPath mv_find_critical_path(const MvTimeline *timeline)
  * program gets round to them. */
 static bool is_in_background(const MvTrace *trace, uint32_t message)
 {
-    if (!trace->is_program)
-        return false;
-
-    const MvEnvelope *envelope = mv_trace_envelope(trace, message);
-    MvFunction inside = trace->summaries[envelope->call].function;
-    return mv_trace_message(trace, message)->via != MV_VIA_SEND ||
-           (inside != MV_NO_FUNCTION ? inside != mv_function_blocking(inside)
-                                     : isnan(envelope->receiver_waits));
+    return trace->is_program && (mv_trace_message(trace, message)->via != MV_VIA_SEND ||
+                                 isnan(mv_side_blocks_since(trace, message, false)));
 }
 
 /* A long message may need its sender to be in MPI too. */

@@ -135,13 +135,10 @@ static void write_blocking(Writer *writer, const MvHappening *post, const MvMess
     leave(writer, function, sends ? message->released : message->received);
 }
 
-/* A program's own message whose end nothing blocked on was polled for. */
 static bool is_polled(const Writer *writer, const MvHappening *end)
 {
-    const MvTrace *trace = writer->trace;
-
-    return trace->is_program && isnan(mv_happening_wait(trace, end)) &&
-           mv_program_call(trace, mv_trace_envelope(trace, end->index)->call)->n_visits == 0;
+    return writer->trace->is_program &&
+           isnan(mv_side_blocks_since(writer->trace, end->index, end->kind == MV_RELEASED));
 }
 
 static bool is_wait(const Writer *writer, const MvHappening *happening)

@@ -232,6 +232,9 @@ static bool read_received(Reader *reader, const MvReceivedEvent *event)
     if (side->tag == MV_ANY)
         side->tag = event->tag;
     side->bytes = event->bytes;
+    reader->n_lone_probes +=
+        (side->function == MV_MPI_Mprobe || side->function == MV_MPI_Improbe) &&
+        side->turns[0] != reader->assembly.turn;
     mv_assembly_complete(&reader->assembly, number, time_of(reader, event->time));
     return true;
 }
@@ -252,6 +255,8 @@ static bool read_mark(Reader *reader, uint32_t kind, const MvMarkEvent *mark)
         mv_assembly_side(assembly, number)->kind = MV_N_SIDES;
     else
         mv_assembly_complete(assembly, number, time);
+    if (kind == MV_EVENT_WAIT)
+        mv_assembly_side(assembly, number)->flags &= (uint8_t)~MV_ONE_OF_SEVERAL;
     if (kind == MV_EVENT_WAIT_FOR_ANY)
         mv_assembly_side(assembly, number)->flags |= MV_ONE_OF_SEVERAL;
     if (kind == MV_EVENT_RELEASED || kind == MV_EVENT_FREED)

@@ -70,6 +70,21 @@ static inline double mv_happening_wait(const MvTrace *trace, const MvHappening *
     return happening->kind < MV_AWAITED ? envelope->sender_waits : envelope->receiver_waits;
 }
 
+/* The same for a side of a program's message, which inside a blocking collective is waited for from
+ * its post. NaN if it ends whenever the program gets round to it. */
+static inline double mv_side_blocks_since(const MvTrace *trace, size_t index, bool sends)
+{
+    const MvMessage *message = mv_trace_message(trace, index);
+    const MvEnvelope *envelope = mv_trace_envelope(trace, index);
+    MvFunction inside = trace->summaries[envelope->call].function;
+
+    if (inside == MV_NO_FUNCTION)
+        return sends ? envelope->sender_waits : envelope->receiver_waits;
+    if (inside != mv_function_blocking(inside))
+        return (double)NAN;
+    return sends ? message->sent : message->awaited;
+}
+
 /* Whether the next happening ends another message of the same wait, as in MPI_Waitall. Each was
  * complete by its time, and maybe long before. Where no wait is on record, as inside a collective,
  * ends in a row count as one. */
