@@ -86,6 +86,7 @@ class WindowCase(Case):
         ui.xdotool("mousemove", x + width // 2, y + height // 2, "click", 1)
 
     def pick(self, name, row):
+        ui.xdotool("mousemove", 0, 0)  # A list selects the row that opens under the pointer.
         combo = ui.find(self.app, name, "combo box")
         ui.press(ui.find(combo, role="push button"))
         ui.find(combo, role="list")
