@@ -69,7 +69,8 @@ class Causes(RecordingCase):
         for probes in 0, 1:
             self.record(4, EXERCISE, "held-up", probes)
             text = " ".join(self.mpiviz("explain a.mpiviz").stdout.split())
-            self.assertRegex(text, r"Rank 2 came [^R]* late. It had itself been waiting for rank 1")
+            self.assertRegex(text,
+                             r"Rank 2 came [^R]* late. It had itself been waiting for rank 1\.")
             self.assertIn("Rank 1 has the largest share", text)
             # The barrier's messages do not count the wait for the late rank.
             self.assertLess(self.json("explain a.mpiviz")["slowest_link"]["time"], 0.4e9)

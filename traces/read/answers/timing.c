@@ -49,12 +49,14 @@ int mv_find_delayer(const MvTrace *trace, const MvCallTiming *timing)
     for (size_t i = 0; trace->is_program && i < trace->messages.length; i++) {
         const MvMessage *message = mv_trace_message(trace, i);
         bool sends = message->from == timing->late_rank;
+        if (sends == (message->to == timing->late_rank))
+            continue;
+
         double since = mv_side_blocks_since(trace, i, sends);
         double partner_came = sends ? message->awaited : message->sent;
         double ended = sends ? message->released : message->received;
 
-        if (sends != (message->to == timing->late_rank) && !isnan(since) && partner_came <= ended &&
-            ended <= timing->late_entry &&
+        if (!isnan(since) && partner_came <= ended && ended <= timing->late_entry &&
             partner_came - fmax(since, timing->late_entry - timing->late_by) > timing->late_by / 2)
             return sends ? message->to : message->from;
     }

@@ -239,29 +239,45 @@ static bool read_received(Reader *reader, const MvReceivedEvent *event)
     return true;
 }
 
+static bool read_leave(Reader *reader, const MvMarkEvent *mark)
+{
+    uint32_t number = visit_of(reader, mark->number);
+
+    if (number != 0)
+        mv_assembly_leave(&reader->assembly, number, time_of(reader, mark->time));
+    return number != 0;
+}
+
 static bool read_mark(Reader *reader, uint32_t kind, const MvMarkEvent *mark)
 {
-    MvAssembly *assembly = &reader->assembly;
-    uint32_t number = (kind == MV_EVENT_LEAVE ? visit_of : side_of)(reader, mark->number);
-    double time = time_of(reader, mark->time);
-
+    uint32_t number = side_of(reader, mark->number);
     if (number == 0)
         return false;
-    if (kind == MV_EVENT_LEAVE)
-        mv_assembly_leave(assembly, number, time);
-    else if (kind == MV_EVENT_WAIT || kind == MV_EVENT_WAIT_FOR_ANY)
-        mv_assembly_side(assembly, number)->waits = time;
-    else if (kind == MV_EVENT_WITHDRAWN)
-        mv_assembly_side(assembly, number)->kind = MV_N_SIDES;
-    else
-        mv_assembly_complete(assembly, number, time);
-    if (kind == MV_EVENT_WAIT)
-        mv_assembly_side(assembly, number)->flags &= (uint8_t)~MV_ONE_OF_SEVERAL;
-    if (kind == MV_EVENT_WAIT_FOR_ANY)
-        mv_assembly_side(assembly, number)->flags |= MV_ONE_OF_SEVERAL;
-    if (kind == MV_EVENT_RELEASED || kind == MV_EVENT_FREED)
-        mv_assembly_side(assembly, number)->flags |=
-            MV_NOT_WAITED_FOR | (kind == MV_EVENT_FREED ? MV_FREED : 0);
+
+    MvSide *side = mv_assembly_side(&reader->assembly, number);
+    double time = time_of(reader, mark->time);
+    switch (kind) {
+    case MV_EVENT_WAIT:
+        side->waits = time;
+        side->flags &= (uint8_t)~MV_ONE_OF_SEVERAL;
+        return true;
+    case MV_EVENT_WAIT_FOR_ANY:
+        side->waits = time;
+        side->flags |= MV_ONE_OF_SEVERAL;
+        return true;
+    case MV_EVENT_WITHDRAWN:
+        side->kind = MV_N_SIDES;
+        return true;
+    case MV_EVENT_FREED:
+        side->flags |= MV_NOT_WAITED_FOR | MV_FREED;
+        break;
+    case MV_EVENT_RELEASED:
+        side->flags |= MV_NOT_WAITED_FOR;
+        break;
+    default:
+        break;
+    }
+    mv_assembly_complete(&reader->assembly, number, time);
     return true;
 }
 
@@ -372,8 +388,9 @@ static bool read_event(void *data, uint32_t kind, void *event, size_t size)
     case MV_EVENT_RELEASED:
     case MV_EVENT_FREED:
     case MV_EVENT_WITHDRAWN:
-    case MV_EVENT_LEAVE:
         return size >= sizeof(MvMarkEvent) && read_mark(reader, kind, event);
+    case MV_EVENT_LEAVE:
+        return size >= sizeof(MvMarkEvent) && read_leave(reader, event);
     case MV_EVENT_CALL:
         return size >= sizeof(MvCallEvent) && read_call(reader, event);
     case MV_EVENT_FLUSH:
