@@ -70,13 +70,14 @@ static void check_lineage(MvLineage *lineage)
 static void tour_rank(const MvPlayback *playback, int rank, MvMoment moment)
 {
     MvState state = mv_playback_state(playback, rank, moment);
-    g_autoptr(GArray) cells = mv_playback_cells(playback, rank, moment, MAX_VALUES);
+    g_autoptr(GArray) locations = mv_playback_locations(playback, rank, moment, MAX_VALUES);
 
     check_text(mv_narrate_rank(playback, rank, moment, state));
     if (!mv_trace_has_buffers(playback->trace))
         check_lineage(mv_trace_causes(playback, rank, moment));
-    if (cells->len > 0)
-        check_lineage(mv_trace_value(playback, g_array_index(cells, MvCell, cells->len - 1)));
+    if (locations->len > 0)
+        check_lineage(
+            mv_trace_value(playback, g_array_index(locations, MvLocation, locations->len - 1)));
     if (moment.step <= playback->trace->last_step)
         g_array_unref(mv_step_queue(playback->trace, moment.step, rank));
 }

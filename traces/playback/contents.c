@@ -16,7 +16,7 @@ typedef struct {
     uint32_t room; /* for this many more values */
     bool cut;
     GString *text;
-    GArray *cells; /* those listed, or NULL */
+    GArray *locations; /* those listed, or NULL */
 } Listing;
 
 void mv_append_element(GString *text, MvElement type, const char *element)
@@ -76,13 +76,13 @@ static void list_range(Listing *listing, const MvRange *range)
     const MvPlayback *playback = listing->playback;
 
     for (uint32_t i = 0; i < range->count && !listing->cut; i++) {
-        MvCell cell = {listing->rank, listing->next_action, range->buffer, 0};
+        MvLocation location = {listing->rank, listing->next_action, range->buffer, 0};
 
-        mv_range_piece(range, i, &cell.position);
+        mv_range_piece(range, i, &location.position);
         list_element(listing, playback->trace->values.element,
-                     mv_cell_value(playback, cell, mv_cell_write(playback, cell)));
-        if (listing->cells != NULL && !listing->cut)
-            g_array_append_val(listing->cells, cell);
+                     mv_value_at(playback, location, mv_last_write(playback, location)));
+        if (listing->locations != NULL && !listing->cut)
+            g_array_append_val(listing->locations, location);
     }
 }
 
@@ -225,7 +225,7 @@ static char *recorded_contents(const MvPlayback *playback, int rank, MvMoment mo
 }
 
 static char *list_contents(const MvPlayback *playback, int rank, MvMoment moment,
-                           uint32_t max_values, bool *spent, GArray *cells)
+                           uint32_t max_values, bool *spent, GArray *locations)
 {
     if (!mv_trace_has_buffers(playback->trace))
         return recorded_contents(playback, rank, moment, max_values, spent);
@@ -234,7 +234,7 @@ static char *list_contents(const MvPlayback *playback, int rank, MvMoment moment
     Listing listing =
         start_listing(playback, rank, mv_playback_next_action(playback, rank, moment), max_values);
 
-    listing.cells = cells;
+    listing.locations = locations;
     /* What others read stays where it is, for as long as the call lasts. */
     list_live(&listing, &record->shape,
               playback->trace->has_role[MV_ROLE_READ] && moment.step <= playback->trace->last_step);
@@ -252,13 +252,13 @@ char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment
     return list_contents(playback, rank, moment, max_values, spent, NULL);
 }
 
-GArray *mv_playback_cells(const MvPlayback *playback, int rank, MvMoment moment,
-                          uint32_t max_values)
+GArray *mv_playback_locations(const MvPlayback *playback, int rank, MvMoment moment,
+                              uint32_t max_values)
 {
-    GArray *cells = g_array_new(FALSE, FALSE, sizeof(MvCell));
+    GArray *locations = g_array_new(FALSE, FALSE, sizeof(MvLocation));
 
-    g_free(list_contents(playback, rank, moment, max_values, &(bool){false}, cells));
-    return cells;
+    g_free(list_contents(playback, rank, moment, max_values, &(bool){false}, locations));
+    return locations;
 }
 
 char *mv_playback_range(const MvPlayback *playback, int rank, uint32_t next_action,

@@ -2,7 +2,7 @@
  * `max_values`, and ends with "…" if there are more, or if a run did not keep the rest. */
 #pragma once
 
-#include "traces/playback/cells.h"
+#include "traces/playback/locations.h"
 
 void mv_append_element(GString *text, MvElement type, const char *element);
 char *mv_elements_text(MvElement type, const char *elements, uint32_t count, uint32_t max_values);
@@ -12,9 +12,9 @@ char *mv_elements_text(MvElement type, const char *elements, uint32_t count, uin
 char *mv_playback_contents(const MvPlayback *playback, int rank, MvMoment moment,
                            uint32_t max_values, bool *spent);
 
-/* The MvCell of each of those values; a program has none. */
-GArray *mv_playback_cells(const MvPlayback *playback, int rank, MvMoment moment,
-                          uint32_t max_values);
+/* The MvLocation of each of those values; a program has none. */
+GArray *mv_playback_locations(const MvPlayback *playback, int rank, MvMoment moment,
+                              uint32_t max_values);
 
 /* A range of a rank's memory, just before one of its actions. */
 char *mv_playback_range(const MvPlayback *playback, int rank, uint32_t next_action,

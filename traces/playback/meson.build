@@ -1,7 +1,7 @@
 playback_lib = static_library(
   'playback',
   files(
-    'cells.c',
+    'locations.c',
     'contents.c',
     'playback.c',
     'replay.c',

@@ -13,9 +13,9 @@ typedef struct {
     double progress; /* of the messages in flight, from 0 to 1 */
     int selected;    /* ranks, or -1 */
     int hovered;
-    const MvCell *value;   /* the selected one, or NULL */
-    const GArray *marks;   /* uint32_t: the messages to highlight, rising; or NULL */
-    const GArray *guesses; /* MvGuess, or NULL */
+    const MvLocation *value; /* the selected one, or NULL */
+    const GArray *marks;     /* uint32_t: the messages to highlight, rising; or NULL */
+    const GArray *guesses;   /* MvGuess, or NULL */
     bool hides_future;
     double longest_time; /* Side by side, two traces share an axis of time. */
     double unfolding;    /* In the cube view, 1 is the plain tree. */

@@ -1,7 +1,7 @@
 /* What a click on a figure can pick, and where. */
 #pragma once
 
-#include "traces/playback/cells.h"
+#include "traces/playback/locations.h"
 #include "viz/draw/geometry.h"
 
 /* What a click can pick. A value has its rank too. */
@@ -9,7 +9,7 @@ typedef struct {
     int rank;        /* or -1 */
     int64_t message; /* or -1 */
     bool is_value;
-    MvCell value;
+    MvLocation value;
 } MvPick;
 
 #define MV_NO_PICK ((MvPick){.rank = -1, .message = -1})
@@ -24,7 +24,7 @@ static inline MvPick mv_pick_message(uint32_t message)
     return (MvPick){.rank = -1, .message = message};
 }
 
-static inline MvPick mv_pick_value(MvCell value)
+static inline MvPick mv_pick_value(MvLocation value)
 {
     return (MvPick){value.rank, -1, true, value};
 }

@@ -34,22 +34,22 @@ static void sort_and_merge(GArray *array)
 }
 
 /* A chain may be a million ranks long, so the walk keeps its own stack. */
-static void walk_back(const MvPlayback *playback, MvCell start, Walk *walk)
+static void walk_back(const MvPlayback *playback, MvLocation start, Walk *walk)
 {
-    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(MvCell));
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(MvLocation));
     int64_t budget = MAX_SEARCHED_ACTIONS;
 
     for (g_array_append_val(stack, start); stack->len > 0 && budget > 0;) {
-        MvCell cell = g_array_index(stack, MvCell, stack->len - 1);
-        MvWrite write = mv_cell_write(playback, cell);
-        MvCell operands[2];
+        MvLocation location = g_array_index(stack, MvLocation, stack->len - 1);
+        MvWrite write = mv_last_write(playback, location);
+        MvLocation operands[2];
         int n = mv_write_operands(playback, write, operands);
 
-        budget -= 16 + cell.before - MAX(write.action, playback->first_action[cell.rank]);
+        budget -= 16 + location.before - MAX(write.action, playback->first_action[location.rank]);
         g_array_append_vals(g_array_set_size(stack, stack->len - 1), operands, (guint)n);
         walk->n_leaves += n == 0;
         if (write.action == MV_FROM_INPUT)
-            g_array_append_val(walk->ranks, cell.rank);
+            g_array_append_val(walk->ranks, location.rank);
         else if (write.action >= 0 && playback->actions[write.action].kind != MV_ACTION_WORK)
             g_array_append_vals(walk->messages, &(uint32_t){playback->actions[write.action].index},
                                 1);
@@ -59,9 +59,9 @@ static void walk_back(const MvPlayback *playback, MvCell start, Walk *walk)
     sort_and_merge(walk->ranks);
 }
 
-static void append_value(GString *text, const MvPlayback *playback, MvCell cell)
+static void append_value(GString *text, const MvPlayback *playback, MvLocation location)
 {
-    const char *value = mv_cell_value(playback, cell, mv_cell_write(playback, cell));
+    const char *value = mv_value_at(playback, location, mv_last_write(playback, location));
 
     if (value != NULL)
         mv_append_element(text, playback->trace->values.element, value);
@@ -69,17 +69,18 @@ static void append_value(GString *text, const MvPlayback *playback, MvCell cell)
         g_string_append(text, "?");
 }
 
-static void append_expression(GString *text, const MvPlayback *playback, MvCell cell, int levels)
+static void append_expression(GString *text, const MvPlayback *playback, MvLocation location,
+                              int levels)
 {
     const char *symbol = mv_op_symbols[playback->trace->op];
-    MvCell operands[2] = {cell};
+    MvLocation operands[2] = {location};
     size_t start = text->len;
     int n = 1;
 
     while (n == 1 && levels > 0)
-        n = mv_write_operands(playback, mv_cell_write(playback, operands[0]), operands);
+        n = mv_write_operands(playback, mv_last_write(playback, operands[0]), operands);
     if (n < 2) {
-        append_value(text, playback, cell);
+        append_value(text, playback, location);
         if (text->str[start] == '-')
             g_string_append_c(g_string_insert_c(text, (gssize)start, '('), ')');
         return;
@@ -123,21 +124,21 @@ static void append_sources(GString *text, const MvTrace *trace, const Walk *walk
         mv_append_sentence(text, ngettext("%u message built it.", "%u messages built it.", n), n);
 }
 
-MvLineage *mv_trace_value(const MvPlayback *playback, MvCell cell)
+MvLineage *mv_trace_value(const MvPlayback *playback, MvLocation location)
 {
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(int));
     Walk walk = {g_array_new(FALSE, FALSE, sizeof(uint32_t)), ranks, 0, false};
     g_autoptr(GString) value = g_string_new(NULL);
     GString *text = g_string_new(NULL);
 
-    walk_back(playback, cell, &walk);
+    walk_back(playback, location, &walk);
 
     bool is_whole = walk.n_leaves <= MAX_WRITTEN_LEAVES && !walk.is_cut;
-    append_value(value, playback, cell);
+    append_value(value, playback, location);
     if (walk.n_leaves > 1)
-        append_expression(g_string_append(value, " = "), playback, cell,
+        append_expression(g_string_append(value, " = "), playback, location,
                           is_whole ? MAX_WRITTEN_LEAVES : TOP_LEVELS);
-    mv_append_sentence(text, _("On rank %d: %s"), cell.rank, value->str);
+    mv_append_sentence(text, _("On rank %d: %s"), location.rank, value->str);
     g_string_append_c(text, '\n');
     append_sources(text, playback->trace, &walk);
     if (!is_whole && walk.n_leaves > 1)

@@ -1,14 +1,14 @@
 /* Where a value came from. */
 #pragma once
 
-#include "traces/playback/cells.h"
+#include "traces/playback/locations.h"
 
 typedef struct {
     char *text;       /* "Rank 0 holds 10 = ((1+2)+(3+4)). …" */
     GArray *messages; /* uint32_t: the indices of those that built it, rising */
 } MvLineage;
 
-MvLineage *mv_trace_value(const MvPlayback *playback, MvCell cell);
+MvLineage *mv_trace_value(const MvPlayback *playback, MvLocation location);
 
 /* A recording shows no computing, so for a program this finds the messages that led up to a rank.
  */

@@ -53,14 +53,14 @@ static void remember_way(MvSources *sources, Origin origin)
 }
 
 /* Follows copies and messages back. It passes a combine, if at all, by its second operand. */
-static Origin follow(MvSources *sources, MvCell cell, bool passes_combines)
+static Origin follow(MvSources *sources, MvLocation location, bool passes_combines)
 {
     Origin origin;
-    MvCell operands[2];
+    MvLocation operands[2];
 
     g_ptr_array_set_size(sources->way, 0);
     for (int hop = 1;; hop++) {
-        origin = (Origin){mv_cell_write(sources->playback, cell), cell.rank};
+        origin = (Origin){mv_last_write(sources->playback, location), location.rank};
 
         int n = mv_write_operands(sources->playback, origin.write, operands);
         if (n == 0 || (n == 2 && !passes_combines))
@@ -73,11 +73,11 @@ static Origin follow(MvSources *sources, MvCell cell, bool passes_combines)
             break;
         }
         if (sources->hops_left == 0)
-            return (Origin){{MV_NEVER_WRITTEN, 0}, cell.rank};
+            return (Origin){{MV_NEVER_WRITTEN, 0}, location.rank};
         sources->hops_left--;
         if (hop % HOPS_BETWEEN_NOTES == 1)
             g_ptr_array_add(sources->way, key);
-        cell = operands[n - 1];
+        location = operands[n - 1];
     }
     if (sources->way->len > 0)
         remember_way(sources, origin);
@@ -86,10 +86,10 @@ static Origin follow(MvSources *sources, MvCell cell, bool passes_combines)
 
 /* Each operand of a combine gets half of the room that is left, and what the first leaves unused.
  */
-static int gather(MvSources *sources, MvCell cell, int *ranks, int max, bool whole)
+static int gather(MvSources *sources, MvLocation location, int *ranks, int max, bool whole)
 {
-    Origin origin = follow(sources, cell, max == 1);
-    MvCell operands[2];
+    Origin origin = follow(sources, location, max == 1);
+    MvLocation operands[2];
 
     if (mv_write_operands(sources->playback, origin.write, operands) == 2) {
         int first = gather(sources, operands[0], ranks, whole ? max - 1 : max / 2, whole);
@@ -100,7 +100,7 @@ static int gather(MvSources *sources, MvCell cell, int *ranks, int max, bool who
     return origin.write.action == MV_FROM_INPUT;
 }
 
-int mv_sources_find(MvSources *sources, MvCell cell, int *ranks, int max)
+int mv_sources_find(MvSources *sources, MvLocation location, int *ranks, int max)
 {
-    return gather(sources, cell, ranks, max, sources->playback->trace->n_ranks <= max);
+    return gather(sources, location, ranks, max, sources->playback->trace->n_ranks <= max);
 }

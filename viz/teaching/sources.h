@@ -1,7 +1,7 @@
-/* Whose inputs a cell holds. */
+/* Whose inputs a location holds. */
 #pragma once
 
-#include "traces/playback/cells.h"
+#include "traces/playback/locations.h"
 
 /* Remembers where earlier searches led, since a block may have gone all the way round a ring. */
 typedef struct MvSources MvSources;
@@ -15,4 +15,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvSources, mv_sources_free)
 void mv_sources_renew(MvSources *sources);
 
 /* Lists the ranks in order; of more than `max`, that many as a sample. Returns how many. */
-int mv_sources_find(MvSources *sources, MvCell cell, int *ranks, int max);
+int mv_sources_find(MvSources *sources, MvLocation location, int *ranks, int max);

@@ -159,30 +159,32 @@ static MvRect rect_of(const Drawing *drawing, double column, int64_t row, int64_
     return mv_rect_grow(rect, -gap);
 }
 
-static void draw_cell(const Drawing *drawing, MvCell cell, MvRect rect)
+static void draw_cell(const Drawing *drawing, MvLocation location, MvRect rect)
 {
     const MvPlayback *playback = drawing->memory->playback;
-    const MvCell *selected = drawing->frame->value;
-    MvWrite write = mv_cell_write(playback, cell);
-    Block block = {.rect = rect, .pick = mv_pick_rank(cell.rank)};
+    const MvLocation *selected = drawing->frame->value;
+    MvWrite write = mv_last_write(playback, location);
+    Block block = {.rect = rect, .pick = mv_pick_rank(location.rank)};
     g_autofree char *text = NULL;
 
     if (write.action != MV_NEVER_WRITTEN) {
-        MvRange range = mv_range((MvBuffer)cell.buffer, cell.position, drawing->memory->unit);
+        MvRange range =
+            mv_range((MvBuffer)location.buffer, location.position, drawing->memory->unit);
 
         block.n_sources =
-            mv_sources_find(drawing->memory->sources, cell, block.sources,
+            mv_sources_find(drawing->memory->sources, location, block.sources,
                             (int)CLAMP(mv_rect_width(rect) / 3, 1, drawing->max_stripes));
         block.is_new = write.action >= 0 && drawing->frame->moment.step > 0 &&
                        mv_action_step(playback->trace, playback->actions[write.action]) ==
                            drawing->frame->moment.step;
-        block.pick = mv_pick_value(cell);
+        block.pick = mv_pick_value(location);
         text = has_room_for_text(&block)
-                   ? mv_playback_range(playback, cell.rank, cell.before, &range, MAX_CELL_VALUES)
+                   ? mv_playback_range(playback, location.rank, location.before, &range,
+                                       MAX_CELL_VALUES)
                    : g_strdup("");
     }
     draw_block(drawing, &block, text);
-    if (selected != NULL && mv_same_place(*selected, cell))
+    if (selected != NULL && mv_same_location(*selected, location))
         mv_painter_outline(drawing->painter, mv_rect_grow(rect, 1), 2,
                            mv_painter_palette(drawing->painter)->accent, 3.5);
 }
@@ -191,17 +193,17 @@ static void draw_buffers(const Drawing *drawing, int rank, int64_t n_rows)
 {
     const Memory *memory = drawing->memory;
     const MvShape *shape = &mv_trace_rank(memory->playback->trace, rank)->shape;
-    MvCell cell = mv_cell(memory->playback, rank, drawing->frame->moment, 0, 0);
+    MvLocation location = mv_location(memory->playback, rank, drawing->frame->moment, 0, 0);
 
-    for (; cell.buffer < MV_N_BUFFERS; cell.buffer++) {
-        double start = memory->start[cell.buffer];
-        int64_t n = shape->size[cell.buffer] / memory->unit;
+    for (; location.buffer < MV_N_BUFFERS; location.buffer++) {
+        double start = memory->start[location.buffer];
+        int64_t n = shape->size[location.buffer] / memory->unit;
         MvChartRange columns = mv_chart_columns(drawing->view, start, n, THINNEST);
 
         for (int64_t i = columns.first; i < columns.end; i += columns.stride) {
-            cell.position = (uint32_t)i * memory->unit;
+            location.position = (uint32_t)i * memory->unit;
             draw_cell(
-                drawing, cell,
+                drawing, location,
                 rect_of(drawing, start + (double)i, rank, MIN(columns.stride, n - i), n_rows));
         }
     }

@@ -122,14 +122,14 @@ static double draw_operands(const Card *card, MvRect body)
 static void add_value_hit_regions(const Card *card, MvRect body)
 {
     const MvScene *scene = card->scene;
-    const MvCell *selected = scene->frame->value;
-    g_autoptr(GArray) cells =
-        mv_playback_cells(scene->playback, card->rank, scene->moment, MAX_CARD_VALUES);
+    const MvLocation *selected = scene->frame->value;
+    g_autoptr(GArray) locations =
+        mv_playback_locations(scene->playback, card->rank, scene->moment, MAX_CARD_VALUES);
     const char *text = mv_painter_text(card->painter);
     const char *start = text;
 
-    for (guint i = 0; i < cells->len; i++) {
-        MvCell cell = g_array_index(cells, MvCell, i);
+    for (guint i = 0; i < locations->len; i++) {
+        MvLocation location = g_array_index(locations, MvLocation, i);
         const char *quote = g_str_has_prefix(start, "“") ? strstr(start, "”") : NULL;
         const char *end = quote != NULL ? quote + strlen("”") : start + strcspn(start, ":");
         MvRect box = mv_painter_text_part(card->painter, mv_rect_centre(body), (int)(start - text),
@@ -137,8 +137,9 @@ static void add_value_hit_regions(const Card *card, MvRect body)
 
         box.left -= 2;
         box.right += 2;
-        mv_painter_add_hit_region(card->painter, cells->len == 1 ? body : box, mv_pick_value(cell));
-        if (selected != NULL && mv_same_place(*selected, cell))
+        mv_painter_add_hit_region(card->painter, locations->len == 1 ? body : box,
+                                  mv_pick_value(location));
+        if (selected != NULL && mv_same_location(*selected, location))
             mv_painter_outline(card->painter, box, 3, mv_painter_palette(card->painter)->mark, 2);
         start = end + (*end != '\0');
         start += g_str_has_prefix(start, "\u200b") ? strlen("\u200b") : 0;

@@ -129,17 +129,17 @@ void mv_selection_next_value(MvSelection *self)
 
     const MvPlayback *playback = mv_session_playback(self->session);
     int rank = self->pick.rank >= 0 ? self->pick.rank : MAX(playback->trace->root, 0);
-    g_autoptr(GArray) cells = mv_playback_cells(playback, rank, now(self), MAX_VALUES);
+    g_autoptr(GArray) locations = mv_playback_locations(playback, rank, now(self), MAX_VALUES);
     guint next = 0;
 
-    for (guint i = 0; self->pick.is_value && i + 1 < cells->len; i++)
-        if (mv_same_place(g_array_index(cells, MvCell, i), self->pick.value))
+    for (guint i = 0; self->pick.is_value && i + 1 < locations->len; i++)
+        if (mv_same_location(g_array_index(locations, MvLocation, i), self->pick.value))
             next = i + 1;
     if (!mv_trace_has_buffers(playback->trace))
         set_lineage(self, mv_pick_rank(rank), mv_trace_causes(playback, rank, now(self)));
-    else if (cells->len > 0)
-        set_lineage(self, mv_pick_value(g_array_index(cells, MvCell, next)),
-                    mv_trace_value(playback, g_array_index(cells, MvCell, next)));
+    else if (locations->len > 0)
+        set_lineage(self, mv_pick_value(g_array_index(locations, MvLocation, next)),
+                    mv_trace_value(playback, g_array_index(locations, MvLocation, next)));
     else
         select_rank(self, rank);
 }

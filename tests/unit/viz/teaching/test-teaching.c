@@ -19,10 +19,10 @@ static MvPlayback *play(const char *words)
     return mv_playback_new(trace, NULL, NULL);
 }
 
-static MvCell result_of(const MvPlayback *playback, int rank, uint32_t position)
+static MvLocation result_of(const MvPlayback *playback, int rank, uint32_t position)
 {
-    return mv_cell(playback, rank, (MvMoment){mv_playback_end(playback), MV_PHASE_DONE}, MV_RESULT,
-                   position);
+    return mv_location(playback, rank, (MvMoment){mv_playback_end(playback), MV_PHASE_DONE},
+                       MV_RESULT, position);
 }
 
 static void test_expressions(void)
@@ -83,10 +83,10 @@ static void test_sources_round_a_long_ring(void)
 
     for (int i = 0; i < 3000; i++) {
         int block = g_test_rand_int_range(0, 600);
-        MvCell cell = result_of(playback, g_test_rand_int_range(0, 600), (uint32_t)block);
+        MvLocation location = result_of(playback, g_test_rand_int_range(0, 600), (uint32_t)block);
         int source = -1;
 
-        g_assert_cmpint(mv_sources_find(finder, cell, &source, 1), ==, 1);
+        g_assert_cmpint(mv_sources_find(finder, location, &source, 1), ==, 1);
         g_assert_cmpint(source, ==, block);
     }
 }

@@ -1,42 +1,43 @@
-#include "traces/playback/cells.h"
+#include "traces/playback/locations.h"
 
-static bool may_write(const MvFootprint *footprint, MvCell cell)
+static bool may_write(const MvFootprint *footprint, MvLocation location)
 {
-    return cell.position >= footprint->start[cell.buffer] &&
-           cell.position < footprint->end[cell.buffer];
+    return location.position >= footprint->start[location.buffer] &&
+           location.position < footprint->end[location.buffer];
 }
 
-MvWrite mv_cell_write(const MvPlayback *playback, MvCell cell)
+MvWrite mv_last_write(const MvPlayback *playback, MvLocation location)
 {
-    const MvShape *shape = &mv_trace_rank(playback->trace, cell.rank)->shape;
-    bool is_busy = mv_is_busy_rank(playback, cell.rank);
+    const MvShape *shape = &mv_trace_rank(playback->trace, location.rank)->shape;
+    bool is_busy = mv_is_busy_rank(playback, location.rank);
 
-    for (uint32_t i = cell.before; i > playback->first_action[cell.rank]; i--) {
+    for (uint32_t i = location.before; i > playback->first_action[location.rank]; i--) {
         uint32_t group = (i - 1) / MV_ACTIONS_IN_GROUP;
 
-        if (is_busy && !may_write(&playback->footprints[group], cell)) {
+        if (is_busy && !may_write(&playback->footprints[group], location)) {
             i = group * MV_ACTIONS_IN_GROUP + 1;
             continue;
         }
 
         const MvRange *range = mv_action_target(playback->trace, playback->actions[i - 1]);
-        int64_t index = range != NULL && range->buffer == cell.buffer
-                            ? mv_range_find(range, cell.position)
+        int64_t index = range != NULL && range->buffer == location.buffer
+                            ? mv_range_find(range, location.position)
                             : -1;
 
         if (index >= 0)
             return (MvWrite){i - 1, (uint32_t)index};
     }
-    return (MvWrite){cell.buffer == shape->start_buffer && cell.position < shape->size[cell.buffer]
+    return (MvWrite){location.buffer == shape->start_buffer &&
+                             location.position < shape->size[location.buffer]
                          ? MV_FROM_INPUT
                          : MV_NEVER_WRITTEN,
-                     cell.position};
+                     location.position};
 }
 
-const char *mv_cell_value(const MvPlayback *playback, MvCell cell, MvWrite write)
+const char *mv_value_at(const MvPlayback *playback, MvLocation location, MvWrite write)
 {
     const MvSamples *samples = &playback->samples;
-    size_t slot = mv_samples_slot(samples, MV_SAMPLE_INPUT, (size_t)cell.rank);
+    size_t slot = mv_samples_slot(samples, MV_SAMPLE_INPUT, (size_t)location.rank);
 
     if (write.action >= 0) {
         MvAction action = playback->actions[write.action];
@@ -51,17 +52,17 @@ const char *mv_cell_value(const MvPlayback *playback, MvCell cell, MvWrite write
            (size_t)write.index * playback->trace->values.element.size;
 }
 
-static int find_in(const MvRange *range, uint32_t index, MvCell cell, MvCell *found)
+static int find_in(const MvRange *range, uint32_t index, MvLocation location, MvLocation *found)
 {
     if (index >= range->count)
         return 0;
-    cell.buffer = range->buffer;
-    mv_range_piece(range, index, &cell.position);
-    *found = cell;
+    location.buffer = range->buffer;
+    mv_range_piece(range, index, &location.position);
+    *found = location;
     return 1;
 }
 
-int mv_write_operands(const MvPlayback *playback, MvWrite write, MvCell operands[2])
+int mv_write_operands(const MvPlayback *playback, MvWrite write, MvLocation operands[2])
 {
     const MvTrace *trace = playback->trace;
     if (write.action < 0)
@@ -73,11 +74,11 @@ int mv_write_operands(const MvPlayback *playback, MvWrite write, MvCell operands
         MvMoment sent = {(int)message.step, MV_PHASE_IN_FLIGHT};
 
         return find_in(mv_trace_range(trace, message.source), write.index,
-                       mv_cell(playback, message.from, sent, 0, 0), operands);
+                       mv_location(playback, message.from, sent, 0, 0), operands);
     }
 
     const MvWorkRecord *work = mv_trace_work(trace, action.index);
-    MvCell own = {.rank = work->rank, .before = (uint32_t)write.action};
+    MvLocation own = {.rank = work->rank, .before = (uint32_t)write.action};
     int n = find_in(mv_trace_range(trace, work->left), write.index, own, operands);
     return n + find_in(mv_trace_range(trace, work->right), write.index, own, operands + n);
 }
