@@ -15,8 +15,10 @@ typedef struct {
     int received_in;
 } Label;
 
-typedef struct {
+struct MvVerifier {
     const MvScenario *scenario;
+    MvVerifierWatcher watcher; /* or NULL */
+    void *data;
     GError **error;
     MvShape shapes[MV_MAX_VERIFIED_RANKS];
     MvMemory memory[MV_MAX_VERIFIED_RANKS];
@@ -24,13 +26,23 @@ typedef struct {
      * hear from after their probed send, so that it does not stop probing too soon. */
     uint64_t heard[MV_MAX_VERIFIED_RANKS];
     uint64_t unseen[MV_MAX_VERIFIED_RANKS];
-} Verifier;
+};
 
 static Label *label_at(const MvMemory *memory, const MvRange *range, uint32_t index)
 {
     uint32_t length = 0;
 
     return (void *)mv_memory_piece(memory, range, index, &length);
+}
+
+uint64_t mv_verifier_contributors(const MvVerifier *verifier, int rank, uint32_t buffer,
+                                  uint32_t position, uint32_t *index)
+{
+    MvRange range = mv_range((MvBuffer)buffer, position, 1);
+    const Label *label = label_at(&verifier->memory[rank], &range, 0);
+
+    *index = label->index;
+    return label->ranks;
 }
 
 static void combine_labels(void *out, const void *left, const void *right, size_t n, size_t size)
@@ -51,7 +63,7 @@ static void combine_labels(void *out, const void *left, const void *right, size_
     }
 }
 
-static void set_up_rank(Verifier *verifier, int rank)
+static void set_up_rank(MvVerifier *verifier, int rank)
 {
     MvShape *shape = &verifier->shapes[rank];
 
@@ -67,13 +79,13 @@ static void set_up_rank(Verifier *verifier, int rank)
             (Label){.ranks = own, .brackets = own, .index = i};
 }
 
-static bool may_write(const Verifier *verifier, int rank, const MvRange *range)
+static bool may_write(const MvVerifier *verifier, int rank, const MvRange *range)
 {
     return (range->buffer != MV_INPUT || range->count == 0) &&
            mv_range_fits(range, &verifier->shapes[rank]);
 }
 
-static bool run_messages(Verifier *verifier, const MvWalk *walk)
+static bool run_messages(MvVerifier *verifier, const MvWalk *walk)
 {
     const MvTransfers *sends = &walk->operations.sends;
 
@@ -109,7 +121,7 @@ static bool run_messages(Verifier *verifier, const MvWalk *walk)
 }
 
 /* What others heard from a rank before its probed send says nothing of that send. */
-static void spread_news(Verifier *verifier, const MvWalk *walk)
+static void spread_news(MvVerifier *verifier, const MvWalk *walk)
 {
     const MvTransfers *sends = &walk->operations.sends;
     uint64_t before[MV_MAX_VERIFIED_RANKS];
@@ -128,7 +140,7 @@ static void spread_news(Verifier *verifier, const MvWalk *walk)
     }
 }
 
-static bool run_work(Verifier *verifier, const MvWalk *walk)
+static bool run_work(MvVerifier *verifier, const MvWalk *walk)
 {
     for (uint32_t i = 0; i < walk->operations.n_work; i++) {
         const MvWork *work = &walk->operations.work[i];
@@ -143,7 +155,18 @@ static bool run_work(Verifier *verifier, const MvWalk *walk)
     return true;
 }
 
-static bool run_schedule(Verifier *verifier)
+static bool run_round(MvVerifier *verifier, const MvWalk *walk)
+{
+    for (int has_worked = 0; has_worked <= 1; has_worked++) {
+        if (!(has_worked ? run_work : run_messages)(verifier, walk))
+            return false;
+        if (verifier->watcher != NULL)
+            verifier->watcher(verifier, walk->round, has_worked, verifier->data);
+    }
+    return true;
+}
+
+static bool run_schedule(MvVerifier *verifier)
 {
     const MvScenario *scenario = verifier->scenario;
     uint64_t n_messages = 0;
@@ -152,7 +175,7 @@ static bool run_schedule(Verifier *verifier)
 
     mv_walk_init(&walk, scenario, false);
     while (sound && mv_walk_next(&walk)) {
-        sound = run_messages(verifier, &walk) && run_work(verifier, &walk);
+        sound = run_round(verifier, &walk);
         if (sound)
             spread_news(verifier, &walk);
         n_messages += walk.operations.sends.length;
@@ -171,7 +194,7 @@ static uint64_t ranks_from(int first, int last)
     return (UINT64_MAX >> (63 - last)) & (UINT64_MAX << first);
 }
 
-static bool check_result(const Verifier *verifier, int rank)
+static bool check_result(const MvVerifier *verifier, int rank)
 {
     const MvScenario *scenario = verifier->scenario;
     MvRange result = mv_shape_buffer(&verifier->shapes[rank], MV_RESULT);
@@ -195,7 +218,7 @@ static bool check_result(const Verifier *verifier, int rank)
     return true;
 }
 
-static bool check_waits(const Verifier *verifier, int rank)
+static bool check_waits(const MvVerifier *verifier, int rank)
 {
     const MvScenario *scenario = verifier->scenario;
     MvPlanner plan = mv_survey_rank(scenario, rank, NULL);
@@ -212,7 +235,13 @@ static bool check_waits(const Verifier *verifier, int rank)
 
 bool mv_verify(const MvScenario *scenario, GError **error)
 {
-    Verifier verifier = {.scenario = scenario, .error = error};
+    return mv_verify_and_watch(scenario, NULL, NULL, error);
+}
+
+bool mv_verify_and_watch(const MvScenario *scenario, MvVerifierWatcher watcher, void *data,
+                         GError **error)
+{
+    MvVerifier verifier = {.scenario = scenario, .watcher = watcher, .data = data, .error = error};
     int n_ranks = scenario->n_ranks;
 
     if (n_ranks < 1 || n_ranks > MV_MAX_VERIFIED_RANKS)

@@ -18,7 +18,8 @@ static bool write_steps(MvTrace *trace, MvTrace *beside, const MvViewRequest *vi
     if (view_request->overview)
         return write_overview(trace, dark, view_request->options.output, error);
     return mv_export_steps(trace,
-                           (MvSlides){view_request->view, view_request->step, dark, NULL, beside},
+                           (MvSlides){view_request->view, view_request->step, dark, NULL, beside,
+                                      view_request->labels},
                            view_request->options.output, NULL, error);
 }
 

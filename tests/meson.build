@@ -15,7 +15,7 @@ support_dep = declare_dependency(
 unit_tests = {
   'base': ['large-memory'],
   'algorithms': ['network', 'ranges', 'scenario', 'textbook', 'verifier'],
-  'traces': ['chunks', 'merge', 'model', 'playback', 'profile', 'program', 'shapes', 'trace-file'],
+  'traces': ['cells', 'chunks', 'merge', 'model', 'playback', 'profile', 'program', 'shapes', 'trace-file'],
   'analysis': ['faults'],
   'engine': ['hosts', 'limits'],
   'viz/teaching': ['teaching'],

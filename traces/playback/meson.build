@@ -2,6 +2,9 @@ playback_lib = static_library(
   'playback',
   files(
     'locations.c',
+    'cell-labels.c',
+    'cells-from-ranges.c',
+    'cells.c',
     'contents.c',
     'playback.c',
     'replay.c',

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "traces/model/calls.h"
+#include "traces/playback/cells-from-ranges.h"
+#include "traces/playback/cells.h"
 #include "traces/playback/replay.h"
 
 static void add_action(MvPlayback *playback, uint32_t *next, int rank, MvActionKind kind,
@@ -213,11 +215,13 @@ MvPlayback *mv_playback_new(MvTrace *trace, GCancellable *cancellable, GError **
     bool has_values = trace->measured ? view_samples(playback, error)
                                       : replay_samples(playback, cancellable, error);
     g_thread_join(indexer);
+    playback->cells = has_values ? mv_cells_from_ranges(playback) : NULL;
     return has_values ? g_steal_pointer(&playback) : NULL;
 }
 
 void mv_playback_free(MvPlayback *playback)
 {
+    g_clear_pointer(&playback->cells, mv_cells_free);
     if (!playback->trace->measured)
         g_free(playback->samples.elements);
     mv_samples_clear(&playback->samples);

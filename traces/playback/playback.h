@@ -49,6 +49,8 @@ typedef struct {
     uint32_t end[MV_N_BUFFERS];
 } MvFootprint;
 
+typedef struct MvCells MvCells;
+
 typedef struct {
     MvTrace *trace;
     MvSamples samples;
@@ -57,6 +59,7 @@ typedef struct {
     MvFootprint *footprints; /* by group of actions; only of busy ranks, and NULL for a program */
     MvMilestones *milestones;
     uint32_t grain; /* Every range starts and ends on a multiple of this many elements. */
+    MvCells *cells; /* or NULL; see cells.h */
 } MvPlayback;
 
 MvPlayback *mv_playback_new(MvTrace *trace, GCancellable *cancellable, GError **error);

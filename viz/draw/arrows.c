@@ -31,9 +31,9 @@ MvColour mv_arrow_colour(const MvPalette *palette, MvArrowStyle style)
 {
     const MvColour verdicts[] = {
         [MV_GUESS_OPEN] = palette->accent,
-        [MV_GUESS_RIGHT] = palette->state[MV_STATE_RECEIVING],
-        [MV_GUESS_WRONG] = palette->state[MV_STATE_FAILED],
-        [MV_GUESS_MISSED] = palette->state[MV_STATE_SENDING],
+        [MV_GUESS_RIGHT] = palette->right,
+        [MV_GUESS_WRONG] = palette->wrong,
+        [MV_GUESS_MISSED] = palette->missed,
     };
 
     if (style.is_guess)
@@ -79,6 +79,7 @@ void mv_draw_route(MvPainter *painter, const MvRoute *route, MvColour colour, do
 
 void mv_draw_shared_link(MvPainter *painter, const MvRoute *route, int load, double line_width)
 {
+    mv_painter_note(painter, MV_LEGEND_SHARED_LINK);
     mv_draw_route(painter, route, mv_painter_palette(painter)->shared_link,
                   mv_lane_width(line_width) * (MIN(load, MV_MAX_LANES) + 1.5));
 }
@@ -147,6 +148,27 @@ static void draw_ring(const Arrow *arrow)
     mv_painter_end_transform(painter);
 }
 
+static void note_style(MvPainter *painter, MvArrowStyle style)
+{
+    static_assert(MV_LEGEND_SHARED_LINK - MV_LEGEND_FIRST_GUESS == MV_N_VERDICTS);
+
+    if (style.is_guess) {
+        mv_painter_note(painter, MV_LEGEND_FIRST_GUESS + style.verdict);
+        return;
+    }
+    mv_painter_note(painter, style.probed                ? MV_LEGEND_SYNCHRONOUS
+                             : style.via == MV_VIA_WRITE ? MV_LEGEND_WRITE
+                             : style.via == MV_VIA_READ  ? MV_LEGEND_READ
+                                                         : MV_LEGEND_MESSAGE);
+    if (style.reach != MV_WITHIN_HOST)
+        mv_painter_note(painter, style.reach == MV_ACROSS_HOSTS ? MV_LEGEND_OTHER_HOST
+                                                                : MV_LEGEND_OTHER_SWITCH);
+    if (style.lost)
+        mv_painter_note(painter, MV_LEGEND_LOST);
+    if (style.marked)
+        mv_painter_note(painter, MV_LEGEND_MARKED);
+}
+
 void mv_draw_arrow(MvPainter *painter, const MvRoute *route, MvArrowStyle style, double line_width)
 {
     static const int n_bars[] = {
@@ -155,6 +177,7 @@ void mv_draw_arrow(MvPainter *painter, const MvRoute *route, MvArrowStyle style,
                    line_width + (style.marked || style.is_guess ? 1.2 : 0), 0};
     bool is_dashed = mv_arrow_is_dashed(style);
 
+    note_style(painter, style);
     if (style.shared) {
         mv_route_reverse(&arrow.route);
         mv_route_shorten(&arrow.route, mv_route_length(route) / 2);

@@ -11,6 +11,8 @@ static const MvFigureClass *class_of(MvViewKind view)
 {
     switch (view) {
     case MV_VIEW_MEMORY:
+    case MV_VIEW_BUFFERS:
+    case MV_VIEW_EVERY_STEP:
         return &mv_memory_figure;
     case MV_VIEW_TIMELINE:
     case MV_VIEW_REAL_TIME:
@@ -25,8 +27,12 @@ static const MvFigureClass *class_of(MvViewKind view)
 MvFigure *mv_figure_new(const MvPlayback *playback, MvViewKind view)
 {
     const MvFigureClass *class = class_of(view);
-    MvFigure figure = {class, playback, view, class->create(playback, view),
-                       g_array_new(FALSE, FALSE, sizeof(MvHitRegion))};
+    MvFigure figure = {class,
+                       playback,
+                       view,
+                       class->create(playback, view),
+                       g_array_new(FALSE, FALSE, sizeof(MvHitRegion)),
+                       0};
 
     return g_memdup2(&figure, sizeof figure);
 }
@@ -43,15 +49,19 @@ void mv_figure_draw(MvFigure *figure, MvPainter *painter, const MvFrame *frame)
     MvStage stage = figure->class->stage(figure->self, frame);
     MvView view = mv_camera_view(frame->camera, &stage, frame->width, frame->height);
     MvRect all = {0, 0, frame->width, frame->height};
+    const MvPalette *palette = mv_painter_palette(painter);
 
+    mv_painter_take_notes(painter);
     mv_painter_collect_hit_regions(painter, g_array_set_size(figure->hit_regions, 0));
     mv_painter_begin_clip(painter, all);
-    mv_painter_rect(painter, mv_rect_grow(all, 1), mv_painter_palette(painter)->paper);
+    mv_painter_rect(painter, mv_rect_grow(all, 1), palette->paper);
     figure->class->draw(figure->self, painter, frame, &view);
     mv_draw_minimap(painter, &stage, &view,
                     (MvPoint){view.screen.right - 12, view.screen.top + 12});
     mv_painter_end_clip(painter);
     mv_painter_collect_hit_regions(painter, NULL);
+    mv_painter_set_palette(painter, palette);
+    figure->legend = mv_painter_take_notes(painter);
 }
 
 static double distance_to_line(MvPoint point, MvPoint a, MvPoint b)

@@ -9,6 +9,7 @@ typedef struct {
     MvViewKind view;
     void *self;
     GArray *hit_regions; /* MvHitRegion, of the last frame */
+    MvLegendSet legend;  /* what that frame showed */
 } MvFigure;
 
 /* The playback must outlive the figure. */

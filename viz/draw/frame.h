@@ -1,6 +1,7 @@
 /* What one frame is to show, in any view. */
 #pragma once
 
+#include "traces/playback/cell-labels.h"
 #include "viz/draw/camera.h"
 #include "viz/draw/painter/painter.h"
 #include "viz/teaching/prediction.h"
@@ -16,6 +17,7 @@ typedef struct {
     const MvLocation *value; /* the selected one, or NULL */
     const GArray *marks;     /* uint32_t: the messages to highlight, rising; or NULL */
     const GArray *guesses;   /* MvGuess, or NULL */
+    MvLabels labels;
     bool hides_future;
     double longest_time; /* Side by side, two traces share an axis of time. */
     double unfolding;    /* In the cube view, 1 is the plain tree. */

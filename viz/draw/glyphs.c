@@ -73,6 +73,7 @@ void mv_draw_glyph(MvPainter *painter, MvState state, MvPoint centre, double siz
 {
     const MvPalette *palette = mv_painter_palette(painter);
 
+    mv_painter_note(painter, MV_LEGEND_FIRST_STATE + state);
     mv_painter_begin_transform(painter, centre, 0, size / 2);
     if (trace_glyph(painter, state))
         mv_painter_fill(painter, palette->state[state]);
@@ -89,4 +90,33 @@ void mv_draw_swatch(MvPainter *painter, MvState state, MvRect rect)
     mv_painter_box(painter, rect, size / 5, mv_state_fill(palette, state), palette->state[state],
                    1);
     mv_draw_glyph(painter, state, mv_rect_centre(rect), size * 0.58);
+}
+
+void mv_use_plain_states(MvPainter *painter)
+{
+    mv_painter_set_palette(painter, mv_palette_with_plain_states(mv_painter_palette(painter)));
+    mv_painter_note(painter, MV_LEGEND_PLAIN_STATES);
+}
+
+void mv_draw_step_numbers(MvPainter *painter, const char *text, MvRect rect, double size)
+{
+    const MvPalette *palette = mv_painter_palette(painter);
+
+    mv_painter_note(painter, MV_LEGEND_EARLIER_STEP);
+    mv_painter_rounded_path(painter, rect, mv_rect_height(rect) / 2);
+    mv_painter_fill(painter, palette->faint_ink);
+    mv_painter_set_text(painter, text, size, true);
+    mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5, palette->paper);
+}
+
+void mv_draw_ticket(MvPainter *painter, const char *text, MvRect rect, double size, bool is_served)
+{
+    const MvPalette *palette = mv_painter_palette(painter);
+
+    mv_painter_note(painter, MV_LEGEND_QUEUE);
+    mv_painter_box(painter, rect, 2, is_served ? palette->paper : palette->shared_link,
+                   is_served ? palette->edge : palette->faint_ink, 1);
+    mv_painter_set_text(painter, text, size, false);
+    mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5,
+                         is_served ? palette->edge : palette->ink);
 }

@@ -6,6 +6,7 @@ draw_lib = static_library(
   files(
     'arrows.c',
     'camera.c',
+    'cell.c',
     'charts/chart.c',
     'charts/curves.c',
     'charts/lanes.c',

@@ -9,6 +9,9 @@ const MvPalette *mv_palette(bool dark)
         .edge = 0xc3c9d1,
         .accent = 0x1c64c4,
         .mark = 0xc2188f,
+        .right = 0x0a9070,
+        .wrong = 0xc42b2b,
+        .missed = 0xd0700a,
         .shared_link = 0xffdf9e,
         .computing = 0xbfe6d8,
         .waiting = 0xeda426,
@@ -38,6 +41,9 @@ const MvPalette *mv_palette(bool dark)
         .edge = 0x4d535c,
         .accent = 0x82b6f5,
         .mark = 0xff7ad1,
+        .right = 0x3cc6a0,
+        .wrong = 0xf57070,
+        .missed = 0xf0a040,
         .shared_link = 0x6e5216,
         .computing = 0x21483f,
         .waiting = 0xe3a43a,
@@ -62,6 +68,30 @@ const MvPalette *mv_palette(bool dark)
     };
 
     return dark ? &dark_palette : &light_palette;
+}
+
+static MvPalette without_state_colours(MvPalette palette)
+{
+    for (MvState state = MV_STATE_HOLDING; state <= MV_STATE_BLOCKED; state++) {
+        bool rests = state == MV_STATE_HOLDING || state == MV_STATE_FINISHED;
+
+        palette.state[state] = rests ? palette.state[MV_STATE_WAITING] : palette.reach[0];
+    }
+    palette.tint = 0;
+    return palette;
+}
+
+const MvPalette *mv_palette_with_plain_states(const MvPalette *palette)
+{
+    static MvPalette plain[2];
+    static gsize is_made;
+
+    if (g_once_init_enter(&is_made)) {
+        for (int dark = 0; dark < 2; dark++)
+            plain[dark] = without_state_colours(*mv_palette(dark));
+        g_once_init_leave(&is_made, 1);
+    }
+    return &plain[palette->paper == mv_palette(true)->paper];
 }
 
 MvColour mv_colour_mix(MvColour base, MvColour other, double fraction)

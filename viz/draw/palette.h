@@ -11,7 +11,10 @@ typedef struct {
     MvColour faint_ink;
     MvColour edge;
     MvColour accent;
-    MvColour mark; /* of highlighted messages */
+    MvColour mark;  /* of highlighted messages */
+    MvColour right; /* These three judge guesses. */
+    MvColour wrong;
+    MvColour missed;
     MvColour shared_link;
     MvColour computing; /* These three also differ in lightness. */
     MvColour waiting;
@@ -22,6 +25,9 @@ typedef struct {
 } MvPalette;
 
 const MvPalette *mv_palette(bool dark);
+
+/* The same, but only a failure has a colour of its own. */
+const MvPalette *mv_palette_with_plain_states(const MvPalette *palette);
 
 MvColour mv_colour_mix(MvColour base, MvColour other, double fraction);
 
@@ -38,4 +44,10 @@ static inline MvColour mv_state_fill(const MvPalette *palette, MvState state)
     bool empty = state == MV_STATE_WAITING || state == MV_STATE_MISSING;
 
     return mv_colour_mix(palette->paper, palette->state[state], empty ? 0 : palette->tint);
+}
+
+/* Behind the subtree of an order, in the cube. `strength` is from 0 to 1. */
+static inline MvColour mv_subtree_tint(const MvPalette *palette, int order, double strength)
+{
+    return mv_colour_mix(palette->paper, mv_rank_colour(order % 8, 8), 0.3 * strength);
 }

@@ -36,9 +36,9 @@ static void draw_title(MvPainter *painter, const MvTrace *trace, int step)
     mv_painter_draw_text(painter, (MvPoint){MARGIN, TITLE_HEIGHT / 2}, 0, palette->ink);
 }
 
-static void draw_legend(MvPainter *painter, const MvTrace *trace)
+static void draw_legend(MvPainter *painter, MvLegendSet items)
 {
-    g_autoptr(GArray) entries = mv_legend_entries(trace);
+    g_autoptr(GArray) entries = mv_legend_entries(items);
     MvPoint at = {MARGIN, TITLE_HEIGHT + FIGURE_HEIGHT + 4};
 
     for (guint i = 0; i < entries->len; i++) {
@@ -82,6 +82,7 @@ static void draw_figure(MvPainter *painter, const Deck *deck, int side, int step
                              own_step(deck, side, step));
 
     frame.marks = side == 0 ? deck->slides.marks : NULL;
+    frame.labels = deck->slides.labels;
     frame.longest_time = mv_shared_time(trace, other);
     mv_painter_begin_transform(
         painter, (MvPoint){MARGIN / 2 + side * frame.width, TITLE_HEIGHT + heading}, 0, 1);
@@ -121,9 +122,9 @@ static void draw_picture(MvSheet *sheet, const Deck *deck, int step)
     mv_painter_rect(painter, (MvRect){0, 0, sheet->size.x, sheet->size.y},
                     mv_painter_palette(painter)->paper);
     draw_title(painter, playback_of(deck, told_side(deck, step))->trace, step);
-    draw_legend(painter, playback_of(deck, 0)->trace);
     for (int side = 0; side < deck->n_figures; side++)
         draw_figure(painter, deck, side, step);
+    draw_legend(painter, deck->figures[0]->legend | deck->figures[deck->n_figures - 1]->legend);
 }
 
 static GBytes *draw_one(MvFormat format, const Deck *deck, int step)

@@ -3,6 +3,7 @@
 
 #include "analysis/plot.h"
 #include "base/progress.h"
+#include "traces/playback/cell-labels.h"
 #include "viz/export/sheet.h"
 #include "viz/teaching/views.h"
 
@@ -12,6 +13,7 @@ typedef struct {
     bool dark;
     const GArray *marks; /* as in an MvFrame */
     MvTrace *beside;     /* or NULL */
+    MvLabels labels;
 } MvSlides;
 
 bool mv_export_steps(MvTrace *trace, MvSlides slides, const char *path, const MvProgress *progress,

@@ -7,6 +7,8 @@
 #include "engine/launch/command.h"
 #include "viz/teaching/shipped.h"
 
+static const char *const label_names[] = {"names", "numbers"}; /* from MV_LABELS_NAMES on */
+
 static char *find_file(const char *folder, const char *name)
 {
     g_autofree char *path = folder != NULL && !g_path_is_absolute(name)
@@ -102,18 +104,32 @@ static bool choose_step(MvViewRequest *view_request, const char *step, GError **
            mv_options_number("--step", step, 0, MV_MAX_STEPS + 1, &view_request->step, error);
 }
 
+static bool choose_labels(MvViewRequest *view_request, const char *labels, GError **error)
+{
+    if (labels == NULL)
+        return true;
+
+    int chosen =
+        mv_name_choose(_("kind of label"), labels, label_names, G_N_ELEMENTS(label_names), error);
+    view_request->labels = (MvLabels)(MV_LABELS_NAMES + chosen);
+    return chosen >= 0;
+}
+
 static MvViewRequest *parse(MvViewRequest *fresh, MvUsage usage, char **argv, const char *folder,
                             GError **error)
 {
     g_autoptr(MvViewRequest) view_request = fresh;
     g_autofree char *view = NULL;
     g_autofree char *step = NULL;
+    g_autofree char *labels = NULL;
     const GOptionEntry entries[] = {
         MV_TEXT_OPTION(
             "view", 0, &view,
-            N_("tree, network, hosts, cube, memory, timeline, real-time, matrix or overview"),
+            N_("tree, network, hosts, cube, memory, buffers, every-step, timeline, real-time, "
+               "matrix or overview"),
             "VIEW"),
         MV_TEXT_OPTION("step", 0, &step, N_("A step from 0, or end"), "K"),
+        MV_TEXT_OPTION("labels", 0, &labels, N_("names or numbers"), "LABELS"),
         MV_TEXT_OPTION("beside", 0, &view_request->beside,
                        N_("Step beside an algorithm, a trace, or its simulation"), "WHAT"),
         {0},
@@ -123,7 +139,7 @@ static MvViewRequest *parse(MvViewRequest *fresh, MvUsage usage, char **argv, co
     usage.more_entries = entries;
     if (!mv_options_parse(&view_request->options, &usage, argv, error) ||
         !choose_subject(view_request, folder, error) || !choose_view(view_request, view, error) ||
-        !choose_step(view_request, step, error))
+        !choose_step(view_request, step, error) || !choose_labels(view_request, labels, error))
         return NULL;
     if (view_request->overview && mv_view_request_needs_steps(view_request)) {
         mv_fail(error, MV_ERROR_INPUT,
@@ -163,6 +179,7 @@ MvViewRequest *mv_view_request_parse_for_window(char **argv, const char *folder,
         MV_FLAG_OPTION("explain", &view_request->explain,
                        N_("Show what ran, and where the time went")),
         MV_FLAG_OPTION("predict", &view_request->predict, N_("Ask for each step's messages")),
+        MV_FLAG_OPTION("question", &view_request->question, N_("Hide what is still to come")),
         MV_FLAG_OPTION("present", &view_request->present, N_("Start in full screen")),
         {0},
     };
@@ -187,7 +204,7 @@ bool mv_view_request_needs_steps(const MvViewRequest *view_request)
 {
     return view_request->view != MV_VIEW_USUAL || view_request->options.call != NULL ||
            view_request->step != MV_NO_STEP || view_request->beside != NULL ||
-           view_request->predict;
+           view_request->predict || view_request->question;
 }
 
 bool mv_settle_step(int *step, const MvTrace *trace, GError **error)
@@ -248,6 +265,8 @@ static void add_steps(MvCommand *command, const MvViewRequest *view_request, con
         add_option(command, "view", mv_view_names[view_request->view]);
     if (view_request->step > 0)
         add_number(command, "step", view_request->step);
+    if (view_request->labels != MV_LABELS_USUAL)
+        add_option(command, "labels", label_names[view_request->labels - MV_LABELS_NAMES]);
     if (view_request->beside != NULL)
         add_option(command, "beside", view_request->beside);
 }

@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "engine/options.h"
+#include "traces/playback/cell-labels.h"
 #include "viz/teaching/views.h"
 
 enum { MV_NO_STEP = -1, MV_LAST_STEP = G_MAXINT };
@@ -17,17 +18,20 @@ typedef struct {
     MvViewKind view; /* of the steps */
     bool overview;   /* A program's overview shows instead of its steps. */
     int step;
+    MvLabels labels;
 
     /* These are for the window. */
     char *beside; /* an algorithm, a file, or MV_BESIDE_SIMULATION */
     gboolean code;
     gboolean explain;
     gboolean predict;
+    gboolean question; /* Nothing may give the later steps away. */
     gboolean present;
 } MvViewRequest;
 
-/* Adds --view and --step to a command's options. Relative names of files start from `folder`,
- * unless that is NULL; a name that is neither there nor a collective may be an example's. */
+/* Adds --view, --step and --labels to a command's options. Relative names of files start from
+ * `folder`, unless that is NULL; a name that is neither there nor a collective may be an example's.
+ */
 MvViewRequest *mv_view_request_parse(MvUsage usage, char **argv, const char *folder,
                                      GError **error);
 

@@ -1,7 +1,8 @@
 #include "viz/teaching/views.h"
 
-const char *const mv_view_names[MV_N_VIEWS] = {"tree",   "network",  "hosts",     "cube",
-                                               "memory", "timeline", "real-time", "matrix"};
+const char *const mv_view_names[MV_N_VIEWS] = {"tree",       "network",  "hosts",     "cube",
+                                               "memory",     "timeline", "real-time", "matrix",
+                                               "every-step", "buffers"};
 
 bool mv_view_applies(MvViewKind view, const MvTrace *trace)
 {

@@ -13,6 +13,8 @@ typedef enum {
     MV_VIEW_TIMELINE,
     MV_VIEW_REAL_TIME,
     MV_VIEW_MATRIX,
+    MV_VIEW_EVERY_STEP,
+    MV_VIEW_BUFFERS,
     MV_N_VIEWS
 } MvViewKind;
 

@@ -1,6 +1,7 @@
 /* The inside of a painter, for painter.c, shapes.c and text.c. */
 #pragma once
 
+#include "viz/draw/legend-items.h"
 #include "viz/draw/painter/backend.h"
 
 struct MvPainter {
@@ -13,6 +14,7 @@ struct MvPainter {
     PangoLayout *text;
     PangoFontDescription *font;
     GArray *hit_regions; /* MvHitRegion, or NULL */
+    MvLegendSet notes;
 };
 
 /* An edge between two pixels would be blurred. */

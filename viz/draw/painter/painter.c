@@ -29,6 +29,11 @@ const MvPalette *mv_painter_palette(const MvPainter *painter)
     return painter->palette;
 }
 
+void mv_painter_set_palette(MvPainter *painter, const MvPalette *palette)
+{
+    painter->palette = palette;
+}
+
 /* Returns the new part, for the caller to fill in. A frame can have 100,000 of them, so this avoids
  * the checks and the copy that a GArray would make. */
 static MvPathPart *add_part(MvPainter *painter, MvPathPartKind kind)
@@ -143,4 +148,17 @@ void mv_painter_add_hit_line(MvPainter *painter, const MvPoint *points, int n_po
 
         g_array_append_val(painter->hit_regions, region);
     }
+}
+
+void mv_painter_note(MvPainter *painter, MvLegendItem item)
+{
+    painter->notes |= mv_legend_bit(item);
+}
+
+MvLegendSet mv_painter_take_notes(MvPainter *painter)
+{
+    MvLegendSet notes = painter->notes;
+
+    painter->notes = 0;
+    return notes;
 }

@@ -4,8 +4,12 @@
 #pragma once
 
 #include "viz/draw/hit-region.h"
+#include "viz/draw/legend-items.h"
 #include "viz/draw/palette.h"
 #include "viz/draw/strokes.h"
+
+/* Smaller text cannot be read from the back row. Where there is no room, draw less. */
+#define MV_SMALLEST_TEXT 12.0
 
 typedef struct MvPainter MvPainter;
 
@@ -13,6 +17,7 @@ void mv_painter_free(MvPainter *painter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvPainter, mv_painter_free)
 
 const MvPalette *mv_painter_palette(const MvPainter *painter);
+void mv_painter_set_palette(MvPainter *painter, const MvPalette *palette);
 
 /* Paths. Build one, and then fill it or stroke it. Either call empties the path. */
 
@@ -94,3 +99,10 @@ GArray *mv_painter_collect_hit_regions(MvPainter *painter, GArray *hit_regions);
 void mv_painter_add_hit_region(MvPainter *painter, MvRect rect, MvPick pick);
 /* A line through the points, as one hit region for each straight part. */
 void mv_painter_add_hit_line(MvPainter *painter, const MvPoint *points, int n_points, MvPick pick);
+
+/* The legend */
+
+/* Notes that a mark was drawn. */
+void mv_painter_note(MvPainter *painter, MvLegendItem item);
+/* Returns all that was noted since the last call. */
+MvLegendSet mv_painter_take_notes(MvPainter *painter);

@@ -41,7 +41,8 @@ static void add_entry(MvLegend *self, const MvLegendEntry *entry, int place)
 
 static void on_document_changed(MvLegend *self, GParamSpec *unused, MvSession *session)
 {
-    g_autoptr(GArray) entries = mv_legend_entries(mv_session_playback(session)->trace);
+    g_autoptr(GArray) entries =
+        mv_legend_entries(mv_legend_bit(MV_LEGEND_WRITE) - mv_legend_bit(MV_LEGEND_FIRST_STATE));
 
     for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(self))) != NULL;)
         gtk_grid_remove(GTK_GRID(self), child);

@@ -1,0 +1,297 @@
+#include "viz/draw/cell.h"
+
+#include <string.h>
+
+#define LARGEST_TEXT 28.0
+#define SUBSCRIPT_SCALE 0.68
+#define SMALLEST_WITH_SUBSCRIPT 15.0
+#define TEXT_MARGIN 3.0 /* on both sides together */
+#define NARROWEST_ABRIDGED 44.0
+#define THINNEST_BAND 3.0
+
+enum { MAX_CELL_VALUES = 4, SAMPLED_LABELS = 24 };
+
+/* Boxes */
+
+static MvColour empty_colour(const MvPalette *palette)
+{
+    return mv_colour_mix(palette->paper, palette->edge, 0.2);
+}
+
+/* A light tint keeps the label readable, and a strong edge tells the hue. */
+static void draw_band(MvPainter *painter, MvRect band, MvColour colour, double tint, bool is_spent)
+{
+    MvColour paper = mv_painter_palette(painter)->paper;
+    bool has_edge = mv_rect_width(band) >= 22;
+    double strength = is_spent ? 0.3 : 1;
+
+    mv_painter_rect(painter, band,
+                    mv_colour_mix(paper, colour, (has_edge ? tint : 0.6) * strength));
+    band.right = band.left + MIN(mv_rect_width(band) / 9, 6);
+    if (has_edge)
+        mv_painter_rect(painter, band, mv_colour_mix(paper, colour, strength));
+}
+
+/* Where bands would be too thin to see, neighbours share one. */
+static void draw_bands(MvPainter *painter, MvRect rect, uint64_t contributors, int n_ranks,
+                       bool is_spent)
+{
+    double height = mv_rect_height(rect) / n_ranks;
+
+    for (int first = 0, end = 1; first < n_ranks; first = end++) {
+        if ((contributors & mv_rank_bit(first)) == 0)
+            continue;
+        while (end < n_ranks && (contributors & mv_rank_bit(end)) != 0 &&
+               (end - first) * height < THINNEST_BAND)
+            end++;
+
+        MvRect band = {rect.left, rect.top + first * height, rect.right, rect.top + end * height};
+        band.top = MIN(band.top, band.bottom - 1);
+        draw_band(painter, band, mv_rank_colour(first, n_ranks), 0.3, is_spent);
+    }
+}
+
+static void draw_box(MvPainter *painter, MvRect rect, uint64_t ranks, int n_ranks, bool has_bands,
+                     MvCell look)
+{
+    const MvPalette *palette = mv_painter_palette(painter);
+    double shortest = MIN(mv_rect_width(rect), mv_rect_height(rect));
+
+    mv_painter_rect(painter, rect, empty_colour(palette));
+    if (has_bands)
+        draw_bands(painter, rect, ranks, n_ranks, look.is_spent);
+    else if (ranks != 0)
+        draw_band(painter, rect, mv_rank_colour(__builtin_ctzll(ranks), n_ranks), 0.36,
+                  look.is_spent);
+    if (look.is_new)
+        mv_painter_outline(painter, mv_rect_grow(rect, 0.5), shortest >= 20 ? 2 : 0, palette->ink,
+                           shortest >= 20 ? 2 : 1);
+}
+
+void mv_draw_sample_cell(MvPainter *painter, MvRect rect, uint64_t contributors, bool has_bands,
+                         MvCell look)
+{
+    draw_box(painter, rect, contributors, 4, has_bands, look);
+}
+
+/* An algorithm may use one location for several pieces in turn. */
+static bool is_selected(const MvCellStyle *style, MvLocation location)
+{
+    const MvPlayback *playback = style->cells->playback;
+
+    return style->selected != NULL && mv_same_location(*style->selected, location) &&
+           mv_last_write(playback, *style->selected).action ==
+               mv_last_write(playback, location).action;
+}
+
+void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect)
+{
+    const MvCells *cells = style->cells;
+    int n_ranks = cells->playback->trace->n_ranks;
+
+    if (cell.holding == NULL) {
+        draw_box(painter, rect, 0, n_ranks, false, cell);
+        return;
+    }
+
+    /* All of a scatter's blocks come from the root, so that would not tell them apart. */
+    bool is_scattered = cells->kind == MV_VECTOR_SCATTERED;
+    int destination = mv_cells_piece(cells, cell.holding->piece)->destination;
+    draw_box(painter, rect,
+             is_scattered && destination >= 0 ? mv_rank_bit(destination)
+                                              : cell.holding->contributors,
+             n_ranks, mv_cells_combine(cells), cell);
+    mv_painter_note(painter, mv_cells_combine(cells) ? MV_LEGEND_BANDS
+                             : is_scattered          ? MV_LEGEND_DESTINATION
+                                                     : MV_LEGEND_SOURCE);
+    if (cell.is_new)
+        mv_painter_note(painter, MV_LEGEND_NEW);
+    if (cell.is_spent)
+        mv_painter_note(painter, MV_LEGEND_SPENT);
+    if (is_selected(style, cell.holding->location))
+        mv_painter_outline(painter, mv_rect_grow(rect, 2), 3, mv_painter_palette(painter)->mark, 3);
+}
+
+/* Labels */
+
+static double subscript_size(double size)
+{
+    return MAX(floor(size * SUBSCRIPT_SCALE), MV_SMALLEST_TEXT);
+}
+
+static bool has_subscripts(const MvCells *cells, MvLabels labels)
+{
+    return labels == MV_LABELS_NAMES && cells->kind != MV_VECTOR_COPIED &&
+           cells->kind != MV_VECTOR_SCATTERED && cells->kind != MV_VECTOR_ADDRESSED;
+}
+
+static double subscript_width(MvPainter *painter, const MvCellName *name, double size)
+{
+    return *name->subscript != '\0'
+               ? mv_painter_set_text(painter, name->subscript, subscript_size(size), false)
+               : 0;
+}
+
+static double label_width(MvPainter *painter, const MvCells *cells, MvLabels labels, MvCell cell,
+                          double size)
+{
+    if (labels == MV_LABELS_NUMBERS) {
+        g_autofree char *values = mv_cell_values(cells, cell, MAX_CELL_VALUES);
+
+        return mv_painter_set_text(painter, values, size, mv_cell_is_full(cells, cell));
+    }
+
+    MvCellName name = mv_cell_name(cells, cell);
+    return subscript_width(painter, &name, size) +
+           mv_painter_set_text(painter, name.base, size, mv_cell_is_full(cells, cell));
+}
+
+/* Values and sets of ranks grow as the steps go, so a few of the latest stand for all. */
+static MvCell find_longest(const MvCells *cells, MvLabels labels)
+{
+    int n_ranks = cells->playback->trace->n_ranks;
+    const int ranks[] = {0, n_ranks / 2, n_ranks - 1, MAX(cells->playback->trace->root, 0)};
+    MvCell longest = {};
+    glong most = -1;
+
+    for (size_t k = 0; k < G_N_ELEMENTS(ranks); k++) {
+        const GArray *holdings = cells->holdings[ranks[k]];
+
+        for (int i = (int)holdings->len - 1; i >= 0; i -= 1 + (int)holdings->len / SAMPLED_LABELS) {
+            MvCell cell = {.holding = &g_array_index(holdings, MvHolding, i)};
+            g_autofree char *text = mv_cell_text(cells, cell, labels);
+
+            if (g_utf8_strlen(text, -1) > most) {
+                most = g_utf8_strlen(text, -1);
+                longest = cell;
+            }
+        }
+    }
+    return longest;
+}
+
+static double smallest_text(const MvCells *cells, MvLabels labels)
+{
+    return has_subscripts(cells, labels) ? SMALLEST_WITH_SUBSCRIPT : MV_SMALLEST_TEXT;
+}
+
+/* In heights of the text. */
+static double cell_height(const MvCells *cells, MvLabels labels)
+{
+    return has_subscripts(cells, labels) ? 1.3 : 1.2;
+}
+
+MvPoint mv_cell_size_for_labels(MvPainter *painter, const MvCells *cells, MvLabels labels,
+                                double text_size)
+{
+    labels = mv_settle_labels(labels, cells->playback);
+    text_size = MAX(text_size, smallest_text(cells, labels));
+
+    MvCell longest = find_longest(cells, labels);
+    double width =
+        longest.holding != NULL ? label_width(painter, cells, labels, longest, text_size) : 0;
+    return (MvPoint){ceil(width + TEXT_MARGIN + 1), ceil(text_size * cell_height(cells, labels))};
+}
+
+MvCellStyle mv_cell_style(MvPainter *painter, const MvCells *cells, MvLabels labels, MvPoint size)
+{
+    MvCellStyle style = {.cells = cells, .labels = mv_settle_labels(labels, cells->playback)};
+    double smallest = smallest_text(cells, style.labels);
+
+    if (size.y < smallest * cell_height(cells, style.labels) || size.x < 11)
+        return style;
+
+    /* Large text keeps clear of the coloured edge, and smaller text may touch it. */
+    MvCell longest = find_longest(cells, style.labels);
+    style.text_size = floor(CLAMP(MIN(size.y * 0.55, size.x * 0.55), smallest, LARGEST_TEXT));
+    while (style.text_size > smallest && longest.holding != NULL) {
+        double width = label_width(painter, cells, style.labels, longest, style.text_size);
+        double room = size.x * 0.8 - TEXT_MARGIN;
+
+        if (width <= room)
+            break;
+        style.text_size =
+            MAX(MIN(floor(style.text_size * room / width), style.text_size - 1), smallest);
+    }
+    return style;
+}
+
+static void note_name(MvPainter *painter, const MvCells *cells, MvCell cell, const MvCellName *name)
+{
+    if (cells->kind == MV_VECTOR_ADDRESSED)
+        mv_painter_note(painter, MV_LEGEND_ADDRESS);
+    else if (mv_cells_combine(cells) && *name->subscript != '\0')
+        mv_painter_note(painter, MV_LEGEND_SUBSCRIPT);
+    else if (g_str_has_prefix(name->base, "Σ"))
+        mv_painter_note(painter, MV_LEGEND_SUM);
+    else if (g_str_has_prefix(name->base, "Π"))
+        mv_painter_note(painter, MV_LEGEND_PRODUCT);
+}
+
+static void draw_name(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect,
+                      MvColour colour)
+{
+    const MvCells *cells = style->cells;
+    MvCellName name = mv_cell_name(cells, cell);
+    double size = style->text_size;
+    double room = mv_rect_width(rect) - TEXT_MARGIN;
+    double tail = subscript_width(painter, &name, size);
+    double head = mv_painter_set_text(painter, name.base, size, mv_cell_is_full(cells, cell));
+
+    /* In a reduction, the letter alone still names the piece. */
+    if (head + tail > room && mv_cells_combine(cells)) {
+        *name.subscript = '\0';
+        tail = 0;
+    }
+    if (head + tail > room)
+        return;
+
+    MvPoint joint = {mv_rect_centre(rect).x + (head - tail) / 2,
+                     mv_rect_centre(rect).y - (tail > 0 ? size * 0.13 : 0)};
+    note_name(painter, cells, cell, &name);
+    mv_painter_draw_text(painter, joint, 1, colour);
+    if (subscript_width(painter, &name, size) > 0)
+        mv_painter_draw_text(painter, (MvPoint){joint.x, joint.y + size * 0.33}, 0, colour);
+}
+
+static void draw_values(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect,
+                        MvColour colour)
+{
+    g_autofree char *values = mv_cell_values(style->cells, cell, MAX_CELL_VALUES);
+    MvPoint room = {mv_rect_width(rect) - TEXT_MARGIN, mv_rect_height(rect)};
+    bool is_bold = mv_cell_is_full(style->cells, cell);
+
+    if (mv_painter_set_text(painter, values, style->text_size, is_bold) > room.x) {
+        if (room.x < NARROWEST_ABRIDGED)
+            return;
+        mv_painter_fit_text(painter, values, room, style->text_size, MV_SMALLEST_TEXT,
+                            cell.holding->count > 1 ||
+                                style->cells->playback->trace->values.element.type ==
+                                    MV_TYPE_STRING);
+    }
+    mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5, colour);
+}
+
+void mv_draw_cell_label(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect)
+{
+    const MvPalette *palette = mv_painter_palette(painter);
+    MvColour colour =
+        cell.is_spent ? mv_colour_mix(palette->faint_ink, palette->paper, 0.3) : palette->ink;
+
+    if (cell.holding != NULL && style->text_size > 0)
+        (style->labels == MV_LABELS_NUMBERS ? draw_values : draw_name)(painter, style, cell, rect,
+                                                                       colour);
+}
+
+void mv_draw_cell(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect)
+{
+    mv_draw_cell_box(painter, style, cell, rect);
+    mv_draw_cell_label(painter, style, cell, rect);
+}
+
+MvPick mv_pick_cell(const MvCells *cells, MvCell cell, int rank)
+{
+    return cell.holding != NULL && mv_trace_has_buffers(cells->playback->trace)
+               ? mv_pick_value(cell.holding->location)
+               : mv_pick_rank(rank);
+}

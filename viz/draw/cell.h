@@ -1,0 +1,36 @@
+/* Draws one cell. In a reduction, each rank has a band at its own height in every cell, which is
+ * coloured if that rank's value is in it. Any other cell has the colour of one rank. */
+#pragma once
+
+#include "traces/playback/cell-labels.h"
+#include "viz/draw/painter/painter.h"
+
+/* What all the cells of a picture share. */
+typedef struct {
+    const MvCells *cells;
+    MvLabels labels;
+    double text_size;           /* 0 if the cells are too small for labels */
+    const MvLocation *selected; /* or NULL */
+} MvCellStyle;
+
+/* Chooses one size of text for cells of this size, for all steps. A label that is still too wide
+ * loses its subscript, or is left out. */
+MvCellStyle mv_cell_style(MvPainter *painter, const MvCells *cells, MvLabels labels, MvPoint size);
+
+/* The size at which the longest label just fits, in text of at least `text_size`. */
+MvPoint mv_cell_size_for_labels(MvPainter *painter, const MvCells *cells, MvLabels labels,
+                                double text_size);
+
+/* The cell may be empty. This adds no hit region. */
+void mv_draw_cell(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect);
+
+/* The two halves of that, for a caller that puts more than the label in a cell. */
+void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect);
+void mv_draw_cell_label(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect);
+
+/* What a click on one of a rank's cells picks. */
+MvPick mv_pick_cell(const MvCells *cells, MvCell cell, int rank);
+
+/* For the legend: a cell with these ranks in it, of four. */
+void mv_draw_sample_cell(MvPainter *painter, MvRect rect, uint64_t contributors, bool has_bands,
+                         MvCell look);
