@@ -3,8 +3,6 @@
 #include "algorithms/collectives.h"
 #include "base/memory.h"
 
-const char *const mv_check_type_names[MV_N_CHECK_TYPES] = {"int", "double", "string"};
-
 /* Past the size up to which libraries buffer a send within one host. */
 enum { LONG_COUNT = 4099, PER_RANK = -1 };
 

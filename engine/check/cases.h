@@ -1,13 +1,9 @@
 /* The cases that an implementation is tried on. The grader and the ranks both list them. */
 #pragma once
 
-#include "algorithms/scenario.h"
+#include "engine/check/contract.h"
 
-enum { MV_MAX_CHECKED_RANKS = 64, MV_TEXT_WIDTH = MV_MAX_CHECKED_RANKS + 8 };
-
-typedef enum { MV_CHECK_INT, MV_CHECK_DOUBLE, MV_CHECK_TEXT, MV_N_CHECK_TYPES } MvCheckType;
-
-extern const char *const mv_check_type_names[MV_N_CHECK_TYPES];
+enum { MV_TEXT_WIDTH = MV_MAX_CHECKED_RANKS + 8 };
 
 /* Each set has a bit for each member; bit 0 of `sizes` is one rank. */
 typedef struct {

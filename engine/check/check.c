@@ -33,7 +33,7 @@ MvCheckRequest mv_check_request(const char *path, const MvForm *form)
         path,
         NULL,
         form,
-        {form->collective, form->uneven, 0xffff, (1U << MV_N_CHECK_TYPES) - 1, ops},
+        {form->collective, form->uneven, 0xffff, (1U << MV_CHECK_FLOAT) - 1, ops},
         MV_DEFAULT_CHECK_TIMEOUT};
 }
 

@@ -4,6 +4,7 @@ check_lib = static_library(
     'cases.c',
     'check.c',
     'compile.c',
+    'contract.c',
     'describe-grade.c',
     'grade-cost.c',
     'grade.c',
