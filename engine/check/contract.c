@@ -1,5 +1,6 @@
 #include "engine/check/contract.h"
 
+#include <glib.h>
 #include <string.h>
 
 #include "algorithms/collectives.h"
