@@ -31,10 +31,15 @@ const MvAlgorithm *mv_catalogue_choose(MvCollectiveId collective, const char *na
         }
     }
 
-    int index = name != NULL ? mv_name_choose(_("algorithm"), name, names, n, error) : 0;
+    int index = name != NULL ? mv_name_choose("", name, names, n, NULL) : 0;
     for (int i = 0; index < 0 && i < n; i++)
         if (algorithms[i]->open_mpi != NULL && mv_name_matches(name, algorithms[i]->open_mpi))
             index = i;
+    for (int i = 0; index < 0 && i < n; i++)
+        if (algorithms[i]->title != NULL && mv_name_matches(name, algorithms[i]->title))
+            index = i;
+    if (index < 0)
+        mv_name_choose(_("algorithm"), name, names, n, error);
     return index >= 0 ? algorithms[index] : NULL;
 }
 

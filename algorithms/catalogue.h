@@ -7,7 +7,8 @@
 /* Ends with NULL. */
 extern const MvAlgorithm *const mv_catalogue[];
 
-/* Finds a collective's algorithm by its name or Open MPI's, or its default if `name` is NULL. */
+/* Finds a collective's algorithm by its name, Open MPI's or its title, or its default if `name` is
+ * NULL. */
 const MvAlgorithm *mv_catalogue_choose(MvCollectiveId collective, const char *name, GError **error);
 
 /* These refusals name an algorithm that would do. */

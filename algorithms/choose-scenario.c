@@ -54,18 +54,14 @@ static bool check_choices_apply(Chooser *chooser)
 static bool choose_algorithm(Chooser *chooser)
 {
     MvScenario *scenario = chooser->scenario;
-    const char *names[MV_N_COLLECTIVES];
 
-    for (int i = 0; i < MV_N_COLLECTIVES; i++)
-        names[i] = mv_collectives[i].name;
-    int collective =
-        mv_name_choose(_("collective"), chosen(chooser, MV_CHOICE_COLLECTIVE, names[0]), names,
-                       MV_N_COLLECTIVES, chooser->error);
-    if (collective < 0)
+    scenario->collective =
+        mv_choose_collective(chosen(chooser, MV_CHOICE_COLLECTIVE, NULL), chooser->error);
+    if (scenario->collective == NULL)
         return false;
-    scenario->collective = &mv_collectives[collective];
-    scenario->algorithm = mv_catalogue_choose(
-        (MvCollectiveId)collective, chosen(chooser, MV_CHOICE_ALGORITHM, NULL), chooser->error);
+    scenario->algorithm =
+        mv_catalogue_choose((MvCollectiveId)(scenario->collective - mv_collectives),
+                            chosen(chooser, MV_CHOICE_ALGORITHM, NULL), chooser->error);
     if (scenario->algorithm == NULL)
         return false;
 

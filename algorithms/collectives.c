@@ -5,6 +5,7 @@
 #include "algorithms/cube.h"
 #include "algorithms/volume.h"
 #include "base/i18n.h"
+#include "base/names.h"
 
 enum { NO_RESULT = -1 };
 
@@ -245,6 +246,18 @@ const MvCollective *mv_find_collective(const char *name)
         if (strcmp(name, mv_collectives[i].name) == 0)
             return &mv_collectives[i];
     return NULL;
+}
+
+const MvCollective *mv_choose_collective(const char *typed, GError **error)
+{
+    const char *names[MV_N_COLLECTIVES];
+
+    for (int i = 0; i < MV_N_COLLECTIVES; i++)
+        names[i] = mv_collectives[i].name;
+
+    int index =
+        typed != NULL ? mv_name_choose(_("collective"), typed, names, MV_N_COLLECTIVES, error) : 0;
+    return index >= 0 ? &mv_collectives[index] : NULL;
 }
 
 bool mv_collective_is_in_mpi(const MvCollective *collective)

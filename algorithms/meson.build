@@ -25,6 +25,7 @@ algorithms_lib = static_library(
     'range.c',
     'scenario-info.c',
     'schedule.c',
+    'showcase.c',
     'sparse.c',
     'values.c',
     'verify.c',

@@ -7,6 +7,7 @@
 #include "algorithms/catalogue.h"
 
 #define NOTE_PREFIX "note."
+#define PHASE_PREFIX "phase."
 
 static const char *const drawing_names[MV_N_DRAWINGS] = {
     [MV_DRAW_NETWORK] = "network",
@@ -30,6 +31,7 @@ static const MvField fields[] = {
     {"values-block", MV_FIELD_WHOLE, AT(values_block)},
     {"values-stride", MV_FIELD_WHOLE, AT(values_stride)},
     {"title", MV_FIELD_TEXT, AT(title)},
+    {"algorithm-title", MV_FIELD_TEXT, AT(algorithm_title)},
     {"purpose", MV_FIELD_TEXT, AT(purpose)},
     {"method", MV_FIELD_TEXT, AT(method)},
     {"conclusion", MV_FIELD_TEXT, AT(conclusion)},
@@ -40,6 +42,19 @@ static const MvField fields[] = {
     {"own-topology", MV_FIELD_NAME, AT(own_topology), mv_topology_names, MV_N_TOPOLOGIES},
     {"drawing", MV_FIELD_NAME, AT(drawing), drawing_names, MV_N_DRAWINGS},
     {"tree-root", MV_FIELD_WHOLE, AT(tree_root)},
+    {0},
+};
+
+/* By their bit in MvStepConditions. */
+static const char *const step_condition_names[MV_N_STEP_CONDITIONS] = {
+    "first", "last", "full-cube", "segmented", "swapped", "from-root", "same-sender",
+};
+
+/* Each key is followed by the numbers of the phase and of the idea, as in "idea.2.1". */
+static const MvField idea_fields[] = {
+    {"idea", MV_FIELD_TEXT, .offset = offsetof(MvIdea, text)},
+    {"idea-if", MV_FIELD_SET, offsetof(MvIdea, conditions), step_condition_names,
+     MV_N_STEP_CONDITIONS},
     {0},
 };
 
@@ -94,6 +109,26 @@ static void add_note(MvScenarioInfo *info, int64_t step, const char *text)
     }
 }
 
+void mv_scenario_info_set_words(MvScenarioInfo *info, const MvAlgorithm *algorithm)
+{
+    info->algorithm_title = algorithm->title;
+    for (int phase = 0; phase < MV_MAX_PHASES && algorithm->phases[phase] != NULL; phase++)
+        info->phases[phase] = *algorithm->phases[phase];
+}
+
+int mv_phase_of_step(const MvScenarioInfo *info, int64_t step)
+{
+    for (int phase = 0; step > 0 && phase < info->n_phases; phase++)
+        if (step <= info->phase_ends[phase])
+            return phase;
+    return -1;
+}
+
+int64_t mv_phase_first_step(const MvScenarioInfo *info, int phase)
+{
+    return phase > 0 && info->phase_ends[phase - 1] > 0 ? info->phase_ends[phase - 1] + 1 : 1;
+}
+
 MvScenarioInfo mv_scenario_info(const MvScenario *scenario)
 {
     const MvAlgorithm *algorithm = scenario->algorithm;
@@ -120,6 +155,7 @@ MvScenarioInfo mv_scenario_info(const MvScenario *scenario)
         .tree_root = outline.tree_root,
         .n_phases = outline.n_phases,
     };
+    mv_scenario_info_set_words(&info, algorithm);
     for (int phase = 0; phase < outline.n_phases; phase++) {
         int64_t start = phase > 0 ? outline.ends[phase - 1] : 0;
 
@@ -138,6 +174,22 @@ MvScenarioInfo mv_empty_scenario_info(void)
     return info;
 }
 
+static void write_phase(const MvPhaseWords *words, int number, MvMetadataWriter write, void *sink)
+{
+    char key[sizeof PHASE_PREFIX + MV_NUMBER_TEXT_SIZE];
+
+    snprintf(key, sizeof key, PHASE_PREFIX "%d", number);
+    if (words->name != NULL)
+        write(sink, key, words->name);
+    for (int i = 0; i < MV_MAX_IDEAS && words->ideas[i].text != NULL; i++) {
+        MvIdea idea = words->ideas[i];
+
+        idea.conditions = idea.conditions != 0 ? idea.conditions : MV_ABSENT;
+        snprintf(key, sizeof key, ".%d.%d", number, i + 1);
+        mv_fields_write(idea_fields, &idea, key, write, sink);
+    }
+}
+
 void mv_scenario_info_write(const MvScenarioInfo *info, MvMetadataWriter write, void *sink)
 {
     char ends[MV_MAX_PHASES * MV_NUMBER_TEXT_SIZE] = "";
@@ -149,6 +201,8 @@ void mv_scenario_info_write(const MvScenarioInfo *info, MvMetadataWriter write, 
         snprintf(ends + strlen(ends), MV_NUMBER_TEXT_SIZE, "%s%lld", phase > 0 ? "," : "",
                  (long long)info->phase_ends[phase]);
     write(sink, "phase-ends", ends);
+    for (int phase = 0; phase < info->n_phases; phase++)
+        write_phase(&info->phases[phase], phase + 1, write, sink);
     for (int i = 0; i < info->n_notes; i++) {
         snprintf(key, sizeof key, NOTE_PREFIX "%lld", (long long)info->notes[i].step);
         write(sink, key, info->notes[i].text);
@@ -164,6 +218,31 @@ static void read_phase_ends(MvScenarioInfo *info, const char *list)
     }
 }
 
+/* Reads a dot and a digit from 1 to `most`. Returns the index that it stands for, or -1. */
+static int read_index(const char *text, int most)
+{
+    return text[0] == '.' && text[1] >= '1' && text[1] < '1' + most ? text[1] - '1' : -1;
+}
+
+static bool read_phase_words(MvScenarioInfo *info, const char *key, const char *value)
+{
+    size_t length = strcspn(key, ".");
+    int phase = read_index(key + length, MV_MAX_PHASES);
+    if (phase < 0)
+        return false;
+
+    const char *rest = key + length + 2;
+    const MvField *field = mv_field_find(idea_fields, key, length);
+    int idea = read_index(rest, MV_MAX_IDEAS);
+    if (strncmp(key, PHASE_PREFIX, strlen(PHASE_PREFIX)) == 0 && *rest == '\0')
+        info->phases[phase].name = value;
+    else if (field != NULL && idea >= 0 && rest[2] == '\0')
+        mv_field_read(field, &info->phases[phase].ideas[idea], value);
+    else
+        return false;
+    return true;
+}
+
 bool mv_scenario_info_read(MvScenarioInfo *info, const char *key, const char *value)
 {
     const MvField *field = mv_field_find(fields, key, strlen(key));
@@ -175,6 +254,6 @@ bool mv_scenario_info_read(MvScenarioInfo *info, const char *key, const char *va
     else if (strncmp(key, NOTE_PREFIX, strlen(NOTE_PREFIX)) == 0)
         add_note(info, strtoll(key + strlen(NOTE_PREFIX), NULL, 10), value);
     else
-        return mv_choices_read(&info->choices, key, value);
+        return read_phase_words(info, key, value) || mv_choices_read(&info->choices, key, value);
     return true;
 }

@@ -13,7 +13,8 @@ typedef struct {
     int64_t values_block;
     int64_t values_stride;
 
-    const char *title;
+    const char *title; /* the collective's */
+    const char *algorithm_title;
     const char *purpose;
     const char *method;
     const char *conclusion;
@@ -27,6 +28,7 @@ typedef struct {
     int64_t tree_root;
     int n_phases;
     int64_t phase_ends[MV_MAX_PHASES];
+    MvPhaseWords phases[MV_MAX_PHASES];
     int n_notes;
     struct {
         int64_t step;
@@ -39,6 +41,13 @@ MvChoices mv_scenario_choices(const MvScenario *scenario);
 MvScenarioInfo mv_scenario_info(const MvScenario *scenario);
 
 MvScenarioInfo mv_empty_scenario_info(void);
+
+/* Gives it an algorithm's title, and the words of its phases. */
+void mv_scenario_info_set_words(MvScenarioInfo *info, const MvAlgorithm *algorithm);
+
+/* The index of the phase that has a step, or -1. */
+int mv_phase_of_step(const MvScenarioInfo *info, int64_t step);
+int64_t mv_phase_first_step(const MvScenarioInfo *info, int phase);
 
 /* As keys and values, which docs/trace-format.md lists. Reading keeps `value`, and returns false
  * for a key that is not a scenario's. */

@@ -10,9 +10,9 @@
  * next busy round; and a composite is just one call after another. */
 #pragma once
 
+#include "algorithms/phase-words.h"
 #include "algorithms/scenario.h"
 
-enum { MV_MAX_PHASES = 9 };
 #define MV_NO_MORE_ROUNDS INT64_MAX
 
 typedef enum {
@@ -105,19 +105,34 @@ typedef enum {
     MV_N_DRAWINGS
 } MvDrawing;
 
+/* What a picture of the algorithm needs. See showcase.h. */
+typedef enum {
+    MV_SHOW_AS_USUAL,
+    MV_SHOW_PIECES,      /* a piece for each rank */
+    MV_SHOW_CUBE_PIECES, /* a piece for each rank of the largest full cube */
+    MV_SHOW_HALVES,
+    MV_SHOW_SEGMENTS,
+    MV_SHOW_TWO_SEGMENTS,
+    MV_SHOW_SEGMENTED_PIECES, /* a piece for each rank, of two segments */
+} MvShowcase;
+
 struct MvAlgorithm {
     MvCollectiveId collective;
     const char *name;
+    const char *title;    /* the name that books use, untranslated */
     const char *open_mpi; /* Open MPI's algorithm with the same messages, or NULL */
     MvTopology topology;
     MvDrawing drawing;
+    MvShowcase showcase;
     MvChoiceSet choices;
     MvConditions needs;
     bool follows_placement;
     bool spreads_input;
 
     const char *description; /* untranslated */
-    const char *conclusion;  /* untranslated, or NULL */
+    const char *good_for;    /* one untranslated line on when it wins */
+    const MvPhaseWords *phases[MV_MAX_PHASES];
+    const char *conclusion; /* untranslated, or NULL */
     /* Lines of pseudocode. Before a '|', each lists the phases that it stands for, from 1, and a
      * '+' if it is their local work. */
     const char *code;

@@ -11,7 +11,7 @@
 /* Not tolower, which in a Turkish locale would not take 'I' to 'i'. */
 static int fold(char c)
 {
-    if (c == '_')
+    if (c == '_' || c == ' ')
         return '-';
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-/* Ignores case, '-' against '_', and an "MPI_" prefix on what was typed. */
+/* Ignores case, '-' against '_' or a space, and an "MPI_" prefix on what was typed. */
 bool mv_name_matches(const char *typed, const char *name);
 
 /* The name that `typed` is most likely a slip for, or NULL. */

@@ -113,12 +113,13 @@ static void print_steps(const MvPlayback *playback)
         putchar('\n');
     }
     for (int step = 1; step <= trace->last_step; step++) {
-        g_autofree char *heading = mv_narrate_heading(trace, step);
+        g_autofree char *heading = mv_narrate_step_number(trace, step);
+        g_autofree char *idea = trace->scenario != NULL ? mv_narrate_idea(trace, step) : NULL;
         int congestion = mv_step_congestion(trace, step);
 
         puts(heading);
-        if (mv_narrate_note(trace, step) != NULL)
-            mv_print_paragraph(2, mv_narrate_note(trace, step));
+        if (idea != NULL)
+            mv_print_paragraph(2, idea);
         if (congestion > 1)
             printf(_("  Up to %d messages share a link.\n"), congestion);
         for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++)

@@ -5,17 +5,6 @@
 #include "algorithms/catalogue.h"
 #include "base/text.h"
 
-/* From 1, or 0 before the first step and after the last. */
-static int phase_of(const MvTrace *trace, int step)
-{
-    const MvScenarioInfo *scenario = &trace->metadata->scenario;
-
-    for (int phase = 0; step > 0 && phase < scenario->n_phases; phase++)
-        if (step <= scenario->phase_ends[phase])
-            return phase + 1;
-    return 0;
-}
-
 static void clear_line(void *line)
 {
     g_free(((MvCodeLine *)line)->text);
@@ -25,7 +14,9 @@ GArray *mv_trace_code(const MvTrace *trace, MvMoment moment)
 {
     g_auto(GStrv) texts = g_strsplit(mv_or_empty(trace->metadata->scenario.code), "\n", 100);
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(MvCodeLine));
-    int phase = moment.step <= trace->last_step ? phase_of(trace, moment.step) : 0;
+    int phase = moment.step <= trace->last_step
+                    ? mv_phase_of_step(&trace->metadata->scenario, moment.step) + 1
+                    : 0;
 
     g_array_set_clear_func(lines, clear_line);
     for (char **text = texts; *text != NULL; text++) {

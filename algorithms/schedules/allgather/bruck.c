@@ -25,6 +25,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allgather_bruck = {
     .collective = MV_ALLGATHER,
     .name = "bruck",
+    .title = N_("Bruck"),
     .open_mpi = "bruck",
     .topology = MV_FULLY_CONNECTED,
     .description =

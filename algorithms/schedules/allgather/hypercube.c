@@ -16,6 +16,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allgather_hypercube = {
     .collective = MV_ALLGATHER,
     .name = "hypercube",
+    .title = N_("Recursive doubling"),
     .open_mpi = "recursive_doubling",
     .topology = MV_HYPERCUBE,
     .needs = MV_POWER_OF_TWO,

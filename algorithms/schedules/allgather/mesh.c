@@ -19,6 +19,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allgather_mesh = {
     .collective = MV_ALLGATHER,
     .name = "mesh",
+    .title = N_("Mesh"),
     .topology = MV_TORUS,
     .description = N_("Each row runs the ring's allgather, and then each column does, with a whole "
                       "row's blocks in every message."),

@@ -34,6 +34,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allgather_neighbour_exchange = {
     .collective = MV_ALLGATHER,
     .name = "neighbour-exchange",
+    .title = N_("Neighbour exchange"),
     .open_mpi = "neighbor",
     .topology = MV_RING,
     .needs = MV_EVEN_RANKS,

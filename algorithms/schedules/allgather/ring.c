@@ -13,6 +13,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allgather_ring = {
     .collective = MV_ALLGATHER,
     .name = "ring",
+    .title = N_("Ring"),
     .open_mpi = "ring",
     .topology = MV_RING,
     .description = N_("In each step, every rank passes the block that it received last to the next "

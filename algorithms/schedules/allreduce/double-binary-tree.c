@@ -30,10 +30,12 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allreduce_double_binary_tree = {
     .collective = MV_ALLREDUCE,
     .name = "double-binary-tree",
+    .title = N_("Double binary tree"),
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_FIRST_TREE,
     .choices = MV_TAKES(SEGMENT),
     .needs = MV_COMMUTATIVE,
+    .showcase = MV_SHOW_HALVES,
     .description =
         N_("Two binary trees each reduce and then broadcast one half of the vector. A leaf of one "
            "tree is an inner rank of the other, so every rank's links work in both directions. The "

@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allreduce_hierarchical = {
     .collective = MV_ALLREDUCE,
     .name = "hierarchical",
+    .title = N_("Hierarchical"),
     .topology = MV_SWITCHED_TREE,
     .needs = MV_COMMUTATIVE,
     .follows_placement = true,

@@ -27,6 +27,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allreduce_hypercube = {
     .collective = MV_ALLREDUCE,
     .name = "hypercube",
+    .title = N_("Recursive doubling"),
     .open_mpi = "recursive_doubling",
     .topology = MV_HYPERCUBE,
     .drawing = MV_DRAW_BINOMIAL_TREE,

@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allreduce_linear = {
     .collective = MV_ALLREDUCE,
     .name = "linear",
+    .title = N_("Linear"),
     .open_mpi = "basic_linear",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allreduce_mesh = {
     .collective = MV_ALLREDUCE,
     .name = "mesh",
+    .title = N_("Mesh"),
     .topology = MV_MESH,
     .needs = MV_COMMUTATIVE,
     .description = N_("The columns and then the first row reduce to rank 0, and the result returns "

@@ -12,6 +12,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allreduce_reduce_broadcast = {
     .collective = MV_ALLREDUCE,
     .name = "reduce-broadcast",
+    .title = N_("Reduce-broadcast"),
     .topology = MV_HYPERCUBE,
     .drawing = MV_DRAW_BINOMIAL_TREE,
     .description = N_("The values are reduced up the binomial tree to rank 0, which broadcasts the "

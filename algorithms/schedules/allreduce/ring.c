@@ -10,9 +10,11 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allreduce_ring = {
     .collective = MV_ALLREDUCE,
     .name = "ring",
+    .title = N_("Ring"),
     .open_mpi = "ring",
     .topology = MV_RING,
     .needs = MV_COMMUTATIVE,
+    .showcase = MV_SHOW_PIECES,
     .description = N_("The vector is cut into p pieces. Each goes round the ring once to collect "
                       "every value, and once more to reach every rank."),
     .code = "|repeat p − 1 times:\n"

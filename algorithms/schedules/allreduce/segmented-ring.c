@@ -10,10 +10,12 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allreduce_segmented_ring = {
     .collective = MV_ALLREDUCE,
     .name = "segmented-ring",
+    .title = N_("Segmented ring"),
     .open_mpi = "segmented_ring",
     .topology = MV_RING,
     .choices = MV_TAKES(SEGMENT),
     .needs = MV_COMMUTATIVE,
+    .showcase = MV_SHOW_SEGMENTED_PIECES,
     .description = N_("Like the ring, but the pieces are combined a segment at a time, in several "
                       "passes, which needs less scratch space."),
     .code = "|for each segment of a piece:\n"

@@ -49,8 +49,10 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_allreduce_swing = {
     .collective = MV_ALLREDUCE,
     .name = "swing",
+    .title = N_("Swing"),
     .topology = MV_TORUS,
     .needs = MV_POWER_OF_TWO | MV_COMMUTATIVE,
+    .showcase = MV_SHOW_PIECES,
     .description = N_("A reduce-scatter and an allgather in which partners swing from one side to "
                       "the other, at distances 1, 1, 3, 5, 11 and so on. That is about a third "
                       "less than doubling, so fewer messages share a link of a torus."),

@@ -35,6 +35,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_alltoall_bruck = {
     .collective = MV_ALLTOALL,
     .name = "bruck",
+    .title = N_("Bruck"),
     .open_mpi = "modified_bruck",
     .topology = MV_FULLY_CONNECTED,
     .description = N_("Each rank sorts its blocks by how far they must go. In step k, those whose "

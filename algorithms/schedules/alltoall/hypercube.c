@@ -26,6 +26,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_alltoall_hypercube = {
     .collective = MV_ALLTOALL,
     .name = "hypercube",
+    .title = N_("Hypercube"),
     .topology = MV_HYPERCUBE,
     .needs = MV_POWER_OF_TWO,
     .description = N_("In each step, every rank sends its neighbour across one dimension all the "

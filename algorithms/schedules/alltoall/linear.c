@@ -21,6 +21,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_alltoall_linear = {
     .collective = MV_ALLTOALL,
     .name = "linear",
+    .title = N_("Linear"),
     .open_mpi = "linear",
     .topology = MV_FULLY_CONNECTED,
     .description = N_("Every rank starts all its sends and receives at once, and leaves their "

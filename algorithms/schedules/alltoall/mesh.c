@@ -22,6 +22,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_alltoall_mesh = {
     .collective = MV_ALLTOALL,
     .name = "mesh",
+    .title = N_("Mesh"),
     .topology = MV_TORUS,
     .description = N_("Each row runs the ring algorithm to bring every block to the right column, "
                       "and then each column does, to bring it to the right rank."),

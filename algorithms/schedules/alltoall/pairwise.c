@@ -24,6 +24,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_alltoall_pairwise = {
     .collective = MV_ALLTOALL,
     .name = "pairwise",
+    .title = N_("Pairwise exchange"),
     .open_mpi = "pairwise",
     .topology = MV_HYPERCUBE,
     .description = N_("Every block goes straight to its rank. In step k a rank swaps with its rank "

@@ -13,6 +13,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_alltoall_ring = {
     .collective = MV_ALLTOALL,
     .name = "ring",
+    .title = N_("Ring"),
     .topology = MV_RING,
     .description = N_("Every rank sends all its blocks to the next, which keeps the one meant for "
                       "it and passes the rest on."),

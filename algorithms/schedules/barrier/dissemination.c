@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_barrier_dissemination = {
     .collective = MV_BARRIER,
     .name = "dissemination",
+    .title = N_("Dissemination"),
     .open_mpi = "bruck",
     .topology = MV_FULLY_CONNECTED,
     .description = N_("In step k every rank signals the one 2^(k−1) further on, so the news of "

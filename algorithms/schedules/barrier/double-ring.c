@@ -21,6 +21,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_barrier_double_ring = {
     .collective = MV_BARRIER,
     .name = "double-ring",
+    .title = N_("Double ring"),
     .open_mpi = "double_ring",
     .topology = MV_RING,
     .description = N_("A token goes round the ring once to show that every rank has arrived, and "

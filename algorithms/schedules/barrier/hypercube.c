@@ -25,6 +25,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_barrier_hypercube = {
     .collective = MV_BARRIER,
     .name = "hypercube",
+    .title = N_("Recursive doubling"),
     .open_mpi = "recursive_doubling",
     .topology = MV_HYPERCUBE,
     .description = N_("In each step, every rank swaps a signal with its neighbour across one "

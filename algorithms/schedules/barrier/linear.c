@@ -13,6 +13,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_barrier_linear = {
     .collective = MV_BARRIER,
     .name = "linear",
+    .title = N_("Linear"),
     .open_mpi = "linear",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

@@ -13,6 +13,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_barrier_tree = {
     .collective = MV_BARRIER,
     .name = "tree",
+    .title = N_("Binomial tree"),
     .open_mpi = "tree",
     .topology = MV_HYPERCUBE,
     .drawing = MV_DRAW_BINOMIAL_TREE,

@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_block_fetch_root = {
     .collective = MV_BLOCK_FETCH,
     .name = "root",
+    .title = N_("Single-owner"),
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,
     .description =

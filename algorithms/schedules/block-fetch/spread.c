@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_block_fetch_spread = {
     .collective = MV_BLOCK_FETCH,
     .name = "spread",
+    .title = N_("Spread"),
     .topology = MV_FULLY_CONNECTED,
     .spreads_input = true,
     .description =

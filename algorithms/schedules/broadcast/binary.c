@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_binary = {
     .collective = MV_BROADCAST,
     .name = "binary",
+    .title = N_("Binary tree"),
     .open_mpi = "binary_tree",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

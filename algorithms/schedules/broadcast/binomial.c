@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_binomial = {
     .collective = MV_BROADCAST,
     .name = "binomial",
+    .title = N_("Nearest-first binomial tree"),
     .open_mpi = "binomial",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

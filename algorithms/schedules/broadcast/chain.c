@@ -11,10 +11,12 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_chain = {
     .collective = MV_BROADCAST,
     .name = "chain",
+    .title = N_("Chain"),
     .open_mpi = "chain",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,
     .choices = MV_TAKES(FANOUT) | MV_TAKES(SEGMENT),
+    .showcase = MV_SHOW_SEGMENTS,
     .description = N_("The other ranks form k chains that hang from the root, and each segment of "
                       "the data flows down all of them."),
     .code = "|for each segment of the data:\n"

@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_hierarchical = {
     .collective = MV_BROADCAST,
     .name = "hierarchical",
+    .title = N_("Hierarchical"),
     .topology = MV_SWITCHED_TREE,
     .follows_placement = true,
     .description = N_("The data goes first to one rank on each switch, then to one on each host, "

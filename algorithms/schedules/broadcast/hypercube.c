@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_hypercube = {
     .collective = MV_BROADCAST,
     .name = "hypercube",
+    .title = N_("Binomial tree"),
     .topology = MV_HYPERCUBE,
     .drawing = MV_DRAW_BINOMIAL_TREE,
     .description = N_("In each step, every rank that has the value sends it across one dimension "

@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_k_nomial = {
     .collective = MV_BROADCAST,
     .name = "k-nomial",
+    .title = N_("K-nomial tree"),
     .open_mpi = "knomial",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_linear = {
     .collective = MV_BROADCAST,
     .name = "linear",
+    .title = N_("Linear"),
     .open_mpi = "basic_linear",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_mesh = {
     .collective = MV_BROADCAST,
     .name = "mesh",
+    .title = N_("Mesh"),
     .topology = MV_MESH,
     .description = N_("The root broadcasts along its row, and then every rank of that row "
                       "broadcasts along its column."),

@@ -11,9 +11,11 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_pipeline = {
     .collective = MV_BROADCAST,
     .name = "pipeline",
+    .title = N_("Pipeline"),
     .open_mpi = "pipeline",
     .topology = MV_RING,
     .choices = MV_TAKES(SEGMENT),
+    .showcase = MV_SHOW_SEGMENTS,
     .description = N_("The data passes from each rank to the next. Cut into s segments, it keeps "
                       "every link busy at once; set a segment size to see that."),
     .code = "|for each segment of the data:\n"

@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_ring = {
     .collective = MV_BROADCAST,
     .name = "ring",
+    .title = N_("Ring"),
     .topology = MV_RING,
     .description = N_(
         "The root sends halfway round the ring, then both holders send a quarter of the way, and "

@@ -82,8 +82,10 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_scatter_allgather = {
     .collective = MV_BROADCAST,
     .name = "scatter-allgather",
+    .title = N_("Scatter-allgather"),
     .open_mpi = "scatter_allgather",
     .topology = MV_HYPERCUBE,
+    .showcase = MV_SHOW_PIECES,
     .description =
         N_("The root scatters the data in p pieces, and an allgather by recursive doubling puts "
            "them together on every rank. No rank sends much more than the data twice."),

@@ -17,8 +17,10 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_scatter_ring = {
     .collective = MV_BROADCAST,
     .name = "scatter-ring",
+    .title = N_("Van de Geijn"),
     .open_mpi = "scatter_allgather_ring",
     .topology = MV_RING,
+    .showcase = MV_SHOW_PIECES,
     .description = N_("The root scatters the data in p pieces, which then travel round a ring "
                       "until every rank has them all."),
     .code = "1|scatter the data in p pieces, down a binomial tree\n"

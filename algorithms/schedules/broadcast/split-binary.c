@@ -38,9 +38,11 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_broadcast_split_binary = {
     .collective = MV_BROADCAST,
     .name = "split-binary",
+    .title = N_("Split binary tree"),
     .open_mpi = "split_binary_tree",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,
+    .showcase = MV_SHOW_HALVES,
     .description =
         N_("The root sends one half of the data down its left subtree and the other down its "
            "right. Then each rank swaps halves with its twin in the other subtree."),

@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_exscan_hypercube = {
     .collective = MV_EXSCAN,
     .name = "hypercube",
+    .title = N_("Recursive doubling"),
     .open_mpi = "recursive_doubling",
     .topology = MV_HYPERCUBE,
     .description = N_("Ranks swap their subcubes' totals across each dimension, as in an "

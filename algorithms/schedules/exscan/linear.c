@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_exscan_linear = {
     .collective = MV_EXSCAN,
     .name = "linear",
+    .title = N_("Linear"),
     .open_mpi = "linear",
     .topology = MV_RING,
     .description = N_("Each rank receives the running total from the one before it, adds its own "

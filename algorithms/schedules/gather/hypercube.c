@@ -12,6 +12,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_gather_hypercube = {
     .collective = MV_GATHER,
     .name = "hypercube",
+    .title = N_("Binomial tree"),
     .topology = MV_HYPERCUBE,
     .drawing = MV_DRAW_BINOMIAL_TREE,
     .description = N_("In each step, half of the remaining ranks send all their blocks across one "

@@ -29,10 +29,12 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_gather_linear_sync = {
     .collective = MV_GATHER,
     .name = "linear-sync",
+    .title = N_("Synchronised linear"),
     .open_mpi = "linear_sync",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,
     .choices = MV_TAKES(SEGMENT),
+    .showcase = MV_SHOW_TWO_SEGMENTS,
     .description = N_("The root asks each rank in turn for its block with an empty message. The "
                       "rank sends the block's first segment, then the rest."),
     .code = "|for each rank but the root, in turn:\n"

@@ -17,6 +17,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_gather_mesh = {
     .collective = MV_GATHER,
     .name = "mesh",
+    .title = N_("Mesh"),
     .topology = MV_MESH,
     .description = N_("Every row gathers its blocks in the root's column, and then that column "
                       "gathers the rows."),

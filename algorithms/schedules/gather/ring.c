@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_gather_ring = {
     .collective = MV_GATHER,
     .name = "ring",
+    .title = N_("Ring"),
     .topology = MV_RING,
     .description = N_("Blocks travel back round the ring over distances of 1, 2, 4 and so on, in "
                       "bundles that double."),

@@ -57,6 +57,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_scatter_butterfly = {
     .collective = MV_REDUCE_SCATTER,
     .name = "butterfly",
+    .title = N_("Butterfly"),
     .open_mpi = "butterfly",
     .topology = MV_FULLY_CONNECTED,
     .description =

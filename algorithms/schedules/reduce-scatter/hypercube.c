@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_scatter_hypercube = {
     .collective = MV_REDUCE_SCATTER,
     .name = "hypercube",
+    .title = N_("Recursive halving"),
     .open_mpi = "recursive_halving",
     .topology = MV_HYPERCUBE,
     .needs = MV_COMMUTATIVE,

@@ -17,6 +17,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_scatter_mesh = {
     .collective = MV_REDUCE_SCATTER,
     .name = "mesh",
+    .title = N_("Mesh"),
     .topology = MV_TORUS,
     .needs = MV_COMMUTATIVE,
     .description = N_("Each column runs the ring algorithm on whole rows of blocks, and then each "

@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_scatter_ring = {
     .collective = MV_REDUCE_SCATTER,
     .name = "ring",
+    .title = N_("Ring"),
     .topology = MV_RING,
     .needs = MV_COMMUTATIVE,
     .description = N_("The partial result of each block starts just after its rank and goes once "

@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_binary = {
     .collective = MV_REDUCE,
     .name = "binary",
+    .title = N_("Binary tree"),
     .open_mpi = "binary",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_binomial = {
     .collective = MV_REDUCE,
     .name = "binomial",
+    .title = N_("Rotated binomial tree"),
     .open_mpi = "binomial",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

@@ -11,11 +11,13 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_chain = {
     .collective = MV_REDUCE,
     .name = "chain",
+    .title = N_("Chain"),
     .open_mpi = "chain",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,
     .choices = MV_TAKES(FANOUT) | MV_TAKES(SEGMENT),
     .needs = MV_COMMUTATIVE,
+    .showcase = MV_SHOW_SEGMENTS,
     .description = N_("Partial results flow up k chains, a segment at a time, and the root "
                       "combines what they bring."),
     .code = "|for each segment of the vector:\n"

@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_hierarchical = {
     .collective = MV_REDUCE,
     .name = "hierarchical",
+    .title = N_("Hierarchical"),
     .topology = MV_SWITCHED_TREE,
     .needs = MV_COMMUTATIVE,
     .follows_placement = true,

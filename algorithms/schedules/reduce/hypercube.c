@@ -23,6 +23,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_hypercube = {
     .collective = MV_REDUCE,
     .name = "hypercube",
+    .title = N_("Binomial tree"),
     .topology = MV_HYPERCUBE,
     .drawing = MV_DRAW_BINOMIAL_TREE,
     .description =

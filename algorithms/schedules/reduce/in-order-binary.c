@@ -18,6 +18,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_in_order_binary = {
     .collective = MV_REDUCE,
     .name = "in-order-binary",
+    .title = N_("In-order binary tree"),
     .open_mpi = "in-order_binary",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

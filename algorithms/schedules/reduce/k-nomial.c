@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_k_nomial = {
     .collective = MV_REDUCE,
     .name = "k-nomial",
+    .title = N_("K-nomial tree"),
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,
     .choices = MV_TAKES(RADIX) | MV_TAKES(SEGMENT),

@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_linear = {
     .collective = MV_REDUCE,
     .name = "linear",
+    .title = N_("Linear"),
     .open_mpi = "linear",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

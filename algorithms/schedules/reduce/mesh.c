@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_mesh = {
     .collective = MV_REDUCE,
     .name = "mesh",
+    .title = N_("Mesh"),
     .topology = MV_MESH,
     .needs = MV_COMMUTATIVE,
     .description =

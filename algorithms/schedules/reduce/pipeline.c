@@ -11,10 +11,12 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_pipeline = {
     .collective = MV_REDUCE,
     .name = "pipeline",
+    .title = N_("Pipeline"),
     .open_mpi = "pipeline",
     .topology = MV_RING,
     .choices = MV_TAKES(SEGMENT),
     .needs = MV_COMMUTATIVE,
+    .showcase = MV_SHOW_SEGMENTS,
     .description = N_("Each rank combines what its successor sends with its own values and passes "
                       "that on. Cut into s segments, the vector keeps every link busy at once."),
     .code = "|for each segment of the vector:\n"

@@ -42,8 +42,10 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_rabenseifner = {
     .collective = MV_REDUCE,
     .name = "rabenseifner",
+    .title = N_("Rabenseifner"),
     .open_mpi = "rabenseifner",
     .topology = MV_HYPERCUBE,
+    .showcase = MV_SHOW_CUBE_PIECES,
     .description =
         N_("A reduce-scatter by recursive halving leaves each rank with the result for one piece "
            "of the vector, and a binomial tree gathers the pieces on the root."),

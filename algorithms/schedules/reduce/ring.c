@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_reduce_ring = {
     .collective = MV_REDUCE,
     .name = "ring",
+    .title = N_("Ring"),
     .topology = MV_RING,
     .needs = MV_COMMUTATIVE,
     .description = N_("Partial results travel back round the ring over distances of 1, 2, 4 and so "

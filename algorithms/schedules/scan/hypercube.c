@@ -10,6 +10,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_scan_hypercube = {
     .collective = MV_SCAN,
     .name = "hypercube",
+    .title = N_("Recursive doubling"),
     .open_mpi = "recursive_doubling",
     .topology = MV_HYPERCUBE,
     .description =

@@ -12,6 +12,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_scatter_hypercube = {
     .collective = MV_SCATTER,
     .name = "hypercube",
+    .title = N_("Binomial tree"),
     .topology = MV_HYPERCUBE,
     .drawing = MV_DRAW_BINOMIAL_TREE,
     .description = N_("In each step, every rank that has blocks sends on those that belong across "

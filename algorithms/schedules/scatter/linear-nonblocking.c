@@ -22,6 +22,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_scatter_linear_nonblocking = {
     .collective = MV_SCATTER,
     .name = "linear-nonblocking",
+    .title = N_("Non-blocking linear"),
     .open_mpi = "linear_nb",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

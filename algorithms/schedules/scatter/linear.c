@@ -16,6 +16,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_scatter_linear = {
     .collective = MV_SCATTER,
     .name = "linear",
+    .title = N_("Linear"),
     .open_mpi = "basic_linear",
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,

@@ -17,6 +17,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_scatter_mesh = {
     .collective = MV_SCATTER,
     .name = "mesh",
+    .title = N_("Mesh"),
     .topology = MV_MESH,
     .description = N_("The root scatters whole rows of blocks along its column, and then each rank "
                       "of that column scatters along its row."),

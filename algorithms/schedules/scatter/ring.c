@@ -11,6 +11,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_scatter_ring = {
     .collective = MV_SCATTER,
     .name = "ring",
+    .title = N_("Ring"),
     .topology = MV_RING,
     .description = N_("The root sends half of the blocks halfway round the ring, then both holders "
                       "send a half of theirs a quarter of the way, and so on."),

@@ -19,6 +19,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_shift_hypercube = {
     .collective = MV_SHIFT,
     .name = "hypercube",
+    .title = N_("Direct"),
     .topology = MV_HYPERCUBE,
     .description = N_("Every rank sends its block straight to its place. Routed through the cube's "
                       "dimensions in rising order, no two messages share a link."),

@@ -23,6 +23,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_shift_mesh = {
     .collective = MV_SHIFT,
     .name = "mesh",
+    .title = N_("Mesh"),
     .topology = MV_TORUS,
     .description = N_("The blocks shift along the rows. Those that wrapped round a row's end move "
                       "one row on to make up for it, and then all shift along the columns. On a "

@@ -13,6 +13,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_shift_ring = {
     .collective = MV_SHIFT,
     .name = "ring",
+    .title = N_("Ring"),
     .topology = MV_RING,
     .description =
         N_("All blocks move one rank along in each step, the shorter way round the ring."),

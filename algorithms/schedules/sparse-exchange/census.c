@@ -25,6 +25,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_sparse_exchange_census = {
     .collective = MV_SPARSE_EXCHANGE,
     .name = "census",
+    .title = N_("Census"),
     .topology = MV_FULLY_CONNECTED,
     .needs = MV_INTEGERS,
     .description = N_("Each rank fills a table with a 1 for every rank that it will send to. A "

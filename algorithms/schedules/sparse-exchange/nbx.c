@@ -14,6 +14,7 @@ static void schedule(MvPlanner *plan)
 const MvAlgorithm mv_sparse_exchange_nbx = {
     .collective = MV_SPARSE_EXCHANGE,
     .name = "nbx",
+    .title = N_("NBX"),
     .topology = MV_FULLY_CONNECTED,
     .description = N_("Each rank starts synchronous sends of its n vectors, of 2m elements on "
                       "average, and probes for messages. When its own have all been received it "
