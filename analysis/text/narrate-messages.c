@@ -62,13 +62,64 @@ static void append_crowding(GString *text, const MvTrace *trace, int step)
     }
 }
 
-static void append_message(GString *text, const MvPlayback *playback, size_t index)
+static char *list_names(const MvCells *cells, const MvCell *list, int n)
+{
+    g_autofree char *names = mv_cells_text(cells, list, MIN(n, MAX_TOLD_VALUES), MV_LABELS_NAMES);
+
+    return g_strconcat(names, n > MAX_TOLD_VALUES ? ", …" : NULL, NULL);
+}
+
+static char *name_payload(const MvCells *cells, size_t index)
+{
+    MvCell carried[MV_MAX_CELLS];
+
+    return list_names(cells, carried, mv_cells_of_message(cells, index, carried));
+}
+
+/* What the receiver has made of a message's pieces by the end of the step. */
+static char *name_results(const MvCells *cells, size_t index)
+{
+    MvMessage message = mv_trace_message(cells->playback->trace, index);
+    MvCell carried[MV_MAX_CELLS];
+    MvCell held[MV_MAX_CELLS];
+    int n_carried = mv_cells_of_message(cells, index, carried);
+    int n = 0;
+
+    mv_cells_of_rank(cells, message.to, (int)message.step, held);
+    for (int i = 0; i < cells->n_rows * cells->n_columns; i++)
+        for (int k = 0; k < n_carried && held[i].is_new && !held[i].is_spent; k++)
+            if (carried[k].holding->piece == held[i].holding->piece) {
+                held[n++] = held[i];
+                break;
+            }
+    return list_names(cells, held, n);
+}
+
+static void append_combination(GString *text, const MvPlayback *playback, size_t index,
+                               bool has_names)
 {
     MvMessage message = mv_trace_message(playback->trace, index);
-    g_autofree char *values = mv_playback_payload(playback, index, MAX_TOLD_VALUES);
-    const char *payload = *values != '\0' ? values : _("an empty message");
     g_autofree char *result = NULL;
     g_autofree char *operands = mv_playback_use_of(playback, &message, MAX_TOLD_VALUES, &result);
+    g_autofree char *names =
+        has_names && operands != NULL ? name_results(playback->cells, index) : NULL;
+
+    if (names != NULL && *names != '\0')
+        mv_append_sentence(text, _("Rank %d then has %s."), message.to, names);
+    else if (names == NULL && operands != NULL)
+        mv_append_sentence(text, _("Rank %d computes %s = %s."), message.to, operands, result);
+}
+
+static void append_message(GString *text, const MvPlayback *playback, size_t index, MvLabels labels)
+{
+    MvMessage message = mv_trace_message(playback->trace, index);
+    g_autofree char *names = mv_settle_labels(labels, playback) == MV_LABELS_NAMES
+                                 ? name_payload(playback->cells, index)
+                                 : NULL;
+    bool has_names = names != NULL && *names != '\0';
+    g_autofree char *values =
+        has_names ? g_strdup(names) : mv_playback_payload(playback, index, MAX_TOLD_VALUES);
+    const char *payload = *values != '\0' ? values : _("an empty message");
 
     if (mv_message_has_no_sender(playback->trace, index))
         mv_append_sentence(text, _("Rank %d waits in vain for any rank."), message.to);
@@ -92,8 +143,7 @@ static void append_message(GString *text, const MvPlayback *playback, size_t ind
     else
         mv_append_sentence(text, _("Rank %d sends %s to rank %d."), message.from, payload,
                            message.to);
-    if (operands != NULL)
-        mv_append_sentence(text, _("Rank %d computes %s = %s."), message.to, operands, result);
+    append_combination(text, playback, index, has_names);
 }
 
 static char *narrate_ending(const MvPlayback *playback)
@@ -118,7 +168,7 @@ static uint64_t bytes_in_step(const MvTrace *trace, int step)
     return bytes;
 }
 
-char *mv_narrate_step(const MvPlayback *playback, int step)
+char *mv_narrate_step(const MvPlayback *playback, int step, MvLabels labels)
 {
     const MvTrace *trace = playback->trace;
     if (step > trace->last_step)
@@ -133,7 +183,7 @@ char *mv_narrate_step(const MvPlayback *playback, int step)
         append_crowding(text, trace, step);
     for (size_t i = first; i < first + told; i++) {
         g_string_append(text, text->len > 0 ? "\n" : "");
-        append_message(text, playback, mv_playback_told_instead(playback, i));
+        append_message(text, playback, mv_playback_told_instead(playback, i), labels);
     }
     if (told < n) {
         g_autofree char *bytes = mv_describe_bytes(bytes_in_step(trace, step));

@@ -2,6 +2,7 @@
  * after the last is the ending. */
 #pragma once
 
+#include "traces/playback/cell-labels.h"
 #include "traces/playback/states.h"
 
 /* The whole trace (narrate.c) */
@@ -60,8 +61,9 @@ char *mv_cost_formula_so_far(const MvTrace *trace, int step);
 
 /* Messages (narrate-messages.c) */
 
-/* A line for each message, or for the first few and their total. The ending gives the outcome. */
-char *mv_narrate_step(const MvPlayback *playback, int step);
+/* A line for each message, or for the first few and their total. The ending gives the outcome.
+ * The data has the same labels as in the picture. */
+char *mv_narrate_step(const MvPlayback *playback, int step, MvLabels labels);
 
 /* Ranks (narrate-rank.c) */
 

@@ -37,6 +37,7 @@ draw_lib = static_library(
     'overview/overview.c',
     'overview/place.c',
     'palette.c',
+    'phase-bar.c',
     'route.c',
   ),
   c_args: desktop_api_args,

@@ -187,9 +187,10 @@ static void test_a_receive_that_no_send_met(void)
     g_assert_cmpint(states[1], ==, MV_STATE_WAITING);
     g_assert_cmpint(states[2], ==, MV_STATE_BLOCKED);
     g_assert_cmpuint(trace->totals.n_messages, ==, 1);
-    assert_text(mv_narrate_step(playback, 1),
+    assert_text(mv_narrate_step(playback, 1, MV_LABELS_NUMBERS),
                 "Rank 0 sends 42 to rank 2, which is not seen to receive it.");
-    assert_text(mv_narrate_step(playback, 2), "Rank 1 waits in vain for rank 0.");
+    assert_text(mv_narrate_step(playback, 2, MV_LABELS_NUMBERS),
+                "Rank 1 waits in vain for rank 0.");
     assert_text(mv_narrate_stop(playback, 1, MV_STATE_BLOCKED),
                 "Blocked in step 2, waiting for rank 0");
 }

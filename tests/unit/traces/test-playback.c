@@ -68,11 +68,11 @@ static void test_story(void)
 {
     g_autoptr(MvPlayback) playback = play("reduce ranks=3 root=1 op=concat values=a,b,c");
     g_autofree char *opening = mv_narrate_opening(playback->trace);
-    g_autofree char *forwarding = mv_narrate_step(playback, 3);
+    g_autofree char *forwarding = mv_narrate_idea(playback->trace, 3);
 
     assert_contains(opening, "“:” separates values in different memory locations");
-    assert_text(mv_narrate_heading(playback->trace, 2), "Step 2, across dimension 1");
-    assert_text(mv_narrate_step(playback, 2),
+    assert_text(mv_narrate_heading(playback->trace, 2), "Reduce, step 2 of 2");
+    assert_text(mv_narrate_step(playback, 2, MV_LABELS_NUMBERS),
                 "Rank 2 sends c to rank 0. Rank 0 computes ab · c = abc.");
     assert_contains(forwarding, "not commutative");
     assert_text(mv_narrate_rank(playback, 2, after(0), MV_STATE_HOLDING),
@@ -82,9 +82,9 @@ static void test_story(void)
 static void test_sparse_exchange_is_told(void)
 {
     g_autoptr(MvPlayback) playback = play("sparse-exchange ranks=4 neighbours=1");
-    g_autofree char *sends = mv_narrate_step(playback, 1);
-    g_autofree char *entries = mv_narrate_step(playback, 2);
-    g_autofree char *ending = mv_narrate_step(playback, 4);
+    g_autofree char *sends = mv_narrate_step(playback, 1, MV_LABELS_NUMBERS);
+    g_autofree char *entries = mv_narrate_step(playback, 2, MV_LABELS_NUMBERS);
+    g_autofree char *ending = mv_narrate_step(playback, 4, MV_LABELS_NUMBERS);
 
     assert_contains(sends, "Rank 1 sends 2:3 synchronously to rank 2, which finds it by probing.");
     assert_text(states_text(playback, after(1)), "PPPP");
@@ -100,7 +100,7 @@ static void test_block_fetch_shows_its_queue(void)
 {
     g_autoptr(MvPlayback) root = play("block-fetch");
     g_autoptr(MvPlayback) spread = play("block-fetch algorithm=spread");
-    g_autofree char *story = mv_narrate_step(root, 1);
+    g_autofree char *story = mv_narrate_step(root, 1, MV_LABELS_NUMBERS);
     g_autofree char *cubes = contents_text(root, after(2));
 
     /* The array is 4 × 4 × 4, numbered from 1. */

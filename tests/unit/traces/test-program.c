@@ -173,7 +173,7 @@ static void tell_whole_story(MvTrace *trace)
 
     g_free(mv_narrate_opening(trace));
     for (int step = 1; step <= mv_playback_end(playback); step++)
-        g_free(mv_narrate_step(playback, step));
+        g_free(mv_narrate_step(playback, step, MV_LABELS_USUAL));
 }
 
 static void test_random_programs(void)

@@ -31,7 +31,7 @@ static void add_row(MvHistory *self, int step, int position)
 {
     const MvPlayback *playback = mv_session_playback(self->session);
     g_autofree char *heading = mv_narrate_heading(playback->trace, step);
-    g_autofree char *story = mv_narrate_step(playback, step);
+    g_autofree char *story = mv_narrate_step(playback, step, MV_LABELS_USUAL);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 1);
     GtkWidget *row =
         g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "focus-on-click", FALSE, NULL);

@@ -272,8 +272,8 @@ static void test_a_rotated_tree_names_no_dimension(void)
     g_autoptr(MvTrace) rotated = simulate("broadcast ranks=6 root=4");
     g_autoptr(MvTrace) plain = simulate("broadcast ranks=6");
 
-    assert_text(mv_narrate_heading(rotated, 2), "Step 2");
-    assert_text(mv_narrate_heading(plain, 2), "Step 2, across dimension 1");
+    g_assert_cmpint(mv_step_dimension(rotated, 2), ==, -1);
+    g_assert_cmpint(mv_step_dimension(plain, 2), ==, 1);
 }
 
 int main(int argc, char **argv)
