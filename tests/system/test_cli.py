@@ -175,7 +175,7 @@ class BadInput(Case):
             ("compare bcast --repeat 5", "add --measure"),
             ("compare a b -n 3", "--ranks has no effect"),
             ("show a.lesson", "is a lesson"),
-            ("explain 8-deadlock", "is a lesson"),
+            ("explain 11-deadlock", "is a lesson"),
             ("show recorded-dedlock", "did you mean recorded-deadlock?"),
             ("simulate bcast --root 8", "from 0 to 7"),
             ("simulate bcast --ts -1", "ts cannot be “-1”"),

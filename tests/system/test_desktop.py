@@ -38,7 +38,7 @@ class Desktop(Case):
         shutil.copy(TESTS / "data/v1-simulated.mpiviz", self.folder / "no-suffix")
         for path, kind in {"no-suffix": "application/x-mpiviz",
                            "mpiviz/examples/recorded-deadlock.mpiviz": "application/x-mpiviz",
-                           "mpiviz/lessons/8-deadlock.lesson": "text/x-mpiviz-lesson"}.items():
+                           "mpiviz/lessons/11-deadlock.lesson": "text/x-mpiviz-lesson"}.items():
             path = self.share / path if "/" in path else path
             info = self.call("gio", "info", "-a", "standard::content-type", path, env=own)
             self.assertIn(f"content-type: {kind}\n", info.stdout)

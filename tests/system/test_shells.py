@@ -56,7 +56,7 @@ class Completions:
             "scatter --view m": "matrix memory",
             "show s": "some.mpiviz",
             "explain recorded-": "recorded-collectives recorded-deadlock",
-            "8": "8-deadlock",
+            "8": "8-scan",
             "show 8": "",
             "run recorded": "",
             "compare so": "some.mpiviz",

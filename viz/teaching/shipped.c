@@ -21,9 +21,17 @@ char *mv_shipped_find(MvShelf shelf, const char *name)
     return path != NULL && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
 }
 
+/* Lesson 10 comes after lesson 9. */
 static int compare_names(const void *a, const void *b)
 {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+    const char *first = *(char *const *)a;
+    const char *second = *(char *const *)b;
+    guint64 first_number = g_ascii_strtoull(first, NULL, 10);
+    guint64 second_number = g_ascii_strtoull(second, NULL, 10);
+
+    if (first_number != second_number)
+        return first_number < second_number ? -1 : 1;
+    return strcmp(first, second);
 }
 
 GPtrArray *mv_shipped_list(MvShelf shelf)
