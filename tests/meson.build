@@ -18,7 +18,7 @@ unit_tests = {
   'traces': ['cells', 'chunks', 'merge', 'model', 'playback', 'profile', 'program', 'shapes', 'trace-file'],
   'analysis': ['faults'],
   'engine': ['hosts', 'limits'],
-  'viz/teaching': ['teaching'],
+  'viz/teaching': ['question', 'teaching'],
 }
 unit_dep = support_dep
 if adwaita_dep.found()

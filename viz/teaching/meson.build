@@ -1,6 +1,7 @@
 teaching_lib = static_library(
   'teaching',
   files(
+    'answer.c',
     'compared-trace.c',
     'describe-cost.c',
     'describe-message.c',
@@ -9,8 +10,10 @@ teaching_lib = static_library(
     'lineage.c',
     'prediction.c',
     'pseudocode.c',
+    'question.c',
     'shipped.c',
     'sources.c',
+    'step-cost.c',
     'view-request.c',
     'views.c',
   ),

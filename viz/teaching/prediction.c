@@ -6,9 +6,8 @@
 #include "analysis/text/narrate.h"
 #include "base/keys.h"
 #include "base/text.h"
-#include "traces/playback/contents.h"
 
-enum { MAX_GUESSES = 4096, MAX_SHOWN_MISSES = 64, MAX_TOLD_MISTAKES = 8, MAX_TOLD_VALUES = 8 };
+enum { MAX_GUESSES = 4096, MAX_SHOWN_MISSES = 64, MAX_TOLD_MISTAKES = 8 };
 
 static int find_guess(const GArray *guesses, int from, int to)
 {
@@ -130,19 +129,16 @@ static void append_reason(GString *text, const MvPlayback *playback, int step, M
         mv_append_sentence(text, _("Rank %d sends nothing in this step."), guess.from);
 }
 
+/* What the message carries is the next question, so this does not tell. */
 static void append_miss(GString *text, const MvPlayback *playback, uint32_t index)
 {
     MvMessage message = mv_trace_message(playback->trace, index);
-    g_autofree char *payload = mv_playback_payload(playback, index, MAX_TOLD_VALUES);
     int dimension = mv_step_dimension(playback->trace, (int)message.step);
 
     g_string_append_c(text, '\n');
     mv_append_sentence(text, _("Missed: %d → %d."), message.from, message.to);
-    mv_append_sentence(text, _("Rank %d is ready to pass on %s."), message.from,
-                       *payload != '\0' ? payload : _("an empty message"));
     if (dimension >= 0)
-        mv_append_sentence(text, _("Its partner across dimension %d is rank %d."), dimension,
-                           message.to);
+        mv_append_sentence(text, _("These two ranks differ only in bit %d."), dimension);
 }
 
 char *mv_judge_guesses(const MvPlayback *playback, int step, GArray *guesses)

@@ -1,4 +1,4 @@
-/* Asks for the next step's messages, and marks the answer. It predicts while it is visible. */
+/* Asks about the next step, and marks the answers. It predicts while it is visible. */
 #pragma once
 
 #include <adwaita.h>
