@@ -23,17 +23,19 @@ static bool write_steps(MvTrace *trace, MvTrace *beside, const MvViewRequest *vi
                            view_request->options.output, NULL, error);
 }
 
-static bool write_worksheet(MvTrace *trace, const MvViewRequest *view_request, int seed,
-                            GError **error)
+static bool write_worksheets(const GPtrArray *traces, const MvViewRequest *view_request, int seed,
+                             GError **error)
 {
-    return mv_export_worksheet(trace, view_request->view, seed, view_request->options.output,
-                               error);
+    const MvWorksheets sheets = {(MvTrace **)traces->pdata, (int)traces->len, seed,
+                                 view_request->view, view_request->labels};
+
+    return mv_export_worksheets(sheets, view_request->options.output, error);
 }
 
 const MvPictures *mv_need_pictures(char **argv, GError **error)
 {
     static const MvPictures pictures = {mv_check_picture_name, mv_check_plot_name, mv_export_plot,
-                                        write_steps, write_worksheet};
+                                        write_steps, write_worksheets};
 
     return &pictures;
 }

@@ -11,7 +11,7 @@ typedef struct {
     bool (*write_plot)(const MvPlot *plot, const char *path, GError **error);
     bool (*write_steps)(MvTrace *trace, MvTrace *beside, const MvViewRequest *view_request,
                         bool dark, GError **error);
-    bool (*write_worksheet)(MvTrace *trace, const MvViewRequest *view_request, int seed,
+    bool (*write_worksheets)(const GPtrArray *traces, const MvViewRequest *view_request, int seed,
                             GError **error);
 } MvPictures;
 

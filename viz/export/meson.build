@@ -5,6 +5,7 @@ export_lib = static_library(
     'sheet.c',
     'slides.c',
     'web-page.c',
+    'worksheet-table.c',
     'worksheet.c',
   ),
   c_args: desktop_api_args,

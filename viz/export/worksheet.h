@@ -1,8 +1,16 @@
+/* Exercises to fill in by hand, and their answers. */
 #pragma once
 
+#include "traces/playback/cell-labels.h"
 #include "viz/teaching/views.h"
 
-/* Writes an exercise as NAME.pdf, and its answers as NAME-key.pdf. A `seed` that is not negative
- * is printed on both. */
-bool mv_export_worksheet(MvTrace *trace, MvViewKind view, int seed, const char *path,
-                         GError **error);
+typedef struct {
+    MvTrace *const *traces; /* one for each sheet */
+    int n_sheets;
+    int first_seed;  /* The sheets are numbered from this, unless it is negative. */
+    MvViewKind view; /* With MV_VIEW_USUAL, a sheet has a picture only if it needs one. */
+    MvLabels labels;
+} MvWorksheets;
+
+/* Writes all the sheets as NAME.pdf, and all their answers as NAME-key.pdf. */
+bool mv_export_worksheets(MvWorksheets sheets, const char *path, GError **error);

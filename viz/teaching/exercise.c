@@ -1,6 +1,12 @@
 #include "viz/teaching/exercise.h"
 
+#include "algorithms/showcase.h"
+#include "traces/playback/cells.h"
+
 enum { MAX_VALUES = 1 << 16 };
+
+/* A seed picks among the few largest sizes whose table a student can fill in by hand. */
+enum { MOST_RANKS = 8, FEWEST_RANKS = 3, N_SIZES = 3, MOST_CELLS = 256 };
 
 /* Small enough to work out by hand, and all different where that is possible. */
 static char *pick_values(const MvTrace *trace, guint n, guint32 seed)
@@ -49,4 +55,51 @@ MvTrace *mv_vary_values(MvTrace *trace, guint32 seed, GError **error)
     g_autofree char *values = pick_values(trace, (guint)n_values, seed);
     choices.text[MV_CHOICE_VALUES] = values;
     return mv_simulate_as_placed(trace, &choices, NULL, error);
+}
+
+/* Returns NULL if the algorithm does not allow this size. */
+static MvTrace *simulate_size(MvChoices choices, int n_ranks, GError **error)
+{
+    if (n_ranks > 0)
+        mv_choose_whole(&choices, MV_CHOICE_RANKS, n_ranks);
+    mv_choose_showcase(&choices);
+    return mv_simulate_choices(&choices, false, NULL, error);
+}
+
+static bool is_short_work(MvTrace *trace)
+{
+    g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
+    int n_columns = playback != NULL && playback->cells != NULL ? playback->cells->n_columns : 1;
+
+    return (int64_t)n_columns * trace->n_ranks * trace->last_step <= MOST_CELLS;
+}
+
+/* Returns 0 to leave the size as it is. Lists of values or counts are for one size. */
+static int pick_size(const MvChoices *choices, GRand *random)
+{
+    int sizes[N_SIZES] = {};
+    int n_sizes = 0;
+
+    if (mv_is_chosen(choices, MV_CHOICE_RANKS) || mv_is_chosen(choices, MV_CHOICE_VALUES) ||
+        mv_is_chosen(choices, MV_CHOICE_COUNTS))
+        return 0;
+    for (int n_ranks = MOST_RANKS; n_ranks >= FEWEST_RANKS && n_sizes < N_SIZES; n_ranks--) {
+        g_autoptr(MvTrace) trace = simulate_size(*choices, n_ranks, NULL);
+
+        if (trace != NULL && is_short_work(trace))
+            sizes[n_sizes++] = n_ranks;
+    }
+    return sizes[g_rand_int_range(random, 0, MAX(n_sizes, 1))];
+}
+
+MvTrace *mv_vary_scenario(MvChoices choices, guint32 seed, GError **error)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed_array((guint32[]){seed, 1}, 2);
+    int n_ranks = pick_size(&choices, random);
+    g_autoptr(MvTrace) trace = simulate_size(choices, n_ranks, error);
+
+    if (trace == NULL || trace->root < 0 || mv_is_chosen(&choices, MV_CHOICE_ROOT))
+        return g_steal_pointer(&trace);
+    mv_choose_whole(&choices, MV_CHOICE_ROOT, g_rand_int_range(random, 0, trace->n_ranks));
+    return simulate_size(choices, n_ranks, error);
 }

@@ -6,6 +6,7 @@ teaching_lib = static_library(
     'describe-cost.c',
     'describe-message.c',
     'exercise.c',
+    'givens.c',
     'lesson.c',
     'lineage.c',
     'prediction.c',

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "traces/playback/contents.h"
 #include "viz/teaching/answer.h"
+#include "viz/teaching/givens.h"
 #include "viz/teaching/prediction.h"
 #include "viz/teaching/step-cost.h"
 
@@ -103,18 +104,9 @@ static void ask_for_cells(const MvPlayback *playback, MvQuestion *question)
                          : g_strdup(_("Type each value, in any order."));
 }
 
-/* In elements; 0 if the pieces differ, or are not known. */
-static uint32_t piece_size(const MvCells *cells)
-{
-    for (guint i = 1; cells != NULL && i < cells->pieces->len; i++)
-        if (mv_cells_piece(cells, (int)i)->count != mv_cells_piece(cells, 0)->count)
-            return 0;
-    return cells != NULL ? mv_cells_piece(cells, 0)->count : 0;
-}
-
 static void ask_for_cost(const MvPlayback *playback, MvQuestion *question)
 {
-    uint32_t size = piece_size(playback->cells);
+    uint32_t size = mv_piece_size(playback->cells);
     MvStepCost cost;
 
     if (!mv_step_cost(playback->trace, question->step, &cost))

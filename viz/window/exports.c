@@ -34,7 +34,9 @@ static bool write_export(MvJob *job, const MvProgress *progress, GError **error)
 {
     const Export *export = job->data;
     if (export->is_worksheet)
-        return mv_export_worksheet(export->trace, export->slides.view, -1, export->path, error);
+        return mv_export_worksheets(
+            (MvWorksheets){&export->trace, 1, -1, MV_VIEW_USUAL, export->slides.labels},
+            export->path, error);
 
     if (mv_has_suffix(export->path, ".json"))
         return mv_write_trace_events(mv_trace_whole(export->trace), export->path, progress, error);

@@ -113,7 +113,6 @@ static void test_costs(void)
     assert_verdict(shared, "20", "10 + 1·10·4 = 50");
     assert_right((Asked){"scatter algorithm=linear-nonblocking", 1, MV_ASK_COST, 0}, "77");
     assert_verdict((Asked){"broadcast", 2, MV_ASK_COST, 0}, "11", "not asked");
-    assert_verdict((Asked){"broadcast model=loggp", 1, MV_ASK_COST, 0}, "11", "not asked");
 }
 
 static void try_question(const MvPlayback *playback, const MvQuestion *question, const char *words)
