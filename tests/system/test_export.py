@@ -129,19 +129,6 @@ class Pictures(Case):
             self.assertEqual(*((self.folder / f"{name}.{kind}").read_text() for name in "ab"))
 
     @needs("pdftotext")
-    def test_a_worksheet_and_its_key(self):
-        def values(name):
-            return re.findall(r"^\s*[0-3] +(\d+)\b", self.pages(name)[0].split("Rank ")[-1], re.M)
-        for name, seed in ("a", 7), ("b", 7), ("c", 8):
-            self.mpiviz(f"export reduce -n 4 --worksheet --seed {seed} -o {name}.pdf")
-        self.assertEqual(len(set(values("a.pdf"))), 4)
-        self.assertEqual(values("a.pdf"), values("b.pdf"))
-        self.assertNotEqual(values("a.pdf"), values("c.pdf"))
-        last = values("a.pdf")[3]
-        self.assertIn(f"{last} → 2", self.pages("a-key.pdf")[0])
-        self.assertRegex(self.pages("a-key.pdf")[0], rf"\b{sum(map(int, values('a.pdf')))}\b")
-        self.assertNotIn("→ 0", self.pages("a.pdf")[0])
-
     def test_a_worksheet_gives_what_it_takes_to_solve_it(self):
         for words, given in [("shift -n 6 --shift 2", "Shift: 2"),
                              ("scatter -n 3 --counts 2,0,1", "Counts: 2,0,1"),

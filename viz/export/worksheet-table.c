@@ -16,6 +16,7 @@
 #define NARROWEST_CELL 36.0
 #define NARROWEST_TEXT 56.0
 #define WIDEST_SENDS 250.0
+#define MOST_WIDENING 1.6
 #define ROOM (MV_PAPER_WIDTH - 2 * MV_PAPER_MARGIN - RANK_WIDTH)
 
 enum { MAX_VALUES = 64 };
@@ -216,6 +217,17 @@ static double panel_width(const Table *table)
     return table->sends_width + TO_WIDTH + table->holds_width;
 }
 
+/* Handwriting needs more room than print, so the panels grow to fill the page. */
+static void widen(Table *table, int n_across)
+{
+    double room = (ROOM + GAP) / n_across - GAP - TO_WIDTH;
+    double scale = fmin(room / (table->sends_width + table->holds_width), MOST_WIDENING);
+
+    table->sends_width *= scale;
+    table->holds_width *= scale;
+    table->cell_width *= scale;
+}
+
 /* Drawing */
 
 static void draw_border(const Table *table, MvRect box)
@@ -309,6 +321,9 @@ static void draw_row(const Table *table, int rank, int first_step, int n_steps, 
             draw_holds(table, rank, step, given == MV_GIVEN_ALL,
                        (MvRect){right - table->holds_width, top, right, top + height});
     }
+    mv_painter_rect(table->painter,
+                    (MvRect){MV_PAPER_MARGIN, top - 0.5, panel_left(table, n_steps) - GAP, top + 0.5},
+                    mv_painter_palette(table->painter)->faint_ink);
     table->paper->y += height;
 }
 
@@ -376,7 +391,9 @@ void mv_paper_write_table(MvPaper *paper)
         whole_height += heights[rank] = row_height(&table, rank);
 
     int n_across = MAX((int)((ROOM + GAP) / (panel_width(&table) + GAP)), 1);
-    for (int step = table.holds_width > 0 ? 0 : 1; step <= trace->last_step; step += n_across) {
+    int first_step = table.holds_width > 0 ? 0 : 1;
+    widen(&table, MIN(n_across, MAX(trace->last_step + 1 - first_step, 1)));
+    for (int step = first_step; step <= trace->last_step; step += n_across) {
         int n_steps = MIN(n_across, trace->last_step + 1 - step);
 
         mv_paper_make_room(paper, fmin(whole_height, MV_PAPER_HEIGHT / 2));

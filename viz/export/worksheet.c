@@ -47,7 +47,7 @@ static MvViewKind needed_view(const MvTrace *trace)
 
     if (trace->scenario == NULL)
         return MV_VIEW_USUAL;
-    if (topology == MV_TREE && trace->hosts != NULL)
+    if (topology == MV_SWITCHED_TREE && trace->hosts != NULL)
         return MV_VIEW_HOSTS;
     return topology == MV_MESH || topology == MV_TORUS ? MV_VIEW_NETWORK : MV_VIEW_USUAL;
 }

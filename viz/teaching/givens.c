@@ -108,6 +108,21 @@ static void append_neighbours(GString *text, const MvPlayback *playback)
     }
 }
 
+/* The words that a rule takes for granted. */
+static void append_terms(GString *text, const MvPlayback *playback)
+{
+    const MvTrace *trace = playback->trace;
+
+    mv_append_sentence(text, _("Here p, the number of ranks, is %d."), trace->n_ranks);
+    if (playback->cells != NULL && mv_cells_combine(playback->cells))
+        mv_append_sentence(text, _("Values are combined by the operation %s."),
+                           mv_trace_choice(trace, MV_CHOICE_OP));
+    if (trace->own_topology == MV_HYPERCUBE)
+        mv_append_sentence(
+            text, _("Neighbours across dimension d have places in the cube that differ only in bit "
+                    "d. The lowest bit is bit 0."));
+}
+
 char *mv_describe_rule(const MvPlayback *playback)
 {
     const MvTrace *trace = playback->trace;
@@ -122,7 +137,9 @@ char *mv_describe_rule(const MvPlayback *playback)
         mv_append_sentence(text, _("The size of the call is %s."), bytes);
     }
     append_neighbours(text, playback);
-    if (trace->scenario != NULL)
+    if (trace->scenario != NULL) {
+        append_terms(text, playback);
         append_phases(text, trace);
+    }
     return g_string_free(text, FALSE);
 }
