@@ -158,7 +158,8 @@ static const char *find_idle_option(const Request *request, bool is_trace, bool 
     if ((view_request->view != MV_VIEW_USUAL && is_data) ||
         (view_request->overview && (is_data || request->worksheet)))
         return "view";
-    if (view_request->labels != MV_LABELS_USUAL && (is_data || (has_no_cells && !request->worksheet)))
+    if (view_request->labels != MV_LABELS_USUAL &&
+        (is_data || (has_no_cells && !request->worksheet)))
         return "labels";
     return request->sheets != NULL && !request->worksheet ? "sheets" : NULL;
 }

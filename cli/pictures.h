@@ -12,7 +12,7 @@ typedef struct {
     bool (*write_steps)(MvTrace *trace, MvTrace *beside, const MvViewRequest *view_request,
                         bool dark, GError **error);
     bool (*write_worksheets)(const GPtrArray *traces, const MvViewRequest *view_request, int seed,
-                            GError **error);
+                             GError **error);
 } MvPictures;
 
 /* Takes the command's arguments as they were typed. In mpiviz it returns only to fail. */

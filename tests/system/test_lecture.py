@@ -165,6 +165,13 @@ class Exercises(LectureCase):
         entry = ui.find(self.app, "Your Guess", "text")
         ui.wait_until(lambda: ui.text(entry) == "0>4")
         self.press("Check", "Step 1: all correct")
+        self.press("Next Question", "^What does rank 0 send to rank 4 in step 1")
+        self.type_into("Your Guess", "42")
+        self.see("^Right")
+        ui.xdotool("key", "Return")
+        self.see("^How long does step 1 take")
+        self.type_into("Your Guess", "1")
+        self.see("That leaves out ts")
         self.press("Next Step", "^Who sends to whom in step 2")
         self.type_into("Your Guess", "0>2 1>3")
         self.see("1 right, 1 wrong, 1 missed.\nWrong: 1 → 3. Rank 1 has nothing to send yet")
@@ -172,7 +179,7 @@ class Exercises(LectureCase):
     def test_every_page_of_every_lesson(self):
         for path in sorted(LESSONS.glob("*.lesson")):
             lines = path.read_text().splitlines()
-            if path.name.startswith("1"):
+            if path.name.startswith("1-"):
                 self.start(path)
             else:
                 self.choose("Lessons", lines[0][2:])

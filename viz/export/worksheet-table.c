@@ -41,8 +41,9 @@ void mv_paper_write_footer(MvPaper *paper)
 
     mv_painter_set_text(painter, paper->footer, MV_SMALLEST_TEXT, false);
     mv_painter_draw_text(
-        painter, (MvPoint){MV_PAPER_WIDTH - MV_PAPER_MARGIN, MV_PAPER_HEIGHT - MV_PAPER_MARGIN / 1.5},
-        1, mv_painter_palette(painter)->faint_ink);
+        painter,
+        (MvPoint){MV_PAPER_WIDTH - MV_PAPER_MARGIN, MV_PAPER_HEIGHT - MV_PAPER_MARGIN / 1.5}, 1,
+        mv_painter_palette(painter)->faint_ink);
 }
 
 void mv_paper_make_room(MvPaper *paper, double height)
@@ -321,9 +322,10 @@ static void draw_row(const Table *table, int rank, int first_step, int n_steps, 
             draw_holds(table, rank, step, given == MV_GIVEN_ALL,
                        (MvRect){right - table->holds_width, top, right, top + height});
     }
-    mv_painter_rect(table->painter,
-                    (MvRect){MV_PAPER_MARGIN, top - 0.5, panel_left(table, n_steps) - GAP, top + 0.5},
-                    mv_painter_palette(table->painter)->faint_ink);
+    mv_painter_rect(
+        table->painter,
+        (MvRect){MV_PAPER_MARGIN, top - 0.5, panel_left(table, n_steps) - GAP, top + 0.5},
+        mv_painter_palette(table->painter)->faint_ink);
     table->paper->y += height;
 }
 
@@ -383,7 +385,8 @@ void mv_paper_write_table(MvPaper *paper)
     const MvTrace *trace = paper->playback->trace;
     g_autofree MvGiven *given = mv_given_steps(paper->playback);
     g_autofree double *heights = g_new(double, (size_t)trace->n_ranks);
-    Table table = {paper, paper->sheet.painter, paper->playback, paper->playback->cells, .given = given};
+    Table table = {paper, paper->sheet.painter, paper->playback, paper->playback->cells,
+                   .given = given};
     double whole_height = 2 * HEAD_HEIGHT;
 
     choose_widths(&table);

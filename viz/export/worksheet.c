@@ -77,7 +77,8 @@ static void append_how_to_read(GString *text, const MvCells *cells, MvLabels lab
         mv_append_sentence(text, _("A rank's upper cell is its prefix, and its lower cell is the "
                                    "total that it passes on."));
     else if (cells->n_rows > 1)
-        mv_append_sentence(text, _("A lower cell is for a value that the rank has yet to combine."));
+        mv_append_sentence(text,
+                           _("A lower cell is for a value that the rank has yet to combine."));
     if (cells->kind == MV_VECTOR_SCATTERED)
         mv_append_sentence(text, _("→2 is the block for rank 2."));
     if (cells->kind == MV_VECTOR_GATHERED || (cells->kind == MV_VECTOR_SHIFTED && has_names))
@@ -86,7 +87,8 @@ static void append_how_to_read(GString *text, const MvCells *cells, MvLabels lab
         mv_append_sentence(text, _("0→2 is the block from rank 0 for rank 2."));
     if (cells->kind == MV_VECTOR_ADDRESSED && !has_names &&
         !cells->playback->trace->has_role[MV_ROLE_PROBED])
-        mv_append_sentence(text, _("A rank starts with its blocks in the order of their receivers."));
+        mv_append_sentence(text,
+                           _("A rank starts with its blocks in the order of their receivers."));
 }
 
 static void write_task(MvPaper *paper)
@@ -96,9 +98,10 @@ static void write_task(MvPaper *paper)
         _("Complete the table. For each step, write what each rank sends, and to whom."));
 
     if (cells != NULL) {
-        mv_append_sentence(text, cells->kind == MV_VECTOR_ADDRESSED || cells->kind == MV_VECTOR_SHIFTED
-                                     ? _("Then write the blocks that it holds after the step.")
-                                     : _("Then fill in each of its cells that gets a new value."));
+        mv_append_sentence(text,
+                           cells->kind == MV_VECTOR_ADDRESSED || cells->kind == MV_VECTOR_SHIFTED
+                               ? _("Then write the blocks that it holds after the step.")
+                               : _("Then fill in each of its cells that gets a new value."));
         append_how_to_read(text, cells, paper->labels);
     }
     write_paragraph(paper, text->str, TEXT_SIZE, 8);
@@ -224,7 +227,8 @@ static bool check_sheet(const MvTrace *trace, MvViewKind view, GError **error)
 
 static GBytes *draw_sheets(MvWorksheets sheets, bool is_key, GError **error)
 {
-    MvPaper paper = {mv_sheet_new(MV_PDF, MV_PAPER_WIDTH, MV_PAPER_HEIGHT, false), .is_key = is_key};
+    MvPaper paper = {mv_sheet_new(MV_PDF, MV_PAPER_WIDTH, MV_PAPER_HEIGHT, false),
+                     .is_key = is_key};
 
     for (int i = 0; i < sheets.n_sheets; i++) {
         g_autoptr(MvPlayback) playback = check_sheet(sheets.traces[i], sheets.view, error)

@@ -209,7 +209,8 @@ static bool append_wrong_ranks(GString *text, const MvTerm *term, GArray *missed
         if (right->piece != term->piece)
             continue;
         if (extra != 0)
-            mv_append_sentence(text, _("%s is too much: the value of rank %d is not in this piece."),
+            mv_append_sentence(text,
+                               _("%s is too much: the value of rank %d is not in this piece."),
                                term->text, __builtin_ctzll(extra));
         else
             mv_append_sentence(text, _("%s lacks the value of rank %d."), term->text,
@@ -272,9 +273,9 @@ static char *explain_cells(const MvPlayback *playback, const MvQuestion *questio
         mv_append_sentence(text, _("Rank %d computes %s = %s."), message->to, operands, result);
     if (is_scan)
         mv_append_sentence(text, _("A prefix takes in only what comes from a lower rank."));
-    mv_append_sentence(text,
-                       is_scan ? _("The prefix of rank %d is then %s.") : _("Rank %d then holds %s."),
-                       message->to, held);
+    mv_append_sentence(
+        text, is_scan ? _("The prefix of rank %d is then %s.") : _("Rank %d then holds %s."),
+        message->to, held);
     return g_string_free(text, FALSE);
 }
 
@@ -343,8 +344,8 @@ static char *judge_pairs(const MvPlayback *playback, const MvQuestion *question,
 char *mv_judge_answer(const MvPlayback *playback, const MvQuestion *question, const char *typed,
                       bool *is_right, GError **error)
 {
-    return (question->kind == MV_ASK_PAIRS  ? judge_pairs
-            : question->kind == MV_ASK_COST ? judge_cost
-                                            : judge_cells)(playback, question, typed, is_right,
-                                                           error);
+    return (question->kind == MV_ASK_PAIRS ? judge_pairs
+            : question->kind == MV_ASK_COST
+                ? judge_cost
+                : judge_cells)(playback, question, typed, is_right, error);
 }

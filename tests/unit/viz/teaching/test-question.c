@@ -148,8 +148,8 @@ static void test_every_solution_is_right(void)
         g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
 
         for (int step = 1; step <= MIN(trace->last_step, 6); step++) {
-            g_autoptr(GArray) questions = mv_step_questions(
-                playback, step, i % 2 == 0 ? MV_LABELS_NAMES : MV_LABELS_NUMBERS);
+            g_autoptr(GArray) questions =
+                mv_step_questions(playback, step, i % 2 == 0 ? MV_LABELS_NAMES : MV_LABELS_NUMBERS);
 
             for (guint k = 0; k < questions->len; k++) {
                 try_question(playback, &g_array_index(questions, MvQuestion, k), words);
