@@ -79,7 +79,7 @@ static bool is_over(void *data)
     return false;
 }
 
-static MvCommand *new_command(const MvCheckScope *scope, const char *folder, const char *library,
+static MvCommand *new_command(const MvCheckScope *scope, const char *folder, const MvModule *module,
                               GError **error)
 {
     g_autofree char *checker = mv_program_find("mpiviz-checker");
@@ -91,9 +91,10 @@ static MvCommand *new_command(const MvCheckScope *scope, const char *folder, con
     MvCommand *command = mv_command_new_empty();
     mv_command_add_launcher(command, &(MvRunOptions){}, (int)g_bit_storage(scope->sizes));
     mv_command_suggest(command, "OMPI_MCA_odls_base_sigkill_timeout", "0");
+    mv_module_add_starter(module, command);
     g_ptr_array_add(command->arguments, g_steal_pointer(&checker));
     mv_command_add_setting(command, "folder", folder);
-    mv_command_add_setting(command, "library", library);
+    mv_command_add_setting(command, "library", module->path);
     mv_write_number(mv_command_add_setting, command, "check", scope->collective);
     mv_write_number(mv_command_add_setting, command, "uneven", scope->uneven);
     mv_write_number(mv_command_add_setting, command, "sizes", (int64_t)scope->sizes);
@@ -145,16 +146,22 @@ MvGrade *mv_check(const MvCheckRequest *request, GCancellable *cancellable, MvCa
     if (run == NULL)
         return NULL;
 
-    g_autofree char *library = g_build_filename(mv_run_folder(run), "code.so", NULL);
-    g_autoptr(MvCommand) command = new_command(&request->scope, mv_run_folder(run), library, error);
+    g_autoptr(MvModule) module =
+        request->module != NULL
+            ? NULL
+            : mv_compile(&(MvCode){request->form, (const char *[]){request->path, NULL}, NULL,
+                                   request->function, NULL, request->scope.types},
+                         cancellable, error);
+    const MvModule *code = request->module != NULL ? request->module : module;
+    if (code == NULL)
+        return NULL;
+
+    g_autoptr(MvCommand) command = new_command(&request->scope, mv_run_folder(run), code, error);
     if (command == NULL)
         return NULL;
 
     g_autofree char *verdict_path = g_build_filename(mv_run_folder(run), MV_VERDICT_FILE, NULL);
-    g_autofree char *function =
-        mv_compile(request->path, request->form, request->function, library, cancellable, error);
     Watcher watcher = {
         request, verdict_path, mv_run_folder(run), progress, progress_data, false, 0, 0, 0, false};
-    return function != NULL ? run_and_grade(run, &watcher, command, function, cancellable, error)
-                            : NULL;
+    return run_and_grade(run, &watcher, command, code->function, cancellable, error);
 }

@@ -1,253 +1,270 @@
 #include "engine/check/compile.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "base/names.h"
+#include "base/safe-write.h"
+#include "base/text.h"
+#include "engine/check/languages/build.h"
+#include "engine/check/languages/choose-function.h"
 
-enum { MAX_SOURCE_BYTES = 1 << 24, MAX_QUOTED_BYTES = 8000 };
+/* The function that fits best so far. */
+typedef struct {
+    const char *path;
+    char *text;
+    GPtrArray *definitions;
+    const MvDefinition *function; /* or NULL */
+    MvFit fit;
+    char *rival;    /* "NAME in FILE", for another that fits as well */
+    GError *unread; /* of the first source that could not be read */
+} Choice;
 
-#define BLOCKS "input, count, type, result, count, type"
-#define BLOCK_PARAMETERS "const void *, int, MPI_Datatype, void *, int, MPI_Datatype"
-#define UNEVEN "const int[], const int[], MPI_Datatype"
-#define OPERANDS "input, result, count, type, op"
-#define OPERAND_PARAMETERS "const void *, void *, int, MPI_Datatype, MPI_Op"
-
-static const MvForm forms[] = {
-    {MV_BROADCAST, false, "bcast", "broadcast", "result, count, type, root, comm",
-     "void *, int, MPI_Datatype, int, MPI_Comm"},
-    {MV_SCATTER, false, "scatter", NULL,
-     "input, root_count, root_type, result, count, type, root, comm",
-     BLOCK_PARAMETERS ", int, MPI_Comm"},
-    {MV_GATHER, false, "gather", NULL,
-     "input, count, type, result, root_count, root_type, root, comm",
-     BLOCK_PARAMETERS ", int, MPI_Comm"},
-    {MV_REDUCE, false, "reduce", NULL, OPERANDS ", root, comm",
-     OPERAND_PARAMETERS ", int, MPI_Comm"},
-    {MV_ALLREDUCE, false, "allreduce", "all_reduce", OPERANDS ", comm",
-     OPERAND_PARAMETERS ", MPI_Comm"},
-    {MV_ALLGATHER, false, "allgather", "all_gather", BLOCKS ", comm",
-     BLOCK_PARAMETERS ", MPI_Comm"},
-    {MV_ALLTOALL, false, "alltoall", "all_to_all", BLOCKS ", comm", BLOCK_PARAMETERS ", MPI_Comm"},
-    {MV_REDUCE_SCATTER, false, "reduce_scatter_block", "reduce_scatter", OPERANDS ", comm",
-     OPERAND_PARAMETERS ", MPI_Comm"},
-    {MV_REDUCE_SCATTER, false, "reduce_scatter", "reduce_scatter_block",
-     "input, result, counts, type, op, comm",
-     "const void *, void *, const int[], MPI_Datatype, MPI_Op, MPI_Comm"},
-    {MV_SCAN, false, "scan", NULL, OPERANDS ", comm", OPERAND_PARAMETERS ", MPI_Comm"},
-    {MV_EXSCAN, false, "exscan", NULL, OPERANDS ", comm", OPERAND_PARAMETERS ", MPI_Comm"},
-    {MV_BARRIER, false, "barrier", NULL, "comm", "MPI_Comm"},
-    {MV_SCATTER, true, "scatterv", NULL,
-     "input, counts, starts, root_type, result, count, type, root, comm",
-     "const void *, " UNEVEN ", void *, int, MPI_Datatype, int, MPI_Comm"},
-    {MV_GATHER, true, "gatherv", NULL,
-     "input, count, type, result, counts, starts, root_type, root, comm",
-     "const void *, int, MPI_Datatype, void *, " UNEVEN ", int, MPI_Comm"},
-    {MV_ALLGATHER, true, "allgatherv", NULL,
-     "input, count, type, result, counts, starts, type, comm",
-     "const void *, int, MPI_Datatype, void *, " UNEVEN ", MPI_Comm"},
-};
-
-/* Code that ignores its communicator gets that of the case all the same, and leaves a mark.
- * MPI_Finalize in the middle of a case would wait for the ranks that sit it out. */
-static const char prelude[] = "#include <mpi.h>\n"
-                              "static MPI_Comm mpiviz_world(void);\n"
-                              "#undef MPI_COMM_WORLD\n"
-                              "#define MPI_COMM_WORLD mpiviz_world()\n"
-                              "#define MPI_Finalize() (__builtin_exit(0), 0)\n";
-
-/* The user's macros and globals are in force here, so every name gets the prefix. */
-#define CALLER                                                                                     \
-    "#pragma GCC diagnostic error \"-Wint-conversion\"\n"                                          \
-    "#pragma GCC diagnostic error \"-Wincompatible-pointer-types\"\n"                              \
-    "extern int mpiviz_creat(const char *, unsigned) __asm__(\"creat\");\n"                        \
-    "__attribute__((visibility(\"default\"))) char *mpiviz_world_file;\n"                          \
-    "static MPI_Comm mpiviz_present;\n"                                                            \
-    "static MPI_Comm mpiviz_world(void)\n"                                                         \
-    "{\n"                                                                                          \
-    "    if (mpiviz_world_file) mpiviz_creat(mpiviz_world_file, 0600);\n"                          \
-    "    mpiviz_world_file = 0;\n"                                                                 \
-    "    return mpiviz_present;\n"                                                                 \
-    "}\n"                                                                                          \
-    "static void mpiviz_call(void *mpiviz_input, void *mpiviz_result, int mpiviz_count,\n"         \
-    "    int *mpiviz_counts, int *mpiviz_starts, MPI_Datatype mpiviz_type,\n"                      \
-    "    int mpiviz_root_count, MPI_Datatype mpiviz_root_type, MPI_Op mpiviz_op,\n"                \
-    "    int mpiviz_root, MPI_Comm mpiviz_comm)\n"                                                 \
-    "{\n"                                                                                          \
-    "    mpiviz_present = mpiviz_comm;\n"                                                          \
-    "    (&%s)(%s);\n"                                                                             \
-    "}\n"                                                                                          \
-    "__attribute__((visibility(\"default\"))) __typeof__(mpiviz_call) *mpiviz_caller = "           \
-    "mpiviz_call;\n"
-
-const MvForm *mv_find_form(const char *typed, GError **error)
+static void choice_clear(Choice *choice)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
+    g_free(choice->text);
+    g_clear_pointer(&choice->definitions, g_ptr_array_unref);
+    g_free(choice->rival);
+    g_clear_error(&choice->unread);
+}
 
-    for (const MvForm *form = forms; form < forms + G_N_ELEMENTS(forms); form++) {
-        if (mv_name_matches(typed, form->name) ||
-            (form->alias != NULL && mv_name_matches(typed, form->alias)))
-            return form;
-        g_string_append_printf(names, "%s%s", form > forms ? ", " : "", form->name);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
+
+/* Of two in one file, the later is more likely to call the other. Of two files, the first wins. */
+static void consider(Choice *choice, const MvCode *code, const char *path)
+{
+    g_autofree char *text = mv_read_source(path, choice->unread == NULL ? &choice->unread : NULL);
+    g_autoptr(GPtrArray) definitions = mv_find_definitions(path, mv_or_empty(text));
+
+    choice->path = choice->path != NULL ? choice->path : path;
+    for (guint i = definitions->len; i-- > 0;) {
+        const MvDefinition *function = definitions->pdata[i];
+        MvFit fit = mv_definition_fit(function, mv_language_of(path), code->form, code->function,
+                                      code->call_as);
+
+        if (fit == choice->fit && fit != MV_FIT_NONE && choice->rival == NULL &&
+            (fit != MV_FIT_NAMED || path != choice->path))
+            choice->rival = g_strdup_printf(_("%s in %s"), function->name, path);
+        if (fit > choice->fit) {
+            GError *unread = g_steal_pointer(&choice->unread);
+
+            choice_clear(choice);
+            *choice = (Choice){path, g_strdup(text), g_ptr_array_ref(definitions), function, fit,
+                               NULL, unread};
+        }
     }
-    mv_fail(error, MV_ERROR_INPUT, _("There is no MPI collective “%s” to check; choose one of %s."),
-            typed, names->str);
-    return NULL;
 }
 
-static char *read_source(const char *path, GError **error)
+static bool propose(const MvCode *code, const Choice *choice, GError **error)
 {
-    g_autoptr(GMappedFile) file =
-        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    MvLanguage language = mv_language_of(choice->path);
+    g_autofree char *signature = mv_signature(code->form, language, code->function);
+    g_autofree char *options = mv_propose_options(code->form, language, choice->function);
 
-    if (file != NULL && g_mapped_file_get_length(file) <= MAX_SOURCE_BYTES)
-        return g_strndup(g_mapped_file_get_length(file) > 0 ? g_mapped_file_get_contents(file) : "",
-                         g_mapped_file_get_length(file));
-    mv_fail(error, MV_ERROR_INPUT, _("Cannot read %s; name a C file of up to 16 MiB."), path);
-    return NULL;
+    return mv_fail(error, MV_ERROR_INPUT,
+                   _("%s in %s does not have the signature %s. If this call is what it expects, "
+                     "add these options:\n%s"),
+                   choice->function->name, choice->path, signature, options);
 }
 
-/* A definition such as my_bcast's, in any case of letters. */
-static char *find_default_name(const char *source, const MvForm *form)
+/* A file that does not compile may hide its function from us, so the compiler is asked first. */
+static bool fail_without_function(const MvCode *code, const Choice *choice, GError **error)
 {
-    g_autofree char *pattern =
-        g_strdup_printf("\\b(my_?(?:mpi_)?(?:%s|%s))\\s*\\([^;{}]*\\)[^;{}]*\\{", form->name,
-                        form->alias != NULL ? form->alias : form->name);
-    g_autoptr(GRegex) definition = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
+    MvLanguage language = mv_language_of(choice->path);
+    g_autofree char *signature = mv_signature(code->form, language, code->function);
+    g_autofree char *statement = choice->function != NULL
+                                     ? mv_standard_statement(code->form, language, choice->function)
+                                     : NULL;
 
-    return g_regex_match(definition, source, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    if (choice->unread != NULL)
+        return mv_fail(error, MV_ERROR_INPUT, "%s", choice->unread->message);
+    if (code->call_as != NULL)
+        return mv_fail(error, MV_ERROR_INPUT, _("%s defines no function that “%s” calls."),
+                       choice->path, code->call_as);
+    if (statement != NULL)
+        return mv_fail(error, MV_ERROR_INPUT,
+                       _("%s has no function %s; to check %s instead, add “--function %s”."),
+                       choice->path, signature, choice->function->name, choice->function->name);
+    if (choice->function != NULL)
+        return propose(code, choice, error);
+    return mv_fail(error, MV_ERROR_INPUT,
+                   _("%s has no function %s; write one, or name yours with --function."),
+                   choice->path, signature);
 }
 
-/* A composite comes after its parts. */
-const MvForm *mv_guess_form(const char *path)
+static bool choose(Choice *choice, const MvCode *code, GError **error)
 {
-    g_autofree char *source = read_source(path, NULL);
-    const MvForm *last = NULL;
+    if (code->function != NULL && !mv_matches("\\A(\\w+::)*[a-z_]\\w*\\z", code->function))
+        return mv_fail(error, MV_ERROR_INPUT, _("“%s” is no name of a function."), code->function);
+    for (const char *const *path = code->paths; *path != NULL; path++)
+        if (mv_language_of(*path) != MV_NO_LANGUAGE)
+            consider(choice, code, *path);
+    if (choice->path == NULL)
+        return mv_fail_on_language(error, code->paths[0]);
+    return choice->fit == MV_FIT_NAMED ||
+           (choice->fit == MV_FIT_PLAUSIBLE && choice->rival == NULL) ||
+           fail_without_function(code, choice, error);
+}
 
-    for (const MvForm *form = forms; source != NULL && form < forms + G_N_ELEMENTS(forms); form++) {
-        g_autofree char *name = find_default_name(source, form);
+/* Course platforms rename files, and a submission may have folders of its own. */
+static char *link_files(const MvCode *code, const char *folder)
+{
+    char *links = g_build_filename(folder, "links", NULL);
 
-        last = name != NULL && (last == NULL || last->collective != form->collective) ? form : last;
+    g_mkdir(links, 0700);
+    for (size_t i = 0; code->paths[i] != NULL; i++) {
+        g_autoptr(GFile) file = g_file_new_for_path(code->paths[i]);
+        g_autofree char *name =
+            g_path_get_basename(code->names != NULL ? code->names[i] : code->paths[i]);
+        g_autofree char *link = g_build_filename(links, name, NULL);
+
+        if (symlink(g_file_peek_path(file), link) != 0)
+            continue; /* An earlier file has that name. */
     }
-    return last;
+    return links;
 }
 
-/* As in a makefile, options may follow the compiler's name: “mpicc -std=gnu17”. */
-static GSubprocess *start_compiler(const char *compiler, const char *const *arguments)
+static char *write_starter(const MvBuild *build, GError **error)
 {
-    g_autoptr(GPtrArray) command = g_ptr_array_new();
-    g_auto(GStrv) words = NULL;
+    g_autoptr(GString) script = g_string_new(NULL);
 
-    if (g_file_test(compiler, G_FILE_TEST_EXISTS) ||
-        !g_shell_parse_argv(compiler, NULL, &words, NULL))
-        g_ptr_array_add(command, (void *)compiler);
-    for (char **word = words; word != NULL && *word != NULL; word++)
-        g_ptr_array_add(command, *word);
-    do
-        g_ptr_array_add(command, (void *)*arguments);
-    while (*arguments++ != NULL);
-    return g_subprocess_newv((const char *const *)command->pdata,
-                             G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE,
-                             NULL);
+    for (guint i = 0; i < build->preloads->len; i++) {
+        g_autofree char *library = g_shell_quote(build->preloads->pdata[i]);
+
+        g_string_append_printf(script, "export LD_PRELOAD=\"$LD_PRELOAD\":%s\n", library);
+    }
+    for (guint i = 0; i < build->settings->len; i++) {
+        g_autofree char *setting = g_shell_quote(build->settings->pdata[i]);
+
+        g_string_append_printf(script, "export %s\n", setting);
+    }
+    g_string_append(script,
+                    "export ASAN_OPTIONS=\"detect_leaks=0:handle_segv=0:detect_odr_violation=0:"
+                    "allocator_may_return_null=1:$ASAN_OPTIONS\"\n"
+                    "exec \"$@\"\n");
+    return mv_build_write(build, "start", script->str, error);
 }
 
-/* Returns what the compiler said if it failed, and otherwise NULL. */
-static char *run_compiler(const char *const *arguments, GCancellable *cancellable, GError **error)
+static bool build_once(MvBuild *build, GError **error)
 {
-    const char *compiler = g_getenv("MPICC") != NULL ? g_getenv("MPICC") : "mpicc";
-    g_autoptr(GSubprocess) process = start_compiler(compiler, arguments);
-    g_autoptr(GBytes) said = NULL;
-
-    if (process == NULL)
-        mv_fail(error, MV_ERROR_INPUT,
-                _("Cannot start %s; install Open MPI's development files (the package "
-                  "libopenmpi-dev), or set MPICC."),
-                compiler);
-    else if (!g_subprocess_communicate(process, NULL, cancellable, &said, NULL, error))
-        g_subprocess_force_exit(process);
-    else if (!g_subprocess_get_successful(process))
-        return g_strchomp(g_strndup(g_bytes_get_size(said) > 0 ? g_bytes_get_data(said, NULL) : "",
-                                    MIN(g_bytes_get_size(said), MAX_QUOTED_BYTES)));
-    return NULL;
+    build->misfits = false;
+    return (build->language == MV_PYTHON    ? mv_build_python
+            : build->language == MV_FORTRAN ? mv_build_fortran
+                                            : mv_build_c)(build, error);
 }
 
-/* Sections that nothing calls are dropped, so the user's main needs nothing to link. */
-static char *build(const char *path, const MvForm *form, const char *function, const char *library,
-                   GCancellable *cancellable, GError **error)
+/* The compiler's first error, in the words of the statement. */
+static bool fail_on_statement(const MvBuild *build, GError **error)
 {
-    g_autoptr(GRegex) word = g_regex_new("\\w+", 0, 0, NULL);
-    g_autofree char *arguments =
-        g_regex_replace(word, form->arguments, -1, 0, "mpiviz_\\0", 0, NULL);
-    g_autofree char *text = g_strdup_printf(CALLER, function, arguments);
-    g_autofree char *prelude_path = g_strconcat(library, ".h", NULL);
-    g_autofree char *caller_path = g_strconcat(library, ".c", NULL);
-    g_autoptr(GFile) source = g_file_new_for_path(path);
+    g_autofree char *first = mv_first_group("error: (.*)", build->said);
+    g_autoptr(GRegex) prefix = g_regex_new("mpiviz[_%]", G_REGEX_RAW, 0, NULL);
+    g_autofree char *plain =
+        g_regex_replace_literal(prefix, first != NULL ? first : build->said, -1, 0, "", 0, NULL);
+    bool has_many_types = __builtin_popcount(build->types) > 1;
 
-    if (!g_file_set_contents(prelude_path, prelude, -1, error) ||
-        !g_file_set_contents(caller_path, text, -1, error))
-        return NULL;
-    return run_compiler(
-        (const char *[]){"-shared", "-fPIC", "-fvisibility=hidden", "-ffunction-sections",
-                         "-fdata-sections", "-include", prelude_path, "-include",
-                         g_file_peek_path(source), caller_path, "-o", library,
-                         "-Wl,--gc-sections,--no-undefined,-Bsymbolic", "-lm", NULL},
-        cancellable, error);
+    return mv_fail(error, MV_ERROR_INPUT,
+                   has_many_types && build->language != MV_PYTHON
+                       ? _("The statement of --call-as does not compile with %s. If it is for one "
+                           "type, add “--type int” or “--type double”:\n%s")
+                       : _("The statement of --call-as does not compile with %s:\n%s"),
+                   build->path, plain);
 }
 
-static void explain_failure(const char *path, const MvForm *form, const char *function,
-                            const char *said, GCancellable *cancellable, GError **error)
+static bool build_module(MvBuild *build, const MvCode *code, const Choice *choice, GError **error)
 {
-    g_autofree char *plain_path = g_strconcat(*path == '-' ? "./" : "", path, NULL);
-    g_autofree char *own = run_compiler(
-        (const char *[]){"-fsyntax-only", "-x", "c", plain_path, NULL}, cancellable, NULL);
+    const MvForm *forms[] = {code->form, mv_twin_form(code->form)};
 
-    if (own != NULL)
-        mv_fail(error, MV_ERROR_INPUT, _("%s does not compile:\n%s"), path, own);
-    else if (said != NULL && strstr(said, "mpiviz_world") != NULL &&
-             strstr(said, "constant") != NULL)
-        mv_fail(error, MV_ERROR_INPUT,
-                _("%s sets a static variable to MPI_COMM_WORLD, which the check cannot "
-                  "follow; use the communicator argument."),
-                path);
-    else if (said != NULL && strstr(said, "undefined") != NULL)
-        mv_fail(error, MV_ERROR_INPUT, _("%s does not link by itself:\n%s"), path, said);
-    else
-        mv_fail(error, MV_ERROR_INPUT,
-                _("%s has no function %s%s(%s); check the signature, or name the function "
-                  "with --function."),
-                path, function != NULL ? "" : "my_", function != NULL ? function : form->name,
-                form->parameters);
+    if (build->language != MV_PYTHON && !mv_build_preload(build, "libasan.so"))
+        g_ptr_array_add(build->remarks,
+                        g_strdup(_("The compiler has no AddressSanitizer, so a write outside the "
+                                   "code's own arrays may have gone unseen.")));
+    if (code->call_as != NULL)
+        return build_once(build, error) || (build->misfits && fail_on_statement(build, error));
+    for (size_t i = 0; i < G_N_ELEMENTS(forms) && forms[i] != NULL; i++) {
+        g_autofree char *statement =
+            mv_standard_statement(forms[i], build->language, build->function);
+
+        build->statement = statement;
+        if (statement != NULL && build_once(build, error))
+            return true;
+        if (statement != NULL && !build->misfits)
+            return false;
+    }
+    return propose(code, choice, error);
 }
 
-char *mv_compile(const char *path, const MvForm *form, const char *function, const char *library,
-                 GCancellable *cancellable, GError **error)
+static bool fill_module(MvModule *module, const MvCode *code, const Choice *choice,
+                        GCancellable *cancellable, GError **error)
 {
-    g_autofree char *source = read_source(path, error);
-    if (source == NULL)
-        return NULL;
+    g_autofree char *links = link_files(code, module->folder);
+    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
+    g_autoptr(GPtrArray) preloads = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) settings = g_ptr_array_new_with_free_func(g_free);
+    MvBuild build = {.folder = module->folder,
+                     .module = module->path,
+                     .cancellable = cancellable,
+                     .language = mv_language_of(choice->path),
+                     .form = code->form,
+                     .path = choice->path,
+                     .text = choice->text,
+                     .helpers = helpers,
+                     .links = links,
+                     .function = choice->function,
+                     .statement = code->call_as,
+                     .is_standard = code->call_as == NULL,
+                     .types = code->types,
+                     .preloads = preloads,
+                     .settings = settings,
+                     .remarks = module->remarks};
 
-    g_autofree char *name = function != NULL ? g_strdup(function) : find_default_name(source, form);
-    g_autofree char *said = NULL;
+    for (const char *const *path = code->paths; *path != NULL; path++)
+        if (*path != choice->path && mv_language_of(*path) != MV_NO_LANGUAGE)
+            g_ptr_array_add(helpers, (void *)*path);
+    if (build_module(&build, code, choice, error))
+        module->starter = write_starter(&build, error);
+    g_free(build.said);
+    return module->starter != NULL;
+}
+
+MvModule *mv_compile(const MvCode *code, GCancellable *cancellable, GError **error)
+{
+    g_auto(Choice) choice = {};
+    g_autoptr(MvModule) module = g_new0(MvModule, 1);
     g_autoptr(GError) failure = NULL;
-    if (name != NULL &&
-        !g_regex_match_simple("^[A-Za-z_]\\w*$", name, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0)) {
-        mv_fail(error, MV_ERROR_INPUT, _("“%s” is no name of a C function."), name);
-        return NULL;
-    }
 
-    /* Two forms in a row may serve one collective. */
-    for (const MvForm *tried = form;
-         name != NULL && failure == NULL && tried < forms + G_N_ELEMENTS(forms) &&
-         tried->collective == form->collective;
-         tried++) {
-        g_free(said);
-        said = build(path, tried, name, library, cancellable, &failure);
-        if (said == NULL && failure == NULL)
-            return g_steal_pointer(&name);
-    }
-    if (failure != NULL)
-        g_propagate_error(error, g_steal_pointer(&failure));
-    else
-        explain_failure(path, form, name, said, cancellable, error);
+    module->remarks = g_ptr_array_new_with_free_func(g_free);
+    if (!choose(&choice, code, error) ||
+        (module->folder = g_dir_make_tmp("mpiviz-code-XXXXXX", error)) == NULL)
+        return NULL;
+    module->path = g_build_filename(module->folder, "code.so", NULL);
+    module->function = g_strdup(choice.function->name);
+    module->source = g_strdup(choice.path);
+    if (choice.rival != NULL)
+        g_ptr_array_add(module->remarks,
+                        g_strdup_printf(_("The function in %s was checked, and not %s."),
+                                        choice.path, choice.rival));
+    if (fill_module(module, code, &choice, cancellable, &failure))
+        return g_steal_pointer(&module);
+    g_propagate_error(error, g_steal_pointer(&failure));
     return NULL;
+}
+
+void mv_module_free(MvModule *module)
+{
+    if (module->folder != NULL) {
+        mv_empty_folder(module->folder);
+        g_rmdir(module->folder);
+    }
+    g_free(module->folder);
+    g_free(module->path);
+    g_free(module->starter);
+    g_free(module->function);
+    g_free(module->source);
+    g_ptr_array_unref(module->remarks);
+    g_free(module);
+}
+
+void mv_module_add_starter(const MvModule *module, MvCommand *command)
+{
+    mv_add_words(command->arguments, (const char *[]){"/bin/sh", module->starter, NULL});
 }

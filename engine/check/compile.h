@@ -1,28 +1,35 @@
-/* Compiles a user's file, as it is, into a library that the checker can call. */
+/* Compiles a user's code, as it is, into a module that the checker can call. See module-call.h. */
 #pragma once
 
-#include <gio/gio.h>
+#include "engine/check/contract.h"
+#include "engine/check/languages/form.h"
+#include "engine/launch/command.h"
 
-#include "base/error.h"
-#include "engine/check/cases.h"
-
-/* One way that MPI spells a collective's arguments. */
 typedef struct {
-    MvCollectiveId collective;
-    bool uneven;
-    const char *name;  /* as in my_NAME and MPI_NAME */
-    const char *alias; /* or NULL */
-    const char *arguments;
-    const char *parameters;
-} MvForm;
+    const MvForm *form;
+    const char *const *paths; /* of the submission's sources and headers; they end with NULL */
+    const char *const *names; /* by which those files know each other, or NULL for their own */
+    const char *function;     /* or NULL for a usual name */
+    const char *call_as;      /* or NULL for MPI's own signature */
+    uint32_t types;           /* that will be tried, as in MvContract */
+} MvCode;
 
-/* The form that a typed name asks for. */
-const MvForm *mv_find_form(const char *typed, GError **error);
+typedef struct {
+    char *folder; /* a temporary one, with all that was made */
+    char *path;
+    char *starter;
+    char *function;
+    char *source;       /* the file that has the function */
+    GPtrArray *remarks; /* sentences */
+} MvModule;
 
-/* The form of a function in the file that has a default name, or NULL. */
-const MvForm *mv_guess_form(const char *path);
+/* The compiler's own words follow the first line of an error. */
+MvModule *mv_compile(const MvCode *code, GCancellable *cancellable, GError **error);
 
-/* `function` is NULL for the default name. Returns the name that was compiled. The compiler's own
- * words follow the first line of an error. */
-char *mv_compile(const char *path, const MvForm *form, const char *function, const char *library,
-                 GCancellable *cancellable, GError **error);
+/* Removes its folder too. */
+void mv_module_free(MvModule *module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvModule, mv_module_free)
+
+/* Adds the words that go before the checker's path. They give the ranks, and not the launcher, the
+ * libraries that the module needs from the start, such as AddressSanitizer's. */
+void mv_module_add_starter(const MvModule *module, MvCommand *command);

@@ -10,6 +10,7 @@ typedef struct {
     const MvForm *form;
     MvCheckScope scope;
     int timeout; /* for one case that neither ends nor blocks, in seconds */
+    const MvModule *module;
 } MvCheckRequest;
 
 void mv_grade_free(MvGrade *grade);

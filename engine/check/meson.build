@@ -1,3 +1,5 @@
+subdir('languages')
+
 check_lib = static_library(
   'check',
   files(
@@ -9,7 +11,7 @@ check_lib = static_library(
     'grade-cost.c',
     'grade.c',
     'vector-clocks.c',
-  ),
+  ) + language_sources,
   c_args: cluster_api_args,
   dependencies: [launch_dep, analysis_dep],
 )

@@ -12,6 +12,7 @@
 #include "base/i18n.h"
 #include "base/memory.h"
 #include "engine/check/checker/trial.h"
+#include "engine/check/module-call.h"
 #include "engine/protocol.h"
 #include "engine/rank/job.h"
 #include "engine/rank/say.h"
@@ -19,10 +20,7 @@
 
 enum { LATENESS_US = 100000 };
 
-/* What the grader compiles around the user's function. */
-typedef void (*Caller)(void *input, void *result, int count, const int *counts, const int *starts,
-                       MPI_Datatype type, int root_count, MPI_Datatype root_type, MPI_Op op,
-                       int root, MPI_Comm comm);
+typedef void (*Caller)(MvModuleCall *call);
 
 /* Handlers can reach only globals. */
 static struct {
@@ -105,19 +103,15 @@ static int agree_on(MvFault fault)
 static Caller load_code(void)
 {
     static void *library;
-    static char *world_file;
 
     if (library != NULL)
         dlclose(library);
-    else
-        world_file = mv_format("%s/" MV_WORLD_FILE, mv_job_setting(&checker.job, "folder", "."));
     library = dlopen(mv_job_setting(&checker.job, "library", ""), RTLD_NOW);
     if (library == NULL)
         mv_die(_("The compiled code does not load (%s); set MPICC to the compiler of the MPI that "
                  "MPIViz was built with."),
                dlerror());
-    *(char **)dlsym(library, "mpiviz_world_file") = world_file;
-    return *(Caller *)dlsym(library, "mpiviz_caller");
+    return __extension__(Caller) dlsym(library, "mpiviz_call");
 }
 
 static bool try_case(Caller call, const MvCheckScope *scope, const MvCase *tried, MPI_Comm comm)
@@ -135,10 +129,29 @@ static bool try_case(Caller call, const MvCheckScope *scope, const MvCase *tried
     for (MvTrial *trial = trials; trial < trials + n_repeats; trial++) {
         mv_trial_init(trial, scope, tried, rank, (int)(trial - trials));
         checker.is_in_call = true;
-        call(trial->input.start, trial->result.start, trial->counts[rank],
-             is_terse ? NULL : trial->counts, is_terse ? NULL : trial->displacements, trial->type,
-             is_terse ? 0 : trial->counts[rank], is_terse ? MPI_DATATYPE_NULL : trial->type,
-             trial->op, tried->root, comm);
+        MPI_Datatype root_type = is_terse ? MPI_DATATYPE_NULL : trial->type;
+        bool scatters = scope->collective == MV_SCATTER;
+        MvModuleCall it = {trial->input.start,
+                           trial->result.start,
+                           trial->input.size,
+                           trial->result.size,
+                           trial->counts[rank],
+                           trial->type,
+                           is_terse && scatters ? 0 : trial->counts[rank],
+                           scatters ? root_type : trial->type,
+                           is_terse && !scatters ? 0 : trial->counts[rank],
+                           scatters ? trial->type : root_type,
+                           is_terse ? NULL : trial->counts,
+                           is_terse ? NULL : trial->displacements,
+                           trial->op,
+                           tried->root,
+                           comm};
+        call(&it);
+        if (it.used_world)
+            close(creat(mv_format("%s/" MV_WORLD_FILE, mv_job_setting(&checker.job, "folder", ".")),
+                        0600));
+        if (*it.problem != '\0')
+            crash(_("crashed"), it.problem);
         checker.is_in_call = false;
         fault = fault == MV_FAULT_NONE ? mv_trial_judge(trial, &error) : fault;
     }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "engine/check/check.h"
 #include "engine/check/describe-grade.h"
+#include "engine/check/languages/choose-function.h"
 #include "traces/files/trace-file.h"
 #include "viz/window/dialogs/dialogs.h"
 #include "viz/window/prose.h"

@@ -1,0 +1,10 @@
+/* Comes before each of the user's files in C or C++. MPI_Finalize in the middle of a case would
+ * wait for the ranks that sit it out. */
+#include <mpi.h>
+#ifdef __cplusplus
+extern "C"
+#endif
+MPI_Comm mpiviz_world(void);
+#undef MPI_COMM_WORLD
+#define MPI_COMM_WORLD mpiviz_world()
+#define MPI_Finalize() (__builtin_exit(0), 0)

@@ -1,0 +1,261 @@
+/* Fortran. A copy of each file is compiled, whose lines keep their numbers. */
+#include <string.h>
+
+#include "engine/check/languages/build.h"
+
+/* ccache does not notice a change to an embedded file, unless the source mentions __TIME__. */
+static const char adapter[] = {
+#embed "adapters/fortran.inc"
+    , 0};
+static const char arguments_module[] = {
+#embed "adapters/arguments.F90"
+    , 0};
+
+/* In the order of `kind` in fortran.inc. The first stands for the derived types. */
+static const struct {
+    uint32_t types;
+    const char *name;
+    const char *declaration;
+} kinds[] = {
+    {1U << MV_CHECK_TEXT | 1U << MV_CHECK_GAPS, "", "character"},
+    {1U << MV_CHECK_INT, "int", "integer"},
+    {1U << MV_CHECK_DOUBLE, "double", "double precision"},
+    {1U << MV_CHECK_FLOAT, "float", "real"},
+    {1U << MV_CHECK_LONG, "long", "integer(8)"},
+};
+
+/* The same type, without the names of kinds that only the user's file knows. */
+static const char *plain_type(const char *type)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (g_strcmp0(mv_plain_element(type), kinds[i].name) == 0)
+            return kinds[i].declaration;
+    return mv_matches("^char", type)      ? "character"
+           : mv_matches("^integer", type) ? "integer(1)"
+                                          : type;
+}
+
+/* The type of the first buffer, if the function takes only that type. */
+static const char *declared_element(const MvDefinition *function)
+{
+    for (guint i = 0; i < function->parameters->len; i++) {
+        const MvParameter *parameter = mv_parameter(function, i);
+
+        if (parameter->is_array)
+            return mv_matches("^(type|class)", parameter->type) ? NULL
+                                                                : plain_type(parameter->type);
+    }
+    return NULL;
+}
+
+static void append_branch(GString *text, const MvBuild *build, int kind, const char *statement)
+{
+    const MvDefinition *function = build->function;
+    const char *element = declared_element(function);
+
+    g_string_append_printf(text, "if (mpiviz%%kind == %d) then; block\n", kind);
+    if (*function->scope != '\0')
+        g_string_append_printf(text, "use %s\n", function->scope);
+    g_string_append(text, "use mpiviz_arguments, only: mpiviz\n"
+                          "use iso_c_binding, only: c_f_pointer\n");
+    if (function->result_type != NULL && *function->scope == '\0' && !function->is_in_program)
+        g_string_append_printf(text, "%s, external :: %s\n", plain_type(function->result_type),
+                               function->name);
+    g_string_append_printf(text,
+                           "%s, pointer, contiguous :: mpiviz_input(:), mpiviz_result(:)\n"
+                           "integer, pointer, contiguous :: mpiviz_counts(:), mpiviz_starts(:)\n"
+                           "call c_f_pointer(mpiviz%%input, mpiviz_input, [8 * mpiviz%%input_bytes "
+                           "/ storage_size(mpiviz_input)])\n"
+                           "call c_f_pointer(mpiviz%%result, mpiviz_result, [8 * "
+                           "mpiviz%%result_bytes / storage_size(mpiviz_input)])\n"
+                           "call c_f_pointer(mpiviz%%counts, mpiviz_counts, [mpiviz%%size])\n"
+                           "call c_f_pointer(mpiviz%%starts, mpiviz_starts, [mpiviz%%size])\n"
+                           "%s\nend block; end if\n",
+                           element != NULL ? element : kinds[kind].declaration, statement);
+}
+
+/* The statement, once for each type of element. */
+static char *write_branches(const MvBuild *build)
+{
+    g_autoptr(GRegex) scalar = g_regex_new("mpiviz_(?!(input|result|counts|starts)\\b)",
+                                           G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *whole = g_strconcat(!build->is_standard                    ? ""
+                                         : build->function->result_type != NULL ? "ierror = "
+                                                                                : "call ",
+                                         build->statement, NULL);
+    g_autofree char *prefixed = mv_prefix_words(whole, MV_FORTRAN);
+    g_autofree char *statement =
+        g_regex_replace_literal(scalar, prefixed, -1, 0, "mpiviz%", 0, NULL);
+    GString *text = g_string_new("block\nuse mpiviz_arguments, only: mpiviz\n");
+
+    for (int kind = 0; kind < (int)G_N_ELEMENTS(kinds); kind++)
+        if ((build->types & kinds[kind].types) != 0)
+            append_branch(text, build, kind, statement);
+    return g_string_free(g_string_append(text, "end block\n"), FALSE);
+}
+
+/* A file as it is copied, line by line. */
+typedef struct {
+    GString *text;
+    char *marker;         /* the file's name, as the compiler wants it after a line's number */
+    const char *branches; /* if they go inside the program */
+    bool uses_world;
+    bool is_in_program;
+} Copy;
+
+static void replace_world(Copy *copy, char *line, char *plain, int number)
+{
+    bool is_declaration = mv_matches("::|^\\s*(use|parameter)\\b", plain);
+
+    for (char *found; !is_declaration && (found = strcasestr(plain, "MPI_COMM_WORLD")) != NULL;
+         *found = ' ')
+        memcpy(line + (found - plain), "mpiviz_world()",
+               strlen("MPI_COMM_WORLD")); // NOLINT: in place
+    if (mv_matches("^\\s*use\\b[\\s:]*mpi(_f08)?\\b", plain))
+        g_string_append_printf(copy->text,
+                               "      use mpiviz_arguments, only: mpiviz_world\n# %d %s\n", number,
+                               copy->marker);
+    if (mv_matches("^\\s*#?\\s*include\\s*.mpif\\.h", line))
+        g_string_append_printf(copy->text, "      integer, external :: mpiviz_world\n# %d %s\n",
+                               number, copy->marker);
+}
+
+/* Nothing outside a program can call what it contains. So it becomes a subroutine with an entry of
+ * its own, which skips the program's statements. */
+static void copy_line(Copy *copy, char *line, char *plain, int number)
+{
+    bool begins = mv_matches("^\\s*program\\s", plain);
+    bool ends = mv_matches("^\\s*end\\s*program\\b", plain);
+
+    copy->is_in_program = begins || (copy->is_in_program && !ends);
+    if (copy->uses_world)
+        replace_world(copy, line, plain, number);
+    if (copy->branches != NULL && copy->is_in_program && mv_matches("^\\s*contains\\s*$", plain))
+        g_string_append_printf(
+            copy->text, "# 1 \"mpiviz-statement\"\nreturn\nentry mpiviz_fortran()\n%s# %d %s\n",
+            copy->branches, number, copy->marker);
+    g_string_append_printf(copy->text, "%s\n",
+                           copy->branches != NULL && begins ? "subroutine mpiviz_program()"
+                           : copy->branches != NULL && ends ? "end subroutine"
+                                                            : line);
+}
+
+static char *write_copy(MvBuild *build, const char *path, const char *branches, guint index,
+                        GError **error)
+{
+    g_autofree char *source = mv_read_source(path, error);
+    if (source == NULL)
+        return NULL;
+
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    g_autofree char *escaped = g_strdelimit(g_file_get_path(file), "\"\\\n", '_');
+    g_autofree char *marker = g_strdup_printf("\"%s\"", escaped);
+    g_autofree char *blanked = mv_blank_comments(path, source);
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    g_auto(GStrv) plain = g_strsplit(blanked, "\n", -1);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autofree char *name = g_strdup_printf("copy-%u%s", index, strrchr(path, '.'));
+    Copy copy = {text, marker, branches, mv_matches("MPI_COMM_WORLD", blanked)};
+
+    g_string_printf(text, "# 1 %s\n", marker);
+    for (int i = 0; lines[i] != NULL; i++) {
+        copy_line(&copy, lines[i], plain[i], i + 1);
+        if (!copy.is_in_program && mv_matches("(::|parameter).*=\\s*MPI_COMM_WORLD", plain[i])) {
+            mv_fail(error, MV_ERROR_INPUT,
+                    _("%s sets a static variable to MPI_COMM_WORLD, which the check cannot "
+                      "follow; use the communicator argument."),
+                    path);
+            return NULL;
+        }
+    }
+    return mv_build_write(build, name, text->str, error);
+}
+
+static bool compile(MvBuild *build, const char *source, GPtrArray *objects, GError **error)
+{
+    g_autoptr(GPtrArray) arguments = mv_build_options(build);
+    g_autofree char *object = g_strconcat(source, ".o", NULL);
+    g_autofree char *beside = g_path_get_dirname(build->path);
+
+    mv_add_words(arguments, (const char *[]){"-J", build->folder, "-I", beside, "-w",
+                                             "-ffree-line-length-none", "-fallow-argument-mismatch",
+                                             source, "-o", object, NULL});
+    if (!mv_build_run(build, MV_FORTRAN, arguments, error))
+        return false;
+    g_ptr_array_add(objects, g_steal_pointer(&object));
+    return true;
+}
+
+/* A file can be compiled only after the modules that it uses, so they are tried in rounds. */
+static void compile_helpers(MvBuild *build, GPtrArray *objects)
+{
+    g_autoptr(GPtrArray) left = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; i < build->helpers->len; i++) {
+        char *copy = mv_language_of(build->helpers->pdata[i]) == MV_FORTRAN
+                         ? write_copy(build, build->helpers->pdata[i], NULL, i + 1, NULL)
+                         : NULL;
+
+        if (copy != NULL)
+            g_ptr_array_add(left, copy);
+    }
+    for (guint before = G_MAXUINT; left->len < before;) {
+        before = left->len;
+        for (guint i = left->len; i-- > 0;)
+            if (compile(build, left->pdata[i], objects, NULL))
+                g_ptr_array_remove_index(left, i);
+    }
+}
+
+static bool compile_text(MvBuild *build, const char *name, const char *text, GPtrArray *objects,
+                         GError **error)
+{
+    g_autofree char *path = mv_build_write(build, name, text, error);
+
+    return path != NULL && compile(build, path, objects, error);
+}
+
+/* The user's file comes first among the objects, as the linker takes the first of two definitions.
+ */
+static bool compile_users_file(MvBuild *build, const char *branches, GPtrArray *objects,
+                               GError **error)
+{
+    g_autofree char *copy = write_copy(build, build->path, branches, 0, error);
+
+    if (copy == NULL || !compile(build, copy, objects, error))
+        return false;
+    g_ptr_array_insert(objects, 0, g_strdup(objects->pdata[objects->len - 1]));
+    g_ptr_array_set_size(objects, (int)objects->len - 1);
+    return true;
+}
+
+bool mv_build_fortran(MvBuild *build, GError **error)
+{
+    g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *plain = mv_blank_comments(build->path, build->text);
+    g_autofree char *shared = g_strconcat(
+        mv_matches("\\bmpi_f08\\b|\\(\\s*MPI_Comm\\s*\\)", plain) ? "#define F08\n" : "",
+        arguments_module, NULL);
+    g_autofree char *branches = write_branches(build);
+    g_autofree char *caller =
+        g_strconcat("subroutine mpiviz_fortran()\n", branches, "end subroutine\n", NULL);
+    bool is_inside = build->function->is_in_program;
+
+    if (!compile_text(build, "mpiviz-arguments.F90", shared, objects, error))
+        return mv_fail_to_compile(build, error);
+    compile_helpers(build, objects);
+    if (!compile_users_file(build, is_inside ? branches : NULL, objects, error)) {
+        build->misfits = *error == NULL && g_str_has_prefix(build->said, "mpiviz-statement");
+        return !build->misfits && mv_fail_to_compile(build, error);
+    }
+    if (!is_inside && !compile_text(build, "mpiviz-statement.f90", caller, objects, error)) {
+        build->misfits = *error == NULL;
+        return false;
+    }
+
+    char *entry = mv_build_adapter(build, adapter, error);
+    if (entry == NULL)
+        return false;
+    g_ptr_array_add(objects, entry);
+    return mv_build_link(build, MV_FORTRAN, objects, error) || mv_fail_to_link(build, error);
+}
