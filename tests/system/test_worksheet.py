@@ -58,11 +58,10 @@ class Worksheets(Case):
         self.assertEqual((len(sheets), sheets[2], keys[2]), (3, sheet, key))
         self.assertIn("Sheet 22.", key)
 
-    def test_partners_that_follow_no_pattern_are_given(self):
-        (sheet,), (key,) = self.sheets("broadcast --algorithm binary -n 7 --count 1 --labels names")
-        (plain,), _ = self.sheets("barrier -n 8")
-        self.assertEqual(plain.count("∅"), 8)
-        self.assertEqual(rows(sheet), rows(key))
+    def test_only_partners_that_follow_no_pattern_are_given(self):
+        for algorithm, is_given in ("neighbour-exchange", True), ("ring", False):
+            (sheet,), (key,) = self.sheets(f"allgather --algorithm {algorithm} -n 6 --labels names")
+            self.assertEqual(rows(sheet) == rows(key), is_given)
 
     def test_labels(self):
         _, (key,) = self.sheets("allreduce -n 4 --labels names")
