@@ -4,7 +4,7 @@
 #include <glib.h>
 
 typedef struct {
-    const char *name;
+    const char *name;    /* Equal curves are one series, with a line of text for each. */
     const double *line;  /* a y for each x, NaN where there is none; or NULL */
     const double *marks; /* likewise: what was measured */
 } MvSeries;
@@ -17,5 +17,5 @@ typedef struct {
     const double *xs;
     guint n_points;
     GArray *series;    /* MvSeries */
-    GArray *landmarks; /* double: an x to mark */
+    GArray *landmarks; /* double: each x at which the lowest curve changes, rising */
 } MvPlot;

@@ -14,6 +14,7 @@
 #include "engine/compare/compare.h"
 #include "engine/compare/describe-comparison.h"
 #include "engine/compare/measure.h"
+#include "engine/compare/table.h"
 
 static void write_curve(MvJson *json, const char *key, const double *values, guint n)
 {
@@ -26,19 +27,21 @@ static void write_curve(MvJson *json, const char *key, const double *values, gui
 static void write_contender(MvJson *json, const MvComparison *comparison,
                             const MvContender *contender)
 {
-    bool has_row = contender->algorithm != NULL && contender->refusal == NULL;
-    double known = has_row ? 1 : (double)NAN;
+    static const char *const keys[] = {
+        [MV_COLUMN_STEPS] = "steps",           [MV_COLUMN_MESSAGES] = "message_count",
+        [MV_COLUMN_BYTES] = "bytes",           [MV_COLUMN_BUSIEST] = "busiest_bytes",
+        [MV_COLUMN_CONGESTION] = "congestion", [MV_COLUMN_TIME] = "time"};
+    bool has_row = mv_contender_is_simulated(contender);
 
     mv_json_open(json, NULL, '{');
     mv_json_string(json, "algorithm",
                    contender->algorithm != NULL ? contender->algorithm->name : "library");
+    mv_json_string(json, "title", mv_contender_title(contender));
     mv_json_string(json, "refusal", contender->refusal);
     mv_json_string(json, "topology", has_row ? mv_topology_names[contender->topology] : NULL);
-    mv_json_double(json, "steps", known * contender->totals.n_steps);
-    mv_json_double(json, "message_count", known * (double)contender->totals.n_messages);
-    mv_json_double(json, "bytes", known * (double)contender->totals.n_bytes);
-    mv_json_double(json, "congestion", known * contender->congestion);
-    mv_json_double(json, "time", known * contender->totals.time);
+    for (MvTableColumn column = MV_COLUMN_STEPS; column <= MV_COLUMN_TIME; column++)
+        mv_json_double(json, keys[column], mv_table_number(comparison, contender, column));
+    mv_json_double(json, "most_in_a_step", has_row ? contender->load.most_in_a_step : (double)NAN);
     write_curve(json, "modelled", contender->modelled, comparison->n_points);
     if (comparison->is_measured) {
         write_curve(json, "measured", contender->measured, comparison->n_points);
@@ -62,7 +65,7 @@ static void write_fit(MvJson *json, const MvComparison *comparison)
     mv_json_string(json, "doubt", is_sound ? NULL : doubt->str);
 }
 
-static void write_json(const MvComparison *comparison)
+static void write_json(const MvComparison *comparison, const GPtrArray *rows)
 {
     MvJson json = mv_json_begin();
 
@@ -73,9 +76,13 @@ static void write_json(const MvComparison *comparison)
     mv_json_string(&json, "over", mv_axis_names[comparison->axis]);
     write_curve(&json, "points", comparison->points, comparison->n_points);
     mv_json_open(&json, "algorithms", '[');
-    for (guint i = 0; i < comparison->contenders->len; i++)
-        write_contender(&json, comparison, mv_contender(comparison, i));
+    for (guint i = 0; i < rows->len; i++)
+        write_contender(&json, comparison, rows->pdata[i]);
     mv_json_close(&json, ']');
+    mv_json_open(&json, "lower_bounds", '{');
+    mv_json_double(&json, "steps", comparison->bounds.steps);
+    mv_json_double(&json, "busiest_bytes", comparison->bounds.busiest_bytes);
+    mv_json_close(&json, '}');
     mv_json_open(&json, "crossovers", '[');
     for (guint i = 0; i < comparison->crossovers->len; i++) {
         const MvCrossover *crossover = &g_array_index(comparison->crossovers, MvCrossover, i);
@@ -94,20 +101,41 @@ static void write_json(const MvComparison *comparison)
     mv_json_end(&json);
 }
 
-static void print_text(const MvComparison *comparison)
+static void print_table(const MvComparison *comparison, const GPtrArray *rows)
 {
-    guint n_columns = 0;
-    g_autofree char *title = mv_describe_comparison(comparison);
-    g_autoptr(GPtrArray) cells = mv_tabulate_comparison(comparison, &n_columns);
-    g_autofree char *alignments = g_strndup("llrrrrrrrr", n_columns);
-    g_autofree char *verdict = mv_describe_verdict(comparison);
-    g_auto(GStrv) paragraphs = g_strsplit(verdict, "\n", -1);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    char alignments[MV_N_TABLE_COLUMNS + 1] = "";
 
-    printf("%s\n\n", title);
-    mv_print_table(cells, alignments);
+    for (MvTableColumn column = 0; column < mv_n_columns(comparison); column++) {
+        g_ptr_array_add(texts, g_strdup(mv_column_heading(column)));
+        alignments[column] = column < MV_COLUMN_STEPS ? 'l' : 'r';
+    }
+    for (guint i = 0; i < rows->len + mv_has_bounds(comparison); i++)
+        for (MvTableColumn column = 0; column < mv_n_columns(comparison); column++)
+            g_ptr_array_add(
+                texts, mv_table_text(comparison, i < rows->len ? rows->pdata[i] : NULL, column));
+    mv_print_table(texts, alignments);
+}
+
+static void print_paragraphs(const char *text)
+{
+    g_auto(GStrv) paragraphs = g_strsplit(text, "\n", -1);
+
     putchar('\n');
     for (char **paragraph = paragraphs; *paragraph != NULL; paragraph++)
         mv_print_paragraph(0, *paragraph);
+}
+
+static void print_text(const MvComparison *comparison, const GPtrArray *rows)
+{
+    g_autofree char *title = mv_describe_comparison(comparison);
+    g_autofree char *notes = mv_describe_table(comparison);
+    g_autofree char *verdict = mv_describe_verdict(comparison);
+
+    printf("%s\n\n", title);
+    print_table(comparison, rows);
+    print_paragraphs(notes);
+    print_paragraphs(verdict);
 }
 
 static MvComparison *measure(const MvRunRequest *request, GError **error)
@@ -156,13 +184,14 @@ static bool asks_for_plot(char **argv)
 }
 
 static const char *find_idle_with_files(const MvRunRequest *request, const char *over,
-                                        bool measures)
+                                        const char *sort, bool measures)
 {
     for (MvChoice choice = 0; choice < MV_N_CHOICES; choice++)
         if (request->common.choices[choice] != NULL)
             return mv_choices[choice].key;
     return measures                         ? "measure"
            : over != NULL                   ? "over"
+           : sort != NULL                   ? "sort"
            : request->common.output != NULL ? "output"
                                             : request->first_given;
 }
@@ -171,10 +200,13 @@ bool mv_command_compare(char **argv, GError **error)
 {
     g_auto(MvRunRequest) request = {};
     g_autofree char *over = NULL;
+    g_autofree char *sort = NULL;
     gboolean measures = FALSE;
     const GOptionEntry entries[] = {
         MV_TEXT_OPTION("over", 0, &over, N_("Find crossovers over count (default) or ranks"),
                        "AXIS"),
+        MV_TEXT_OPTION("sort", 0, &sort, N_("Sort the table, such as by steps, busiest or time"),
+                       "COLUMN"),
         MV_FLAG_OPTION("measure", &measures, N_("Run the algorithms, and fit the model to them")),
         MV_TEXT_OPTION("output", 'o', &request.common.output,
                        N_("Draw the plot as NAME.svg, .png, .pdf or .tex"), "FILE"),
@@ -194,7 +226,7 @@ bool mv_command_compare(char **argv, GError **error)
     if ((plots && pictures == NULL) || !mv_run_request_parse(&request, usage, argv, error))
         return false;
     if (request.common.operands[1] != NULL) {
-        const char *idle = find_idle_with_files(&request, over, measures);
+        const char *idle = find_idle_with_files(&request, over, sort, measures);
 
         return idle != NULL ? mv_fail_on_idle_option(error, idle)
                             : mv_compare_files(&request.common, error);
@@ -209,12 +241,21 @@ bool mv_command_compare(char **argv, GError **error)
     if (plot != NULL && !pictures->check_plot_name(plot, error))
         return false;
 
+    int column = sort == NULL
+                     ? MV_UNSORTED
+                     : mv_name_choose(_("column"), sort, mv_column_names,
+                                      measures ? MV_N_TABLE_COLUMNS : MV_COLUMN_MEASURED, error);
+    if (column < 0)
+        return false;
+
     g_autoptr(MvComparison) comparison = compare(&request, over, measures, error);
     if (comparison == NULL)
         return false;
+
+    g_autoptr(GPtrArray) rows = mv_sort_contenders(comparison, (MvTableColumn)column, false);
     if (request.common.json)
-        write_json(comparison);
+        write_json(comparison, rows);
     else
-        print_text(comparison);
+        print_text(comparison, rows);
     return plot == NULL || pictures->write_plot(&comparison->plot, plot, error);
 }

@@ -17,7 +17,7 @@ unit_tests = {
   'algorithms': ['network', 'ranges', 'scenario', 'textbook', 'verifier'],
   'traces': ['cells', 'chunks', 'merge', 'model', 'playback', 'profile', 'program', 'shapes', 'trace-file'],
   'analysis': ['faults'],
-  'engine': ['hosts', 'limits'],
+  'engine': ['bounds', 'hosts', 'limits'],
   'viz/teaching': ['question', 'teaching'],
 }
 unit_dep = support_dep

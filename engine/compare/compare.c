@@ -1,7 +1,7 @@
 #include "engine/compare/compare.h"
 
 #include "engine/compare/crossovers.h"
-#include "engine/compare/describe-comparison.h"
+#include "engine/compare/plot-comparison.h"
 
 enum { LARGEST_COUNT = 1 << 20, MOST_RANKS = 1 << 12 };
 
@@ -19,6 +19,7 @@ static void fill_row(const MvComparison *comparison, MvContender *contender,
         return;
     }
     contender->totals = trace->totals;
+    contender->load = mv_rank_load(scenario, cancellable);
     contender->congestion = (int)trace->metadata->congestion;
 }
 
@@ -27,7 +28,7 @@ bool mv_comparison_finish(MvComparison *comparison, GCancellable *cancellable, G
     for (guint i = 0; i < comparison->contenders->len; i++) {
         MvContender *contender = mv_contender(comparison, i);
 
-        if (contender->algorithm != NULL && contender->refusal == NULL)
+        if (mv_contender_is_simulated(contender))
             fill_row(comparison, contender, cancellable);
         for (guint k = 0; k < comparison->n_points; k++) {
             if (g_cancellable_set_error_if_cancelled(cancellable, error))

@@ -10,7 +10,7 @@ enum {
 
 const char *const mv_axis_names[MV_N_AXES] = {"count", "ranks"};
 
-const char *mv_contender_name(const MvContender *contender)
+const char *mv_contender_title(const MvContender *contender)
 {
     return contender->algorithm != NULL ? contender->algorithm->name : _("MPI's default");
 }
@@ -81,6 +81,7 @@ static bool try_contenders(MvComparison *comparison, GError **error)
         contender->topology = scenario->topology;
         comparison->n_ranks = scenario->n_ranks;
         comparison->count = scenario->count;
+        comparison->bounds = mv_lower_bounds(scenario);
     }
     return comparison->n_ranks > 0 ||
            mv_fail(error, MV_ERROR_INPUT, "%s", mv_contender(comparison, 0)->refusal);

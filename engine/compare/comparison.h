@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/plot.h"
+#include "engine/compare/bounds.h"
 #include "engine/simulate/simulator.h"
 
 enum { MV_MAX_POINTS = 32 };
@@ -16,6 +17,7 @@ typedef struct {
     char *refusal;                /* why it cannot do the scenario as given, or NULL */
     MvTopology topology;
     MvTotals totals;
+    MvRankLoad load;
     int congestion;
     double modelled[MV_MAX_POINTS];
     double measured[MV_MAX_POINTS];
@@ -35,6 +37,7 @@ typedef struct {
     const MvCollective *collective;
     int n_ranks;
     uint32_t count;
+    MvBounds bounds;
     MvAxis axis;
     double points[MV_MAX_POINTS];
     guint n_points;
@@ -61,7 +64,13 @@ static inline MvContender *mv_contender(const MvComparison *comparison, guint in
     return &g_array_index(comparison->contenders, MvContender, index);
 }
 
-const char *mv_contender_name(const MvContender *contender);
+static inline bool mv_contender_is_simulated(const MvContender *contender)
+{
+    return contender->algorithm != NULL && contender->refusal == NULL;
+}
+
+/* The algorithm's usual name. */
+const char *mv_contender_title(const MvContender *contender);
 
 /* The comparison's choices, less those that the algorithm does not take. */
 MvChoices mv_contender_choices(const MvComparison *comparison, const MvContender *contender);

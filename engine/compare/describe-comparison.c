@@ -1,8 +1,7 @@
-/* A comparison as a table, as sentences and as a plot. */
+/* A comparison in sentences. */
 #include "engine/compare/describe-comparison.h"
-#include "algorithms/schedule.h"
-#include "analysis/text/describe.h"
 #include "base/text.h"
+#include "engine/compare/table.h"
 
 /* Times whose interquartile range is more than this part of their median rank nothing. */
 constexpr double NOISY = 0.25;
@@ -19,66 +18,10 @@ char *mv_describe_comparison(const MvComparison *comparison)
     return g_string_free(text, FALSE);
 }
 
-static char *describe_time(const MvComparison *comparison, double time)
-{
-    return comparison->is_measured ? mv_describe_nanoseconds(time) : g_strdup_printf("%.10g", time);
-}
-
-static void add_figures(GPtrArray *cells, const MvComparison *comparison,
-                        const MvContender *contender)
-{
-    const MvTotals *totals = &contender->totals;
-
-    g_ptr_array_add(cells, g_strdup(mv_topology_names[contender->topology]));
-    g_ptr_array_add(cells, g_strdup_printf("%u", totals->n_steps));
-    g_ptr_array_add(cells, g_strdup_printf("%llu", (unsigned long long)totals->n_messages));
-    g_ptr_array_add(cells, g_strdup_printf("%llu", (unsigned long long)totals->n_bytes));
-    g_ptr_array_add(cells, g_strdup_printf("%d", contender->congestion));
-    g_ptr_array_add(cells, describe_time(comparison, totals->time));
-}
-
-static void add_measurement(GPtrArray *cells, const MvComparison *comparison,
-                            const MvContender *contender)
-{
-    double time = contender->measured[comparison->own_point];
-    double error = contender->modelled[comparison->own_point] / time - 1;
-
-    g_ptr_array_add(cells, mv_describe_nanoseconds(time));
-    g_ptr_array_add(cells, mv_describe_nanoseconds(contender->spread[comparison->own_point]));
-    g_ptr_array_add(cells,
-                    isfinite(error) ? g_strdup_printf("%+.0f%%", 100 * error) : g_strdup("–"));
-}
-
-GPtrArray *mv_tabulate_comparison(const MvComparison *comparison, guint *n_columns)
-{
-    enum { N_MODELLED = 7 };
-    static const char *const headings[] = {
-        N_("Algorithm"),  N_("Topology"),      N_("Steps"),    N_("Messages"), N_("Bytes"),
-        N_("Congestion"), N_("Modelled time"), N_("Measured"), N_("Spread"),   N_("Error")};
-    GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
-
-    *n_columns = comparison->is_measured ? G_N_ELEMENTS(headings) : N_MODELLED;
-    for (guint i = 0; i < *n_columns; i++)
-        g_ptr_array_add(cells, g_strdup(_(headings[i])));
-    for (guint i = 0; i < comparison->contenders->len; i++) {
-        const MvContender *contender = mv_contender(comparison, i);
-
-        g_ptr_array_add(cells, g_strdup(mv_contender_name(contender)));
-        if (contender->algorithm != NULL && contender->refusal == NULL)
-            add_figures(cells, comparison, contender);
-        while (cells->len < (i + 1) * *n_columns + N_MODELLED)
-            g_ptr_array_add(cells, g_strdup("–"));
-        if (comparison->is_measured)
-            add_measurement(cells, comparison, contender);
-    }
-    return cells;
-}
-
 static double own_time(const MvComparison *comparison, const MvContender *contender)
 {
-    if (comparison->is_measured)
-        return contender->measured[comparison->own_point];
-    return contender->refusal == NULL ? contender->totals.time : (double)NAN;
+    return mv_table_number(comparison, contender,
+                           comparison->is_measured ? MV_COLUMN_MEASURED : MV_COLUMN_TIME);
 }
 
 static const MvContender *find_winner(const MvComparison *comparison)
@@ -122,7 +65,7 @@ bool mv_ranking_is_sound(const MvComparison *comparison, GString *why)
 static void append_winners(GString *text, const MvComparison *comparison)
 {
     const MvContender *best = find_winner(comparison);
-    g_autofree char *time = describe_time(comparison, own_time(comparison, best));
+    g_autofree char *time = mv_describe_compared_time(comparison, own_time(comparison, best));
     g_autoptr(GString) ties = g_string_new(NULL);
 
     for (guint i = 0; i < comparison->contenders->len; i++) {
@@ -132,10 +75,10 @@ static void append_winners(GString *text, const MvComparison *comparison)
                                                 : 1e-9 * best->totals.time;
 
         if (other != best && own_time(comparison, other) <= own_time(comparison, best) + margin)
-            g_string_append_printf(ties, "%s%s", ties->len > 0 ? ", " : "",
-                                   mv_contender_name(other));
+            g_string_append_printf(ties, "%s%s", ties->len > 0 ? "; " : "",
+                                   mv_contender_title(other));
     }
-    mv_append_sentence(text, _("The fastest here is %s, at %s."), mv_contender_name(best), time);
+    mv_append_sentence(text, _("The fastest here is %s, at %s."), mv_contender_title(best), time);
     if (ties->len > 0)
         mv_append_sentence(
             text, comparison->is_measured ? _("Within the noise of that: %s.") : _("As fast: %s."),
@@ -156,7 +99,7 @@ static void append_crossovers(GString *text, const MvComparison *comparison)
 
     for (guint i = 0; i < comparison->crossovers->len; i++) {
         const MvCrossover *crossover = &g_array_index(comparison->crossovers, MvCrossover, i);
-        const char *name = mv_contender_name(crossover->above);
+        const char *name = mv_contender_title(crossover->above);
 
         if (!is_notable(comparison, crossover) ||
             !g_hash_table_add(told, g_strdup_printf("%s %.6g", name, crossover->at)))
@@ -165,7 +108,7 @@ static void append_crossovers(GString *text, const MvComparison *comparison)
         mv_append_sentence(text,
                            over_count ? _("Above a count of %.6g, the model has %s faster than %s.")
                                       : _("From %.6g ranks, the model has %s faster than %s."),
-                           crossover->at, name, mv_contender_name(crossover->below));
+                           crossover->at, name, mv_contender_title(crossover->below));
         if (crossover->takes_lead)
             mv_append_sentence(text, _("None is then faster."));
     }
@@ -205,41 +148,8 @@ char *mv_describe_verdict(const MvComparison *comparison)
         append_crossovers(text, comparison);
     for (guint i = 0; i < comparison->contenders->len; i++)
         if (mv_contender(comparison, i)->refusal != NULL)
-            g_string_append_printf(text, "\n%s: %s", mv_contender_name(mv_contender(comparison, i)),
+            g_string_append_printf(text, "\n%s: %s",
+                                   mv_contender_title(mv_contender(comparison, i)),
                                    mv_contender(comparison, i)->refusal);
     return g_string_free(text, FALSE);
-}
-
-void mv_plot_comparison(MvComparison *comparison)
-{
-    MvPlot *plot = &comparison->plot;
-    const char *name = _(comparison->collective->title);
-    bool over_count = comparison->axis == MV_OVER_COUNT;
-    g_autoptr(GString) title = g_string_new(name);
-
-    if (over_count)
-        mv_append_sentence(title,
-                           ngettext("on %d rank", "on %d ranks", (gulong)comparison->n_ranks),
-                           comparison->n_ranks);
-    else if ((comparison->collective->choices & MV_TAKES(COUNT)) != 0)
-        g_string_append_printf(title, _(", count %u"), comparison->count);
-    plot->title = g_string_chunk_insert(comparison->texts, title->str);
-    plot->x_label = over_count ? _("Count") : _("Ranks");
-    plot->y_label = comparison->is_measured ? _("Nanoseconds; marks are measured, lines modelled")
-                                            : _("Modelled time");
-    plot->note = comparison->shared_cores ? _("Ranks shared cores") : NULL;
-    plot->xs = comparison->points;
-    plot->n_points = comparison->n_points;
-    for (guint i = 0; i < comparison->contenders->len; i++) {
-        const MvContender *contender = mv_contender(comparison, i);
-
-        g_array_append_vals(plot->series,
-                            &(MvSeries){mv_contender_name(contender), contender->modelled,
-                                        comparison->is_measured ? contender->measured : NULL},
-                            1);
-    }
-    for (guint i = 0; i < comparison->crossovers->len; i++)
-        if (g_array_index(comparison->crossovers, MvCrossover, i).takes_lead)
-            g_array_append_val(plot->landmarks,
-                               g_array_index(comparison->crossovers, MvCrossover, i).at);
 }

@@ -1,4 +1,4 @@
-/* Words, a table and a plot for a comparison. */
+/* A comparison in sentences. */
 #pragma once
 
 #include "engine/compare/comparison.h"
@@ -6,13 +6,8 @@
 /* "Allreduce on 8 ranks, count 1" */
 char *mv_describe_comparison(const MvComparison *comparison);
 
-/* A row of headings, then one for each contender. */
-GPtrArray *mv_tabulate_comparison(const MvComparison *comparison, guint *n_columns);
-
 /* Paragraphs, a line each: the winner, the crossovers, and how far to trust them. */
 char *mv_describe_verdict(const MvComparison *comparison);
 
 /* Whether the measured times rank the algorithms at all; if not, `why` gets a sentence. */
 bool mv_ranking_is_sound(const MvComparison *comparison, GString *why);
-
-void mv_plot_comparison(MvComparison *comparison);

@@ -1,11 +1,14 @@
 compare_lib = static_library(
   'compare',
   files(
+    'bounds.c',
     'compare.c',
     'comparison.c',
     'crossovers.c',
     'describe-comparison.c',
     'measure.c',
+    'plot-comparison.c',
+    'table.c',
   ),
   c_args: cluster_api_args,
   dependencies: [launch_dep, analysis_dep],

@@ -74,6 +74,22 @@ class Compare(Case):
             for field in "steps", "message_count", "bytes", "congestion", "time":
                 self.assertEqual(row[field], model[field], (row["algorithm"], field))
 
+    def test_the_busiest_rank_and_the_bounds(self):
+        words = "compare allreduce -n 8 --count 1024 --algorithm linear,hypercube,ring"
+        answer = self.json(words, "--sort", "busiest")
+        self.assertEqual([(row["algorithm"], row["busiest_bytes"]) for row in answer["algorithms"]],
+                         [("ring", 14 * 1024), ("hypercube", 3 * 8192), ("linear", 7 * 8192)])
+        self.assertEqual(answer["lower_bounds"], {"steps": 3, "busiest_bytes": 14 * 1024})
+        self.assertRegex(self.mpiviz(words).stdout, r"Lower bound +3 +14336")
+        self.assertRegex(self.mpiviz("compare alltoall").stdout, r"linear +full +\*1 ")
+        self.assertNotIn("bound", self.mpiviz("compare sparse-exchange").stdout)
+
+    def test_a_refused_algorithm_sorts_last(self):
+        rows = self.json("compare allgather -n 6 --sort time")["algorithms"]
+        times = [row["time"] for row in rows]
+        self.assertIsNone(times[-1])
+        self.assertEqual(times, sorted(times, key=lambda time: time or float("inf")))
+
     def test_over_ranks(self):
         answer = self.json("compare allreduce --over ranks --count 4096 --ts 300",
                            "--algorithm", "ring, hypercube")
@@ -113,6 +129,7 @@ class Compare(Case):
         for words, part in [("reduce --algorithm ring,x", "no algorithm called “x”"),
                             ("reduce --root 9", "The root cannot be"),
                             ("reduce --over time", "count, ranks"),
+                            ("reduce --sort measured", "busiest, congestion"),
                             ("reduce --measure --over ranks", "leave --over out")]:
             self.assert_refused(self.mpiviz(f"compare {words}", status=2), part)
 

@@ -118,6 +118,7 @@ class Answers(LectureCase):
         self.start("allreduce", "--count", "8")
         self.choose("Compare Algorithms")
         self.see("Above a count of 24, the model has rabenseifner faster")
+        ui.press(ui.find(self.app, "Table", "page tab"))
         self.press("Side by Side: reduce-broadcast", "^reduce-broadcast · Simulated · 108$")
         self.see("They first differ in step 1. Only in the first does rank 0 send 64 B to rank 1")
         self.press("Go to Difference", "^Step 1 of 6$")

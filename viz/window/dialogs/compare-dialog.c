@@ -3,6 +3,7 @@
 #include "algorithms/schedule.h"
 #include "engine/compare/compare.h"
 #include "engine/compare/describe-comparison.h"
+#include "engine/compare/table.h"
 #include "viz/draw/charts/curves.h"
 #include "viz/window/canvas/widget-painter.h"
 #include "viz/window/dialogs/dialogs.h"
@@ -12,6 +13,7 @@ typedef struct {
     GtkWindow *window;
     GtkLabel *title;
     GtkGrid *table;
+    GtkLabel *notes;
     GtkLabel *verdict;
     GtkWidget *plot;
     GtkToggleButton *over_ranks;
@@ -19,6 +21,9 @@ typedef struct {
     MvTrace *trace;
     GCancellable *working;
     MvComparison *comparison;
+    GtkButton *headings[MV_COLUMN_MEASURED];
+    MvTableColumn sorted_by;
+    bool descending;
 } Dialog;
 
 typedef struct {
@@ -78,7 +83,7 @@ static void add_button(Dialog *dialog, const MvContender *contender, bool beside
                        guint row)
 {
     const char *label = beside ? _("Side by Side") : _("Show");
-    g_autofree char *name = g_strjoin(": ", label, contender->algorithm->name, NULL);
+    g_autofree char *name = g_strjoin(": ", label, mv_contender_title(contender), NULL);
     GtkWidget *button = gtk_button_new_with_label(label);
 
     gtk_widget_add_css_class(button, "flat");
@@ -90,22 +95,73 @@ static void add_button(Dialog *dialog, const MvContender *contender, bool beside
     gtk_grid_attach(dialog->table, button, (int)column + beside, (int)row, 1, 1);
 }
 
+/* A NULL contender gives the lower bounds. */
+static void add_row(Dialog *dialog, const MvContender *contender, guint row)
+{
+    MvTableColumn n_columns = mv_n_columns(dialog->comparison);
+
+    for (MvTableColumn column = 0; column < n_columns; column++) {
+        g_autofree char *text = mv_table_text(dialog->comparison, contender, column);
+        GtkWidget *label = gtk_label_new(text);
+
+        gtk_label_set_xalign(GTK_LABEL(label), column >= MV_COLUMN_STEPS ? 1.0F : 0.0F);
+        gtk_widget_set_margin_start(label, 8);
+        gtk_widget_set_margin_end(label, 8);
+        gtk_widget_set_size_request(label, -1, 24);
+        if (contender == NULL)
+            gtk_widget_add_css_class(label, "heading");
+        gtk_grid_attach(dialog->table, label, (int)column, (int)row, 1, 1);
+    }
+    for (int beside = 0; beside < 2 && contender != NULL && contender->refusal == NULL; beside++)
+        add_button(dialog, contender, beside == 1, n_columns, row);
+}
+
+/* The headings stay, so the one that was clicked keeps the keyboard's focus. */
 static void fill_table(Dialog *dialog)
 {
-    guint n_columns = 0;
-    g_autoptr(GPtrArray) cells = mv_tabulate_comparison(dialog->comparison, &n_columns);
+    g_autoptr(GPtrArray) rows =
+        mv_sort_contenders(dialog->comparison, dialog->sorted_by, dialog->descending);
 
-    for (guint i = 0; i < cells->len; i++) {
-        GtkWidget *label = gtk_label_new(cells->pdata[i]);
+    for (MvTableColumn column = 0; column < G_N_ELEMENTS(dialog->headings); column++) {
+        const char *arrow = dialog->descending ? "▼" : "▲";
+        g_autofree char *text = g_strjoin(" ", mv_column_heading(column),
+                                          column == dialog->sorted_by ? arrow : NULL, NULL);
 
-        gtk_label_set_xalign(GTK_LABEL(label), i % n_columns >= 2 ? 1.0F : 0.0F);
-        gtk_widget_add_css_class(label, i < n_columns ? "step-heading" : "story");
-        gtk_grid_attach(dialog->table, label, (int)(i % n_columns), (int)(i / n_columns), 1, 1);
+        gtk_button_set_label(dialog->headings[column], text);
+        gtk_label_set_xalign(GTK_LABEL(gtk_button_get_child(dialog->headings[column])),
+                             column >= MV_COLUMN_STEPS ? 1.0F : 0.0F);
     }
-    for (guint i = 0; i < 2 * dialog->comparison->contenders->len; i++)
-        if (mv_contender(dialog->comparison, i / 2)->refusal == NULL)
-            add_button(dialog, mv_contender(dialog->comparison, i / 2), i % 2 == 1, n_columns,
-                       i / 2 + 1);
+    while (gtk_grid_get_child_at(dialog->table, 0, 1) != NULL)
+        gtk_grid_remove_row(dialog->table, 1);
+    for (guint i = 0; i < rows->len; i++)
+        add_row(dialog, rows->pdata[i], i + 1);
+    if (mv_has_bounds(dialog->comparison))
+        add_row(dialog, NULL, rows->len + 1);
+}
+
+/* A second click turns the order round. */
+static void on_heading(GtkWidget *button, Dialog *dialog)
+{
+    int column = 0;
+
+    gtk_grid_query_child(dialog->table, button, &column, NULL, NULL, NULL);
+    dialog->descending = (MvTableColumn)column == dialog->sorted_by && !dialog->descending;
+    dialog->sorted_by = (MvTableColumn)column;
+    if (dialog->comparison != NULL)
+        fill_table(dialog);
+}
+
+static void add_headings(Dialog *dialog)
+{
+    for (MvTableColumn column = 0; column < G_N_ELEMENTS(dialog->headings); column++) {
+        GtkWidget *button = gtk_button_new_with_label(mv_column_heading(column));
+
+        gtk_widget_add_css_class(button, "flat");
+        gtk_widget_set_tooltip_text(button, _("Sort by this column"));
+        g_signal_connect(button, "clicked", G_CALLBACK(on_heading), dialog);
+        gtk_grid_attach(dialog->table, button, (int)column, 0, 1, 1);
+        dialog->headings[column] = GTK_BUTTON(button);
+    }
 }
 
 static void on_compared(GObject *source, GAsyncResult *result, void *data)
@@ -117,18 +173,18 @@ static void on_compared(GObject *source, GAsyncResult *result, void *data)
     if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
         return;
     if (comparison == NULL) {
-        gtk_label_set_text(dialog->title, error->message);
+        gtk_label_set_text(dialog->verdict, error->message);
         return;
     }
 
     g_autofree char *title = mv_describe_comparison(comparison);
     g_autofree char *verdict = mv_describe_verdict(comparison);
-    for (GtkWidget *cell; (cell = gtk_widget_get_first_child(GTK_WIDGET(dialog->table))) != NULL;)
-        gtk_grid_remove(dialog->table, cell);
+    g_autofree char *notes = mv_describe_table(comparison);
     g_clear_pointer(&dialog->comparison, mv_comparison_free);
     dialog->comparison = comparison;
     gtk_label_set_text(dialog->title, title);
     gtk_label_set_text(dialog->verdict, verdict);
+    gtk_label_set_text(dialog->notes, notes);
     fill_table(dialog);
     gtk_widget_queue_draw(dialog->plot);
 }
@@ -139,7 +195,7 @@ static void start(Dialog *dialog)
                                                         ? MV_OVER_RANKS
                                                         : MV_OVER_COUNT};
 
-    gtk_label_set_text(dialog->title, _("Working…"));
+    gtk_label_set_text(dialog->verdict, _("Working…"));
     mv_task_start(mv_task_replacing(NULL, &dialog->working, on_compared, dialog),
                   g_memdup2(&request, sizeof request), free_request, compare);
 }
@@ -162,9 +218,12 @@ void mv_show_comparison(GtkWindow *parent, MvLoader *loader)
 #define BIND(name) dialog->name = (void *)gtk_builder_get_object(builder, #name)
     BIND(title);
     BIND(table);
+    BIND(notes);
     BIND(verdict);
     BIND(plot);
     BIND(over_ranks);
+    add_headings(dialog);
+    dialog->sorted_by = MV_UNSORTED;
     dialog->loader = g_object_ref(loader);
     dialog->trace = mv_trace_ref(mv_session_playback(mv_loader_session(loader))->trace);
     gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(dialog->plot), draw_plot, dialog, NULL);
