@@ -4,6 +4,7 @@
 #include "viz/draw/glyphs.h"
 
 #define LINE (MV_CHART_TEXT * 1.5)
+#define RIGHT_MARGIN 16.0
 #define TICK_SPACING 90.0 /* at least */
 
 enum { CLASSROOM_RANKS = 64 };
@@ -43,17 +44,24 @@ static double label_width(int n_ranks)
 
 MvRect mv_chart_margins(int n_ranks)
 {
-    return (MvRect){label_width(n_ranks) + 12, 2 * LINE + 6, 16, 2 * LINE + 6};
+    return (MvRect){label_width(n_ranks) + 12, 2 * LINE + 6, RIGHT_MARGIN, 2 * LINE + 6};
+}
+
+static MvRect cut_to(MvRect rect, MvRect limit)
+{
+    return (MvRect){CLAMP(rect.left, limit.left, limit.right), CLAMP(rect.top, limit.top, limit.bottom),
+                    CLAMP(rect.right, limit.left, limit.right),
+                    CLAMP(rect.bottom, limit.top, limit.bottom)};
 }
 
 MvRect mv_chart_rect(const MvView *view, MvRect cells)
 {
-    MvRect rect = mv_view_rect(view, cells);
-    MvRect near = mv_rect_grow(view->screen, 8);
+    return cut_to(mv_view_rect(view, cells), mv_rect_grow(view->screen, 8));
+}
 
-    return (MvRect){CLAMP(rect.left, near.left, near.right), CLAMP(rect.top, near.top, near.bottom),
-                    CLAMP(rect.right, near.left, near.right),
-                    CLAMP(rect.bottom, near.top, near.bottom)};
+MvRect mv_chart_visible(const MvView *view, MvRect rect)
+{
+    return cut_to(rect, view->screen);
 }
 
 static void draw_label(MvPainter *painter, const MvPlayback *playback, const MvFrame *frame,
@@ -81,7 +89,7 @@ void mv_draw_rows(MvPainter *painter, const MvPlayback *playback, const MvFrame 
     int n_ranks = playback->trace->n_ranks;
     double left = view->screen.left - label_width(n_ranks) - 4;
     MvChartRange rows = mv_chart_rows(view, n_ranks, 4);
-    int64_t labelled = mv_chart_rows(view, n_ranks, MV_CHART_TEXT + 2).stride;
+    int64_t labelled = mv_chart_rows(view, n_ranks, MV_CHART_LINE).stride;
 
     mv_draw_heading(painter, view, -HUGE_VAL, -HUGE_VAL, 1, _("Rank"), false);
     for (int64_t row = rows.first; row < rows.end; row += rows.stride) {
@@ -102,17 +110,22 @@ void mv_draw_rows(MvPainter *painter, const MvPlayback *playback, const MvFrame 
     }
 }
 
+double mv_heading_y(const MvView *view, int line)
+{
+    return view->screen.top - LINE * (line + 0.6);
+}
+
 void mv_draw_heading(MvPainter *painter, const MvView *view, double left, double right, int line,
                      const char *text, bool bold)
 {
     const MvPalette *palette = mv_painter_palette(painter);
     MvRect box = mv_chart_rect(view, (MvRect){left, 0, right, 0});
-    MvPoint at = {mv_rect_centre(box).x, view->screen.top - LINE * (line + 0.6)};
+    MvPoint at = {mv_rect_centre(box).x, mv_heading_y(view, line)};
+    double width = mv_painter_set_text(painter, text, MV_CHART_TEXT, bold);
 
-    mv_painter_set_text(painter, text, MV_CHART_TEXT, bold);
     if (isinf(left))
         mv_painter_draw_text(painter, at, 1, palette->faint_ink);
-    else if (at.x >= view->screen.left && at.x <= view->screen.right)
+    else if (at.x >= view->screen.left && at.x <= view->screen.right && (bold || at.x + width / 2 <= view->screen.right + RIGHT_MARGIN))
         mv_painter_draw_text(painter, at, 0.5, bold ? palette->ink : palette->faint_ink);
 }
 

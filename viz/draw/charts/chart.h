@@ -5,6 +5,7 @@
 #include "viz/draw/figure-class.h"
 
 #define MV_CHART_TEXT 13.0
+#define MV_CHART_LINE 15.0 /* the thinnest row that has room for a number */
 
 /* The rows or columns to draw. Where they are too thin to see, one stands for `stride` of them. */
 typedef struct {
@@ -27,6 +28,9 @@ MvRect mv_chart_margins(int n_ranks);
 /* A band that is cut to just outside the screen, since a deep zoom would overflow cairo. */
 MvRect mv_chart_rect(const MvView *view, MvRect cells);
 
+/* The part of a rectangle of pixels that is on screen. It may be empty. */
+MvRect mv_chart_visible(const MvView *view, MvRect rect);
+
 /* The ranks and their states. `order` gives the rank of each row, unless it is NULL. */
 void mv_draw_rows(MvPainter *painter, const MvPlayback *playback, const MvFrame *frame,
                   const MvView *view, const int *order, bool in_colour);
@@ -34,6 +38,7 @@ void mv_draw_rows(MvPainter *painter, const MvPlayback *playback, const MvFrame 
 /* Text above the chart, on line 0 or the one above it, centred on what is visible of a stretch. */
 void mv_draw_heading(MvPainter *painter, const MvView *view, double left, double right, int line,
                      const char *text, bool bold);
+double mv_heading_y(const MvView *view, int line);
 void mv_draw_numbers(MvPainter *painter, const MvView *view, double start, int64_t n, int64_t first,
                      int64_t step);
 

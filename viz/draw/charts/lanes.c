@@ -2,6 +2,7 @@
  * long as a step takes on average. */
 #include "traces/model/calls.h"
 #include "viz/draw/charts/chart.h"
+#include "viz/draw/charts/samples.h"
 
 #define THINNEST_LANE 8.0
 
@@ -121,19 +122,12 @@ static MvRect bar_of(const Drawing *drawing, int rank, double left, double right
                          (MvRect){left, rank + 0.5 - half, right, rank + 0.5 + half});
 }
 
-/* Waiting is amber, and thinner than work, with a line through it. */
 static void draw_wait(const Drawing *drawing, int rank, double left, double right)
 {
-    const MvPalette *palette = mv_painter_palette(drawing->painter);
     MvRect bar = bar_of(drawing, rank, left, right);
-    double y = mv_rect_centre(bar).y;
 
-    if (!(right > left) || mv_rect_width(bar) < 0.5)
-        return;
-    mv_painter_rect(drawing->painter, bar, palette->shared_link);
-    if (mv_rect_height(bar) >= 6)
-        mv_painter_rect(drawing->painter, (MvRect){bar.left, y - 1, bar.right, y + 1},
-                        palette->state[MV_STATE_SENDING]);
+    if (right > left && mv_rect_width(bar) >= 0.5)
+        mv_draw_wait_bar(drawing->painter, bar);
 }
 
 /* When a side began to wait for the other, and when that came. A run does not tell a sender's wait
@@ -239,8 +233,7 @@ static void draw_lane(const Drawing *drawing, int rank)
     mv_painter_rect(drawing->painter, (MvRect){line.left, y - 0.5, line.right, y + 0.5},
                     palette->edge);
     if (life.y > life.x && !drawing->frame->hides_future)
-        mv_painter_rect(drawing->painter, bar_of(drawing, rank, life.x, life.y),
-                        mv_colour_mix(palette->paper, palette->state[MV_STATE_HOLDING], 0.22));
+        mv_draw_active_bar(drawing->painter, bar_of(drawing, rank, life.x, life.y));
 }
 
 /* In a whole program, the collective calls are labelled bars. */
@@ -266,12 +259,11 @@ static void draw_calls(const Drawing *drawing)
                 participant.rank % drawing->rows.stride != 0 || isnan(participant.entered) ||
                 budget-- <= 0)
                 continue;
-            mv_painter_rect(drawing->painter, bar, mv_state_fill(palette, MV_STATE_IN_BARRIER));
-            mv_painter_outline(drawing->painter, bar, 0, palette->state[MV_STATE_IN_BARRIER], 1);
-            if (drawing->view->pitch.y >= 40 && mv_rect_width(bar) > 50 &&
-                mv_painter_set_text(drawing->painter, mv_function_name(participant.function), 10,
+            mv_draw_call_bar(drawing->painter, bar);
+            if (drawing->view->pitch.y >= 44 && mv_rect_width(bar) > 50 &&
+                mv_painter_set_text(drawing->painter, mv_function_name(participant.function), MV_SMALLEST_TEXT,
                                     false) < mv_rect_width(bar))
-                mv_painter_draw_text(drawing->painter, (MvPoint){bar.left, bar.top - 7}, 0,
+                mv_painter_draw_text(drawing->painter, (MvPoint){bar.left, bar.top - 8}, 0,
                                      palette->faint_ink);
         }
     }
@@ -279,15 +271,11 @@ static void draw_calls(const Drawing *drawing)
 
 static void draw_step_axis(const Drawing *drawing)
 {
-    const MvPalette *palette = mv_painter_palette(drawing->painter);
     int step = drawing->frame->moment.step;
     MvChartRange steps = mv_chart_columns(drawing->view, 0, drawing->trace->last_step, 24);
 
     if (step > 0 && step <= drawing->trace->last_step)
-        mv_painter_rect(
-            drawing->painter,
-            mv_chart_rect(drawing->view, (MvRect){step - 1, 0, step, drawing->trace->n_ranks}),
-            mv_colour_mix(palette->paper, palette->accent, 0.1));
+        mv_draw_current_step(drawing->painter, mv_chart_visible(drawing->view, mv_view_rect(drawing->view, (MvRect){step - 1, 0, step, drawing->trace->n_ranks})));
     for (int64_t i = steps.first; i <= steps.end; i += steps.stride)
         mv_draw_rule(drawing->painter, drawing->view, (double)i);
     mv_draw_numbers(drawing->painter, drawing->view, 0, drawing->trace->last_step, 1, 1);
@@ -336,11 +324,8 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
     double next = (frame->moment.step + 0.5) * lanes->n_cells / MAX(trace->last_step, 1);
     mv_draw_guesses(painter, frame, view, next - 0.35, next + 0.35);
     mv_painter_end_clip(painter);
-
-    g_autofree char *caption =
-        g_strjoin(" ", _("An amber bar with a line through it is a rank that waits for another."),
-                  drawing.is_sample ? _("This is a sample; zoom in for all.") : NULL, NULL);
-    mv_draw_caption(painter, frame, view, caption);
+    if (drawing.is_sample)
+        mv_draw_caption(painter, frame, view, _("This is a sample; zoom in for all."));
 }
 
 const MvFigureClass mv_timeline_figure = {create, g_free, stage, draw, locate, NULL};

@@ -3,11 +3,15 @@
 
 #include "analysis/text/describe-program.h"
 #include "base/text.h"
+#include "viz/draw/charts/box-labels.h"
 #include "viz/draw/charts/chart.h"
+#include "viz/draw/charts/samples.h"
 
 #define THINNEST 10.0
+#define NARROWEST_WITH_TEXT 30.0
+#define WIDEST_HOST_NAME 220.0
 
-enum { SIDE = 256, HOST_MARGIN = 64 };
+enum { SIDE = 256 };
 
 typedef struct {
     int64_t bytes;
@@ -19,6 +23,7 @@ typedef struct {
 typedef struct {
     const MvPlayback *playback;
     const MvPlacement *placement; /* or NULL */
+    double host_margin; /* in pixels */
     int shift;                    /* A bin is 2 to this many ranks each way. */
     int64_t top;
     int64_t left;
@@ -32,6 +37,12 @@ static void *create(const MvPlayback *playback, MvViewKind view)
 
     matrix->playback = playback;
     matrix->placement = playback->trace->hosts != NULL ? playback->trace->placement : NULL;
+    for (int host = 0; matrix->placement != NULL && host < matrix->placement->n_hosts; host++) {
+        int rank = matrix->placement->ranks[matrix->placement->first_rank[host]];
+        double n_letters = (double)g_utf8_strlen(mv_or_empty(playback->trace->hosts[rank]), -1);
+
+        matrix->host_margin = CLAMP(0.7 * MV_CHART_TEXT * n_letters, matrix->host_margin, WIDEST_HOST_NAME);
+    }
     return matrix;
 }
 
@@ -51,7 +62,7 @@ static MvStage stage(void *self, const MvFrame *frame)
     int n = matrix->playback->trace->n_ranks;
     MvStage stage = {{0, 0, n, n}, true, true, mv_chart_margins(n), {96, 96}, 96};
 
-    stage.margins.right += matrix->placement != NULL ? HOST_MARGIN : 0;
+    stage.margins.right += matrix->host_margin;
     return stage;
 }
 
@@ -134,30 +145,19 @@ static MvRect rect_at(const Matrix *matrix, const MvView *view, int64_t row, int
 static void draw_bin(const Matrix *matrix, MvPainter *painter, const MvFrame *frame, const Bin *bin,
                      MvRect rect, int64_t most)
 {
-    const MvPalette *palette = mv_painter_palette(painter);
-    const MvTrace *trace = matrix->playback->trace;
-    double shade = 0.15 + 0.6 * (most > 0 ? (double)bin->bytes / (double)most : 0);
-
-    mv_painter_rect(painter, rect,
-                    mv_colour_mix(palette->paper, palette->state[MV_STATE_HOLDING], shade));
+    mv_draw_traffic(painter, rect, most > 0 ? (double)bin->bytes / (double)most : 0);
     if (matrix->shift > 0)
         return;
     mv_painter_add_hit_region(painter, rect, mv_pick_message(bin->latest));
-    if ((int)mv_trace_message(trace, bin->latest).step == frame->moment.step)
-        mv_painter_outline(painter, rect, 0, palette->ink, mv_rect_width(rect) >= 20 ? 2 : 1);
-    if (mv_rect_width(rect) >= 30) {
-        g_autofree char *text = mv_describe_bytes((uint64_t)bin->bytes);
-
-        mv_painter_fit_text(painter, text, (MvPoint){mv_rect_width(rect) - 5, mv_rect_height(rect)},
-                            CLAMP(mv_rect_width(rect) * 0.26, 11, 20), 9, false);
-        mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5, palette->ink);
-    }
+    if ((int)mv_trace_message(matrix->playback->trace, bin->latest).step == frame->moment.step)
+        mv_draw_new_frame(painter, rect);
 }
 
 /* Returns the most bytes in any of them. */
 static int64_t draw_bins(const Matrix *matrix, MvPainter *painter, const MvFrame *frame,
                          const MvView *view, MvChartRange rows, MvChartRange columns)
 {
+    MvBoxLabels *labels = mv_box_labels_new();
     int64_t most = 0;
 
     for (int pass = 0; pass < 2; pass++) {
@@ -166,11 +166,17 @@ static int64_t draw_bins(const Matrix *matrix, MvPainter *painter, const MvFrame
                 const Bin *bin = bin_at(matrix, row, column);
 
                 most = MAX(most, bin->bytes);
-                if (pass == 1 && bin->n_messages > 0)
-                    draw_bin(matrix, painter, frame, bin, rect_at(matrix, view, row, column), most);
+                if (pass == 0 || bin->n_messages == 0)
+                    continue;
+
+                MvRect rect = rect_at(matrix, view, row, column);
+                draw_bin(matrix, painter, frame, bin, rect, most);
+                if (view->pitch.x >= NARROWEST_WITH_TEXT && mv_box_has_room_for_text(rect))
+                    mv_box_labels_add(labels, mv_describe_bytes((uint64_t)bin->bytes), rect);
             }
         }
     }
+    mv_box_labels_finish(labels, painter);
     return most;
 }
 
@@ -218,7 +224,7 @@ static void draw_names(const Matrix *matrix, MvPainter *painter, const MvView *v
     const MvPlacement *placement = matrix->placement;
     MvChartRange columns =
         mv_chart_columns(view, 0, trace->n_ranks, 8 * log10(trace->n_ranks) + 14);
-    MvChartRange rows = mv_chart_rows(view, trace->n_ranks, MV_CHART_TEXT + 2);
+    MvChartRange rows = mv_chart_rows(view, trace->n_ranks, MV_CHART_LINE);
     char number[MV_NUMBER_TEXT_SIZE];
 
     mv_draw_heading(painter, view, 0, trace->n_ranks, 1, _("Receiver"), true);
@@ -234,7 +240,7 @@ static void draw_names(const Matrix *matrix, MvPainter *painter, const MvView *v
 
         if (host != last && trace->hosts[rank_at(matrix, place)] != NULL) {
             mv_painter_fit_text(painter, trace->hosts[rank_at(matrix, place)],
-                                (MvPoint){HOST_MARGIN + 6, 20}, MV_CHART_TEXT, 9, false);
+                                (MvPoint){matrix->host_margin + 6, 20}, MV_CHART_TEXT, MV_CHART_TEXT, false);
             mv_painter_draw_text(painter, (MvPoint){view->screen.right + 7, mv_rect_centre(band).y},
                                  0, mv_painter_palette(painter)->faint_ink);
         }
@@ -245,10 +251,7 @@ static void draw_names(const Matrix *matrix, MvPainter *painter, const MvView *v
 static void outline_pair(const Matrix *matrix, MvPainter *painter, const MvView *view, int from,
                          int to, MvArrowStyle style)
 {
-    mv_painter_set_dash(painter, mv_arrow_is_dashed(style) ? (MvDash){3, 6} : MV_SOLID);
-    mv_painter_outline(painter, rect_at(matrix, view, place_of(matrix, from), place_of(matrix, to)),
-                       2, mv_arrow_colour(mv_painter_palette(painter), style), 3.5);
-    mv_painter_set_dash(painter, MV_SOLID);
+    mv_draw_styled_frame(painter, rect_at(matrix, view, place_of(matrix, from), place_of(matrix, to)), style);
 }
 
 static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvView *view)
@@ -291,8 +294,7 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
         rows.stride > 1
             ? g_strdup_printf(_("Bytes sent so far, up to %s in a square of %d ranks each way."),
                               most, (int)rows.stride)
-            : g_strdup_printf(_("Bytes that each row's rank has sent so far, up to %s. This step's "
-                                "have a frame."),
+            : g_strdup_printf(_("Bytes that each row's rank has sent so far, up to %s."),
                               most);
     mv_draw_caption(painter, frame, view, caption);
 }

@@ -1,100 +1,61 @@
-/* The memory view: a row for each rank, and a column for each block of its buffers. */
-#include "traces/playback/contents.h"
-#include "viz/draw/charts/chart.h"
-#include "viz/teaching/describe-message.h"
-#include "viz/teaching/sources.h"
+/* The memory view: each rank's logical vector as a row of cells. This step's messages are arrows
+ * before the rows, and words after them. */
+#include "base/text.h"
+#include "viz/draw/charts/cell-rows.h"
+#include "viz/draw/charts/step-arrows.h"
+#include "viz/draw/glyphs.h"
 
-#define THINNEST 9.0
-#define NARROWEST_WITH_TEXT 14.0
+#define WORDS_WIDTH 200.0
+#define WORDS_TEXT 15.0
+#define NARROWEST_BESIDE_WORDS 56.0 /* a cell */
 
-enum { MAX_SINGLE_ELEMENTS = 64, MAX_STRIPES = 16, MANY_RANKS = 4096, MAX_CELL_VALUES = 4 };
-
-/* A program's buffers are not on record, so its one buffer is the messages that it has received. */
-typedef struct {
-    const MvPlayback *playback;
-    MvSources *sources;
-    uint32_t unit; /* the elements in a column */
-    int64_t n_columns[MV_N_BUFFERS];
-    double start[MV_N_BUFFERS];
-    double width;
-} Memory;
+enum { MAX_ARROWS = 256, MAX_TRAVELLING_MESSAGES = 256 };
 
 typedef struct {
-    const Memory *memory;
+    const MvCells *cells;
+    const MvTrace *trace;
     MvPainter *painter;
     const MvFrame *frame;
     const MvView *view;
-    int max_stripes;
+    MvCellStyle style;
+    uint32_t first_message; /* of this step */
+    uint32_t end_message;
 } Drawing;
-
-typedef struct {
-    MvRect rect;
-    int sources[MAX_STRIPES];
-    int n_sources;
-    bool is_new;
-    MvPick pick;
-} Block;
-
-static bool is_receipt(const MvTrace *trace, MvAction action)
-{
-    return action.kind == MV_ACTION_RECEIVE &&
-           !isnan(mv_trace_message(trace, action.index).received);
-}
-
-static void measure(Memory *memory, int rank)
-{
-    const MvPlayback *playback = memory->playback;
-    const MvTrace *trace = playback->trace;
-    int64_t n_receipts = 0;
-
-    for (uint32_t i = playback->first_action[rank];
-         !mv_trace_has_buffers(trace) && i < playback->first_action[rank + 1]; i++)
-        n_receipts += is_receipt(trace, playback->actions[i]);
-    for (int buffer = 0; buffer < MV_N_BUFFERS; buffer++)
-        memory->n_columns[buffer] =
-            MAX(memory->n_columns[buffer], !mv_trace_has_buffers(trace) && buffer == MV_INPUT
-                                               ? n_receipts
-                                               : mv_trace_rank(trace, rank)->shape.size[buffer]);
-}
 
 static void *create(const MvPlayback *playback, MvViewKind view)
 {
-    Memory *memory = g_new0(Memory, 1);
-    int64_t *n = memory->n_columns;
-
-    memory->playback = playback;
-    memory->sources = mv_sources_new(playback);
-    for (int rank = 0; rank < playback->trace->n_ranks; rank++)
-        measure(memory, rank);
-
-    int64_t n_elements = n[MV_INPUT] + n[MV_RESULT] + n[MV_SCRATCH];
-    memory->unit = n_elements > MAX_SINGLE_ELEMENTS ? playback->grain : 1;
-
-    double gap = MAX(0.3, 0.025 * (double)n_elements / memory->unit);
-    for (int buffer = 0; buffer < MV_N_BUFFERS; buffer++) {
-        n[buffer] /= memory->unit;
-        memory->start[buffer] = memory->width + (memory->width > 0 ? gap : 0);
-        memory->width = n[buffer] > 0 ? memory->start[buffer] + (double)n[buffer] : memory->width;
-    }
-    memory->width = MAX(memory->width, 1);
-    return memory;
+    return playback->cells;
 }
 
-static void free_memory(void *self)
+static void keep(void *self)
 {
-    mv_sources_free(((Memory *)self)->sources);
-    g_free(self);
+}
+
+static double strip_width(const MvFrame *frame)
+{
+    return CLAMP(0.1 * frame->width, 40, 130);
+}
+
+static bool has_room_for_words(const MvCells *cells, const MvFrame *frame)
+{
+    MvRect margins = mv_chart_margins(cells->playback->trace->n_ranks);
+
+    return frame->width - margins.left - margins.right - strip_width(frame) - WORDS_WIDTH >=
+           NARROWEST_BESIDE_WORDS * MAX(mv_row_width(cells), 2);
 }
 
 static MvStage stage(void *self, const MvFrame *frame)
 {
-    const Memory *memory = self;
-    int n_ranks = memory->playback->trace->n_ranks;
+    const MvCells *cells = self;
+    int n_ranks = cells->playback->trace->n_ranks;
+    MvRect margins = mv_chart_margins(n_ranks);
 
-    return (MvStage){{0, 0, memory->width, n_ranks},
+    margins.left += strip_width(frame);
+    margins.right += has_room_for_words(cells, frame) ? WORDS_WIDTH : 0;
+    return (MvStage){{0, 0, mv_row_width(cells), n_ranks},
                      .is_chart = true,
-                     .margins = mv_chart_margins(n_ranks),
-                     .largest = {150, 64},
+                     .margins = margins,
+                     .largest = {150, 80},
                      .widest = 150};
 }
 
@@ -103,235 +64,245 @@ static MvPoint locate(void *self, int rank, const MvFrame *frame)
     return (MvPoint){0.5, rank + 0.5};
 }
 
-static bool has_room_for_text(const Block *block)
+/* Headings */
+
+static const char *heading_of(const MvCells *cells, int row)
 {
-    return mv_rect_width(block->rect) >= NARROWEST_WITH_TEXT && mv_rect_height(block->rect) >= 13;
-}
-
-/* A stripe for each source, with its number where there is room, since colour is only one cue. */
-static void draw_block(const Drawing *drawing, const Block *block, const char *text)
-{
-    MvPainter *painter = drawing->painter;
-    const MvPalette *palette = mv_painter_palette(painter);
-    MvRect rect = block->rect;
-    double stripe = mv_rect_width(rect) / MAX(block->n_sources, 1);
-    bool is_numbered = mv_rect_height(rect) >= 38 && stripe >= 15 && block->n_sources <= 8 &&
-                       drawing->memory->playback->trace->n_ranks <= 100;
-    char number[MV_NUMBER_TEXT_SIZE];
-
-    if (block->n_sources == 0)
-        mv_painter_rect(painter, rect,
-                        mv_colour_mix(palette->paper, palette->edge, text != NULL ? 0.5 : 0.18));
-    for (int i = 0; i < block->n_sources; i++) {
-        double left = rect.left + i * stripe;
-
-        mv_painter_rect(
-            painter, (MvRect){left, rect.top, left + stripe, rect.bottom},
-            mv_rank_fill(palette, block->sources[i], drawing->memory->playback->trace->n_ranks));
-        if (is_numbered) {
-            mv_format_integer(block->sources[i], number);
-            mv_painter_set_text(painter, number, 10, false);
-            mv_painter_draw_text(painter, (MvPoint){left + 4, rect.top + 9}, 0, palette->ink);
-        }
-    }
-    if (block->is_new)
-        mv_painter_outline(painter, rect, 0, palette->ink,
-                           MIN(mv_rect_width(rect), mv_rect_height(rect)) >= 20 ? 2 : 1);
-    if (text != NULL && has_room_for_text(block)) {
-        rect.top += is_numbered ? 8 : 0;
-        mv_painter_fit_text(
-            painter, text,
-            (MvPoint){MAX(mv_rect_width(rect) - 5, NARROWEST_WITH_TEXT), mv_rect_height(rect)},
-            CLAMP(MIN(mv_rect_height(rect) * 0.55, mv_rect_width(rect) * 0.42), 10, 24), 9, false);
-        mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5, palette->ink);
-    }
-    mv_painter_add_hit_region(painter, block->rect, block->pick);
-}
-
-static MvRect rect_of(const Drawing *drawing, double column, int64_t row, int64_t n_columns,
-                      int64_t n_rows)
-{
-    MvRect rect =
-        mv_view_rect(drawing->view, (MvRect){column, (double)row, column + (double)n_columns,
-                                             (double)(row + n_rows)});
-    double gap = MIN(mv_rect_width(rect), mv_rect_height(rect)) >= 24 ? 1.5 : 0.5;
-
-    return mv_rect_grow(rect, -gap);
-}
-
-static void draw_cell(const Drawing *drawing, MvLocation location, MvRect rect)
-{
-    const MvPlayback *playback = drawing->memory->playback;
-    const MvLocation *selected = drawing->frame->value;
-    MvWrite write = mv_last_write(playback, location);
-    Block block = {.rect = rect, .pick = mv_pick_rank(location.rank)};
-    g_autofree char *text = NULL;
-
-    if (write.action != MV_NEVER_WRITTEN) {
-        MvRange range =
-            mv_range((MvBuffer)location.buffer, location.position, drawing->memory->unit);
-
-        block.n_sources =
-            mv_sources_find(drawing->memory->sources, location, block.sources,
-                            (int)CLAMP(mv_rect_width(rect) / 3, 1, drawing->max_stripes));
-        block.is_new = write.action >= 0 && drawing->frame->moment.step > 0 &&
-                       mv_action_step(playback->trace, playback->actions[write.action]) ==
-                           drawing->frame->moment.step;
-        block.pick = mv_pick_value(location);
-        text = has_room_for_text(&block)
-                   ? mv_playback_range(playback, location.rank, location.before, &range,
-                                       MAX_CELL_VALUES)
-                   : g_strdup("");
-    }
-    draw_block(drawing, &block, text);
-    if (selected != NULL && mv_same_location(*selected, location))
-        mv_painter_outline(drawing->painter, mv_rect_grow(rect, 1), 2,
-                           mv_painter_palette(drawing->painter)->accent, 3.5);
-}
-
-static void draw_buffers(const Drawing *drawing, int rank, int64_t n_rows)
-{
-    const Memory *memory = drawing->memory;
-    const MvShape *shape = &mv_trace_rank(memory->playback->trace, rank)->shape;
-    MvLocation location = mv_location(memory->playback, rank, drawing->frame->moment, 0, 0);
-
-    for (; location.buffer < MV_N_BUFFERS; location.buffer++) {
-        double start = memory->start[location.buffer];
-        int64_t n = shape->size[location.buffer] / memory->unit;
-        MvChartRange columns = mv_chart_columns(drawing->view, start, n, THINNEST);
-
-        for (int64_t i = columns.first; i < columns.end; i += columns.stride) {
-            location.position = (uint32_t)i * memory->unit;
-            draw_cell(
-                drawing, location,
-                rect_of(drawing, start + (double)i, rank, MIN(columns.stride, n - i), n_rows));
-        }
+    if (cells->kind == MV_VECTOR_PREFIX)
+        return row == 0 ? _("Prefix") : _("Total");
+    if (row > 0)
+        return _("Still to combine");
+    switch (cells->kind) {
+    case MV_VECTOR_SCATTERED:
+        return _("Block for rank");
+    case MV_VECTOR_GATHERED:
+        return _("Block from rank");
+    case MV_VECTOR_SHIFTED:
+    case MV_VECTOR_ADDRESSED:
+        return _("Blocks");
+    default:
+        return cells->n_columns > 1 ? _("Piece of the vector") : _("Vector");
     }
 }
 
-static void draw_receipts(const Drawing *drawing, int rank, int64_t n_rows)
+static MvCellName column_name(const MvCells *cells, int column)
 {
-    const MvPlayback *playback = drawing->memory->playback;
+    const MvPiece *piece = mv_cells_piece(cells, column);
+    MvCellName name = mv_cell_name(cells, (MvCell){.holding = &(MvHolding){.piece = column}});
+
+    if (cells->kind == MV_VECTOR_SCATTERED || cells->kind == MV_VECTOR_GATHERED)
+        g_snprintf(name.base, sizeof name.base, "%d",
+                   cells->kind == MV_VECTOR_SCATTERED ? piece->destination : piece->source);
+    return name;
+}
+
+static void draw_headings(const Drawing *drawing)
+{
+    const MvCells *cells = drawing->cells;
+    bool has_names = cells->n_columns > 1 && cells->kind != MV_VECTOR_SHIFTED &&
+                     cells->kind != MV_VECTOR_ADDRESSED;
+
+    for (int row = 0; row < cells->n_rows; row++) {
+        double start = mv_cell_column(cells, row * cells->n_columns);
+        MvChartRange columns = mv_chart_columns(drawing->view, start, cells->n_columns, 22);
+
+        mv_draw_heading(drawing->painter, drawing->view, start, start + cells->n_columns,
+                        has_names, heading_of(cells, row), true);
+        for (int64_t i = columns.first; has_names && i < columns.end; i += columns.stride)
+            mv_draw_heading(drawing->painter, drawing->view, start + (double)i,
+                            start + (double)i + 1, 0, column_name(cells, (int)i).base, false);
+    }
+}
+
+static const char *caption_of(const Drawing *drawing)
+{
+    const MvCells *cells = drawing->cells;
+
+    if (cells->kind == MV_VECTOR_PREFIX && cells->n_rows > 1)
+        return _("The prefix becomes the rank's result. The total is what it passes on.");
+    if (mv_is_transpose(cells) && !drawing->frame->hides_future)
+        return _("An alltoall is a transpose: each colour starts as a row and ends as a column.");
+    return NULL;
+}
+
+/* Cells */
+
+static bool is_travelling(const Drawing *drawing)
+{
+    return drawing->frame->moment.phase != MV_PHASE_DONE &&
+           drawing->end_message - drawing->first_message <= MAX_TRAVELLING_MESSAGES;
+}
+
+static MvMoment end_of_step(const Drawing *drawing)
+{
+    return (MvMoment){drawing->frame->moment.step, MV_PHASE_DONE};
+}
+
+/* A block that the rank keeps no copy of leaves a gap as it travels. */
+static void draw_rank(const Drawing *drawing, int rank)
+{
+    MvCell row[MV_MAX_CELLS];
+    MvCell later[MV_MAX_CELLS];
+
+    mv_get_row(drawing->cells, rank, drawing->frame->moment, row);
+    if (is_travelling(drawing)) {
+        mv_get_row(drawing->cells, rank, end_of_step(drawing), later);
+        for (int i = 0; i < mv_n_cells(drawing->cells); i++)
+            if (row[i].holding != NULL && mv_find_cell(drawing->cells, later, row[i]) < 0)
+                row[i] = (MvCell){};
+    }
+    mv_draw_row(drawing->painter, &drawing->style, drawing->view, rank, row);
+}
+
+/* Cells that swap rows swing out to opposite sides, so that they pass each other. */
+static void draw_travelling_cells(const Drawing *drawing, uint32_t index)
+{
+    const MvCells *cells = drawing->cells;
     const MvFrame *frame = drawing->frame;
-    MvChartRange columns =
-        mv_chart_columns(drawing->view, 0, drawing->memory->n_columns[0], THINNEST);
-    uint32_t end = mv_playback_next_action(playback, rank, frame->moment);
-    int64_t column = -1;
+    MvMessage message = mv_trace_message(drawing->trace, index);
+    double progress = frame->moment.phase == MV_PHASE_IN_FLIGHT ? frame->progress : 1;
+    double swing = (message.to > message.from ? 0.18 : -0.18) * sin(G_PI * progress);
+    MvCell carried[MV_MAX_CELLS];
+    MvCell sender[MV_MAX_CELLS];
+    MvCell receiver[MV_MAX_CELLS];
+    int n_carried = mv_cells_of_message(cells, index, carried);
 
-    for (uint32_t i = playback->first_action[rank]; i < end && column < columns.end; i++) {
-        uint32_t index = playback->actions[i].index;
-        if (!is_receipt(playback->trace, playback->actions[i]) || ++column < columns.first ||
-            column % columns.stride != 0)
-            continue;
+    mv_get_row(cells, message.from, frame->moment, sender);
+    mv_get_row(cells, message.to, end_of_step(drawing), receiver);
+    for (int i = 0; i < n_carried; i++) {
+        int source = MAX(mv_find_cell(cells, sender, carried[i]), 0);
+        int target = mv_find_cell(cells, receiver, carried[i]);
 
-        MvMessage message = mv_trace_message(playback->trace, index);
-        Block block = {rect_of(drawing, (double)column, rank, columns.stride, n_rows),
-                       {message.from},
-                       1,
-                       (int)message.step == frame->moment.step,
-                       mv_pick_message(index)};
-        g_autofree char *text = has_room_for_text(&block)
-                                    ? mv_playback_payload(playback, index, MAX_CELL_VALUES)
-                                    : NULL;
+        /* What comes from a higher rank is never part of the prefix. */
+        if (target < 0 || (cells->kind == MV_VECTOR_PREFIX && message.from > message.to))
+            target = source;
 
-        draw_block(drawing, &block, text);
-        if (mv_is_marked(frame->marks, index))
-            mv_painter_outline(drawing->painter, mv_rect_grow(block.rect, 1), 2,
-                               mv_painter_palette(drawing->painter)->mark, 3.5);
+        MvPoint at = mv_point_between((MvPoint){mv_cell_column(cells, source), message.from},
+                                      (MvPoint){mv_cell_column(cells, target), message.to}, progress);
+        MvRect rect = mv_cell_rect(drawing->view, (MvPoint){at.x + swing, at.y});
+        carried[i].is_new = true;
+        if (mv_rects_overlap(rect, drawing->view->screen)) {
+            mv_draw_cell(drawing->painter, &drawing->style, carried[i], rect);
+            mv_painter_add_hit_region(drawing->painter, rect, mv_pick_message(index));
+        }
     }
 }
 
-/* An arrow leaves the middle of its first block by the side that faces its other end. */
-static MvPoint end_of(const Memory *memory, uint32_t range_index, int rank, int other)
-{
-    const MvRange *range = mv_trace_range(memory->playback->trace, range_index);
-    uint32_t position = range->offset;
+/* Messages */
 
-    if (range->count > 0)
-        mv_range_piece(range, 0, &position);
-    return (MvPoint){MIN(memory->start[range->buffer] + floor((double)position / memory->unit),
-                         memory->width - 1) +
-                         0.8,
-                     rank + (other > rank ? 0.8 : 0.2)};
+/* Sets the fullest words that fit: what one message carries, or else only who sends.
+ * `message` is -1 if there are several. */
+static bool set_words(const Drawing *drawing, const int *senders, int n_senders, int64_t message)
+{
+    MvCell carried[MV_MAX_CELLS];
+    int n = message >= 0 ? mv_cells_of_message(drawing->cells, (size_t)message, carried) : 0;
+    g_autofree char *ranks = mv_list_ranks(senders, n_senders, G_MAXSIZE);
+    g_autofree char *labels = mv_cells_text(drawing->cells, carried, n, drawing->frame->labels);
+    g_autofree char *full = g_strdup_printf(_("%s from %s"), labels, ranks);
+    g_autofree char *counted = g_strdup_printf(
+        ngettext("%d piece from %s", "%d pieces from %s", (gulong)n), n, ranks);
+    g_autofree char *bare = g_strdup_printf(_("from %s"), ranks);
+    const char *choices[] = {full, counted, bare};
+
+    for (guint i = n > 0 ? 0 : 2; i < G_N_ELEMENTS(choices); i++)
+        if (mv_painter_set_text_within(drawing->painter, choices[i], WORDS_TEXT, WORDS_WIDTH) <=
+            WORDS_WIDTH - 8)
+            return true;
+    return false;
 }
 
-static void draw_marks(const Drawing *drawing)
+static void draw_words(const Drawing *drawing, int rank)
 {
-    const MvTrace *trace = drawing->memory->playback->trace;
+    const MvView *view = drawing->view;
+    MvPoint at = {view->screen.right + 14, mv_view_point(view, (MvPoint){0, rank + 0.5}).y};
+    uint64_t senders = 0;
+    uint32_t message = 0;
+    int list[MV_MAX_CELL_RANKS];
+    int n = 0;
+    int n_messages = 0;
 
-    for (guint i = 0; i < MIN(mv_frame_n_marks(drawing->frame), MV_MAX_DRAWN_MARKS); i++) {
-        uint32_t index = g_array_index(drawing->frame->marks, uint32_t, i);
-        MvMessage message = mv_trace_message(trace, index);
+    for (uint32_t i = drawing->first_message; i < drawing->end_message; i++) {
+        MvMessage candidate = mv_trace_message(drawing->trace, i);
 
-        mv_draw_chart_arrow(drawing->painter, drawing->view,
-                            end_of(drawing->memory, message.source, message.from, message.to),
-                            end_of(drawing->memory, message.target, message.to, message.from),
-                            (MvArrowStyle){.via = message.via, .marked = true}, index);
+        if (candidate.to == rank && mv_message_arrived(&candidate)) {
+            senders |= mv_rank_bit(candidate.from);
+            message = i;
+            n_messages++;
+        }
     }
+    for (int sender = 0; sender < drawing->trace->n_ranks; sender++)
+        if ((senders & mv_rank_bit(sender)) != 0)
+            list[n++] = sender;
+    if (n == 0 || at.y < view->screen.top || at.y > view->screen.bottom ||
+        !set_words(drawing, list, n, n_messages == 1 ? (int64_t)message : -1))
+        return;
+    mv_painter_draw_text(drawing->painter, at, 0, mv_painter_palette(drawing->painter)->ink);
+    mv_painter_add_hit_region(
+        drawing->painter,
+        (MvRect){at.x, at.y - 10, at.x + mv_painter_text_size(drawing->painter).x, at.y + 10},
+        mv_pick_message(message));
 }
 
-/* From the right: the name of a narrow buffer pushes the one before it aside. */
-static void draw_headings(const Memory *memory, MvPainter *painter, const MvView *view)
+static void draw_all_words(const Drawing *drawing, MvChartRange rows)
 {
-    bool lists_receipts = !mv_trace_has_buffers(memory->playback->trace);
-    double limit = view->screen.right + 14;
+    const MvView *view = drawing->view;
 
-    for (int buffer = MV_N_BUFFERS; buffer-- > 0;) {
-        const char *name = lists_receipts ? _("Received") : mv_buffer_name((MvBuffer)buffer);
-        double start = memory->start[buffer];
-        MvRect box =
-            mv_chart_rect(view, (MvRect){start, 0, start + (double)memory->n_columns[buffer], 0});
-        if (mv_rect_width(box) <= 0)
-            continue;
-
-        double width = mv_painter_set_text(painter, name, MV_CHART_TEXT, true);
-        double x =
-            MIN(MAX(mv_rect_centre(box).x, view->screen.left + width / 2), limit - width / 2);
-        double column = (x - view->origin.x) / view->pitch.x;
-
-        mv_draw_heading(painter, view, column, column, 1, name, true);
-        mv_draw_numbers(painter, view, start, memory->n_columns[buffer], lists_receipts,
-                        memory->unit);
-        limit = x - width / 2 - 10;
-    }
+    if (!has_room_for_words(drawing->cells, drawing->frame) || view->pitch.y < WORDS_TEXT * 1.4 ||
+        drawing->first_message == drawing->end_message)
+        return;
+    mv_painter_set_text(drawing->painter, _("Receives"), MV_CHART_TEXT, true);
+    mv_painter_draw_text(drawing->painter,
+                         (MvPoint){view->screen.right + 14, mv_heading_y(view, 0)}, 0,
+                         mv_painter_palette(drawing->painter)->ink);
+    for (int64_t rank = rows.first; rank < rows.end; rank++)
+        draw_words(drawing, (int)rank);
 }
 
-static const char *caption_of(const Memory *memory)
+/* Returns false if it left some out. */
+static bool draw_arrows(const Drawing *drawing, MvRect area)
 {
-    if (!mv_trace_has_buffers(memory->playback->trace))
-        return _(
-            "A recording has no buffers, so these are the messages that each rank has received, "
-            "in the colour of their sender.");
-    if (memory->n_columns[0] + memory->n_columns[1] + memory->n_columns[2] == 0)
-        return _("This call moves no data.");
-    return _("A block has the colour of each rank whose input is in it, and a frame if this step "
-             "wrote it.");
+    const MvFrame *frame = drawing->frame;
+    MvView strip = mv_strip(drawing->view, area.left, area.right - 4);
+
+    mv_painter_begin_clip(drawing->painter, mv_rect_grow(area, 2));
+    bool has_all = mv_draw_step_arrows(drawing->painter, drawing->trace, frame, &strip,
+                                       frame->moment.step, MAX_ARROWS);
+    mv_draw_marked_arrows(drawing->painter, drawing->trace, frame, &strip, 1,
+                          frame->hides_future ? frame->moment.step : G_MAXINT);
+    mv_draw_guesses(drawing->painter, frame, &strip, 0, 1);
+    mv_painter_end_clip(drawing->painter);
+    return has_all;
 }
 
 static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvView *view)
 {
-    const Memory *memory = self;
-    const MvTrace *trace = memory->playback->trace;
-    const Drawing drawing = {memory, painter, frame, view,
-                             trace->n_ranks > MANY_RANKS ? 4 : MAX_STRIPES};
-    MvChartRange rows =
-        mv_chart_rows(view, trace->n_ranks, mv_chart_thinnest(trace->n_ranks, THINNEST - 2));
-    bool is_sample = rows.stride > 1 || (view->pitch.x < THINNEST && memory->width > 1);
-    g_autofree char *caption = g_strjoin(
-        " ", caption_of(memory), is_sample ? _("This is a sample; zoom in for all.") : NULL, NULL);
+    const MvCells *cells = self;
+    const MvTrace *trace = cells->playback->trace;
+    int step = frame->moment.step;
+    const Drawing drawing = {cells, trace, painter, frame, view,
+                             mv_row_style(painter, cells, frame, view->pitch),
+                             trace->first_message[MIN(step, trace->last_step + 1)],
+                             trace->first_message[MIN(step, trace->last_step) + 1]};
+    MvChartRange rows = mv_chart_rows(view, trace->n_ranks, 0);
+    MvView with_strip = *view;
 
-    mv_sources_renew(memory->sources);
-    mv_draw_rows(painter, memory->playback, frame, view, NULL, true);
-    draw_headings(memory, painter, view);
-    mv_draw_caption(painter, frame, view, caption);
-    mv_painter_begin_clip(painter, mv_rect_grow(view->screen, 2));
-    for (int64_t row = rows.first; row < rows.end; row += rows.stride)
-        (!mv_trace_has_buffers(trace) ? draw_receipts : draw_buffers)(
-            &drawing, (int)row, MIN(rows.stride, trace->n_ranks - row));
-    if (mv_trace_has_buffers(trace))
-        draw_marks(&drawing);
-    mv_draw_guesses(painter, frame, view, 0.1 * memory->width, 0.9 * memory->width);
+    with_strip.screen.left -= strip_width(frame);
+    mv_use_plain_states(painter);
+    mv_draw_rows(painter, cells->playback, frame, &with_strip, NULL, true);
+    draw_headings(&drawing);
+    draw_all_words(&drawing, rows);
+    mv_painter_begin_clip(painter, mv_rect_grow(view->screen, 3));
+    for (int64_t rank = rows.first; rank < rows.end; rank++)
+        draw_rank(&drawing, (int)rank);
+    for (uint32_t i = drawing.first_message; is_travelling(&drawing) && i < drawing.end_message; i++)
+        draw_travelling_cells(&drawing, i);
     mv_painter_end_clip(painter);
+
+    bool has_all = draw_arrows(&drawing, (MvRect){with_strip.screen.left, view->screen.top,
+                                                  view->screen.left, view->screen.bottom});
+    const char *caption = has_all ? caption_of(&drawing) : _("Only some of the arrows are drawn.");
+    if (caption != NULL)
+        mv_draw_caption(painter, frame, view, caption);
 }
 
-const MvFigureClass mv_memory_figure = {create, free_memory, stage, draw, locate, NULL};
+const MvFigureClass mv_memory_figure = {create, keep, stage, draw, locate, NULL};

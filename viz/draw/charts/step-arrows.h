@@ -1,0 +1,17 @@
+/* The messages of one step, as arrows from the sender's row to the receiver's. They cross a strip,
+ * which is an MvView with one column. */
+#pragma once
+
+#include "viz/draw/charts/chart.h"
+
+/* The strip between two x, with the rows of `view`. */
+MvView mv_strip(const MvView *view, double left, double right);
+
+/* Draws about `most` of them at most, and returns false if it left some out. The frame's marks and
+ * guesses make them fade. */
+bool mv_draw_step_arrows(MvPainter *painter, const MvTrace *trace, const MvFrame *frame,
+                         const MvView *strip, int step, uint32_t most);
+
+/* The frame's marks in these steps. */
+void mv_draw_marked_arrows(MvPainter *painter, const MvTrace *trace, const MvFrame *frame,
+                           const MvView *strip, int first_step, int last_step);
