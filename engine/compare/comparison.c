@@ -12,7 +12,7 @@ const char *const mv_axis_names[MV_N_AXES] = {"count", "ranks"};
 
 const char *mv_contender_title(const MvContender *contender)
 {
-    return contender->algorithm != NULL ? contender->algorithm->name : _("MPI's default");
+    return contender->algorithm != NULL ? _(contender->algorithm->title) : _("MPI's default");
 }
 
 static void clear_contender(void *contender)

@@ -62,7 +62,7 @@ class Compare(Case):
         answer = self.json("compare allreduce -n 8 --ts 10 --tw 1")
         self.assertIn({"at": 24, "below": "hypercube", "above": "rabenseifner", "takes_lead": True},
                       answer["crossovers"])
-        self.assertIn("Above a count of 24, the model has rabenseifner faster than hypercube",
+        self.assertIn("Above a count of 24, the model has Rabenseifner faster than Recursive",
                       self.mpiviz("compare allreduce").stdout)
 
     def test_each_row_is_its_simulation(self):

@@ -117,9 +117,13 @@ class Answers(LectureCase):
     def test_side_by_side_from_the_comparison(self):
         self.start("allreduce", "--count", "8")
         self.choose("Compare Algorithms")
-        self.see("Above a count of 24, the model has rabenseifner faster")
+        self.see("Above a count of 24, the model has Rabenseifner faster")
         ui.press(ui.find(self.app, "Table", "page tab"))
-        self.press("Side by Side: reduce-broadcast", "^reduce-broadcast · Simulated · 108$")
+        self.press("Steps", "^Steps ▲$")
+        self.press("Steps ▲", "^Steps ▼$")
+        self.assertLess(*(self.extents(ui.find(self.app, name, "label"))[1]
+                          for name in ("Segmented ring", "Recursive doubling")))
+        self.press("Side by Side: Reduce-broadcast", "^reduce-broadcast · Simulated · 108$")
         self.see("They first differ in step 1. Only in the first does rank 0 send 64 B to rank 1")
         self.press("Go to Difference", "^Step 1 of 6$")
         ui.wait_until(lambda: self.outline(MARK))

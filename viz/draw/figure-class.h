@@ -14,6 +14,8 @@ typedef struct {
 } MvFigureClass;
 
 extern const MvFigureClass mv_graph_figure;
-extern const MvFigureClass mv_memory_figure;
+extern const MvFigureClass mv_memory_figure; /* only for a playback with cells */
+extern const MvFigureClass mv_buffers_figure;
+extern const MvFigureClass mv_every_step_figure;
 extern const MvFigureClass mv_timeline_figure;
 extern const MvFigureClass mv_matrix_figure;

@@ -7,13 +7,15 @@
 #define READABLE_ROW 22.0
 #define READABLE_CARD 64.0
 
-static const MvFigureClass *class_of(MvViewKind view)
+static const MvFigureClass *class_of(const MvPlayback *playback, MvViewKind view)
 {
     switch (view) {
     case MV_VIEW_MEMORY:
+        return playback->cells != NULL ? &mv_memory_figure : &mv_buffers_figure;
     case MV_VIEW_BUFFERS:
+        return &mv_buffers_figure;
     case MV_VIEW_EVERY_STEP:
-        return &mv_memory_figure;
+        return &mv_every_step_figure;
     case MV_VIEW_TIMELINE:
     case MV_VIEW_REAL_TIME:
         return &mv_timeline_figure;
@@ -26,7 +28,7 @@ static const MvFigureClass *class_of(MvViewKind view)
 
 MvFigure *mv_figure_new(const MvPlayback *playback, MvViewKind view)
 {
-    const MvFigureClass *class = class_of(view);
+    const MvFigureClass *class = class_of(playback, view);
     MvFigure figure = {class,
                        playback,
                        view,

@@ -2,9 +2,20 @@
 
 #include "viz/draw/arrows.h"
 #include "viz/draw/cell.h"
+#include "viz/draw/charts/samples.h"
 #include "viz/draw/glyphs.h"
 
-typedef enum { TEXT_ONLY, CELL, STATE, ARROW, SHARED_LINK, STEP_NUMBER, TICKET, TINT } SampleKind;
+typedef enum {
+    TEXT_ONLY,
+    CELL,
+    STATE,
+    ARROW,
+    SHARED_LINK,
+    STEP_NUMBER,
+    TICKET,
+    TINT,
+    CHART
+} SampleKind;
 
 typedef struct {
     const char *name;
@@ -46,6 +57,11 @@ static const Sample samples[MV_N_LEGEND_ITEMS] = {
     [MV_LEGEND_QUEUE] = {N_("That rank's read waits here"), TICKET},
     [MV_LEGEND_BINARY] = {N_("101: the rank in binary")},
     [MV_LEGEND_SUBTREE] = {N_("A subtree of the root"), TINT},
+    [MV_LEGEND_CURRENT_STEP] = {N_("This step"), CHART},
+    [MV_LEGEND_ACTIVE_BAR] = {N_("Not finished yet"), CHART},
+    [MV_LEGEND_WAIT_BAR] = {N_("Waits for another rank"), CHART},
+    [MV_LEGEND_CALL_BAR] = {N_("In a collective"), CHART},
+    [MV_LEGEND_TRAFFIC] = {N_("Fewer and more bytes"), CHART},
 };
 
 static Sample sample_of(MvLegendItem item)
@@ -136,6 +152,9 @@ void mv_draw_sample(MvPainter *painter, const MvLegendEntry *entry, MvPoint corn
     case TINT:
         mv_painter_rounded_path(painter, box, 5);
         mv_painter_fill(painter, mv_subtree_tint(palette, 1, 1));
+        break;
+    case CHART:
+        mv_draw_chart_sample(painter, entry->item, box);
         break;
     case TEXT_ONLY:
         break;

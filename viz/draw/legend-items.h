@@ -30,6 +30,11 @@ typedef enum {
     MV_LEGEND_QUEUE,
     MV_LEGEND_BINARY,
     MV_LEGEND_SUBTREE,
+    MV_LEGEND_CURRENT_STEP,
+    MV_LEGEND_ACTIVE_BAR,
+    MV_LEGEND_WAIT_BAR,
+    MV_LEGEND_CALL_BAR,
+    MV_LEGEND_TRAFFIC,
     MV_N_LEGEND_ITEMS,
 
     /* This is no entry. It says that the states were drawn without their colours. */

@@ -50,7 +50,8 @@ static void draw_label(MvPainter *painter, const Label *label, double size)
         mv_painter_fit_text(painter, label->text, room, size, size, false);
     else if (mv_painter_set_text_within(painter, label->text, size, room.x) > room.x)
         return;
-    mv_painter_draw_text(painter, mv_rect_centre(label->box), 0.5, mv_painter_palette(painter)->ink);
+    mv_painter_draw_text(painter, mv_rect_centre(label->box), 0.5,
+                         mv_painter_palette(painter)->ink);
 }
 
 void mv_box_labels_finish(MvBoxLabels *labels, MvPainter *painter)

@@ -56,8 +56,8 @@ static void measure(Buffers *buffers, int rank)
     for (int buffer = 0; buffer < MV_N_BUFFERS; buffer++)
         buffers->n_columns[buffer] =
             MAX(buffers->n_columns[buffer], !mv_trace_has_buffers(trace) && buffer == MV_INPUT
-                                               ? n_receipts
-                                               : mv_trace_rank(trace, rank)->shape.size[buffer]);
+                                                ? n_receipts
+                                                : mv_trace_rank(trace, rank)->shape.size[buffer]);
 }
 
 static void *create(const MvPlayback *playback, MvViewKind view)
@@ -77,7 +77,8 @@ static void *create(const MvPlayback *playback, MvViewKind view)
     for (int buffer = 0; buffer < MV_N_BUFFERS; buffer++) {
         n[buffer] /= buffers->unit;
         buffers->start[buffer] = buffers->width + (buffers->width > 0 ? gap : 0);
-        buffers->width = n[buffer] > 0 ? buffers->start[buffer] + (double)n[buffer] : buffers->width;
+        buffers->width =
+            n[buffer] > 0 ? buffers->start[buffer] + (double)n[buffer] : buffers->width;
     }
     buffers->width = MAX(buffers->width, 1);
     return buffers;
@@ -114,7 +115,8 @@ static void draw_block(const Drawing *drawing, const Block *block, const char *t
     MvRect rect = block->rect;
     int n_ranks = drawing->buffers->playback->trace->n_ranks;
     double stripe = mv_rect_width(rect) / MAX(block->n_sources, 1);
-    bool is_numbered = mv_rect_height(rect) >= 42 && stripe >= (n_ranks <= 10 ? 14 : 21) && block->n_sources <= 8 && n_ranks <= 100;
+    bool is_numbered = mv_rect_height(rect) >= 42 && stripe >= (n_ranks <= 10 ? 14 : 21) &&
+                       block->n_sources <= 8 && n_ranks <= 100;
     char number[MV_NUMBER_TEXT_SIZE];
 
     if (block->n_sources == 0)
@@ -123,9 +125,8 @@ static void draw_block(const Drawing *drawing, const Block *block, const char *t
     for (int i = 0; i < block->n_sources; i++) {
         double left = rect.left + i * stripe;
 
-        mv_painter_rect(
-            painter, (MvRect){left, rect.top, left + stripe, rect.bottom},
-            mv_rank_fill(palette, block->sources[i], n_ranks));
+        mv_painter_rect(painter, (MvRect){left, rect.top, left + stripe, rect.bottom},
+                        mv_rank_fill(palette, block->sources[i], n_ranks));
         if (is_numbered) {
             mv_format_integer(block->sources[i], number);
             mv_painter_set_text(painter, number, MV_SMALLEST_TEXT, false);
@@ -230,7 +231,8 @@ static void draw_receipts(const Drawing *drawing, int rank, int64_t n_rows)
 
         draw_block(drawing, &block, text);
         if (mv_is_marked(frame->marks, index))
-            mv_draw_styled_frame(drawing->painter, mv_rect_grow(block.rect, 1), (MvArrowStyle){.marked = true});
+            mv_draw_styled_frame(drawing->painter, mv_rect_grow(block.rect, 1),
+                                 (MvArrowStyle){.marked = true});
     }
 }
 
@@ -304,8 +306,12 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
 {
     const Buffers *buffers = self;
     const MvTrace *trace = buffers->playback->trace;
-    const Drawing drawing = {buffers, painter, frame, view,
-                             trace->n_ranks > MANY_RANKS ? 4 : MAX_STRIPES, mv_box_labels_new()};
+    const Drawing drawing = {buffers,
+                             painter,
+                             frame,
+                             view,
+                             trace->n_ranks > MANY_RANKS ? 4 : MAX_STRIPES,
+                             mv_box_labels_new()};
     MvChartRange rows =
         mv_chart_rows(view, trace->n_ranks, mv_chart_thinnest(trace->n_ranks, THINNEST - 2));
     bool is_sample = rows.stride > 1 || (view->pitch.x < THINNEST && buffers->width > 1);

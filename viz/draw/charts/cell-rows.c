@@ -69,8 +69,9 @@ static double gap_of(MvPoint pitch)
 
 MvRect mv_cell_rect(const MvView *view, MvPoint corner)
 {
-    return mv_rect_grow(mv_view_rect(view, (MvRect){corner.x, corner.y, corner.x + 1, corner.y + 1}),
-                        -gap_of(view->pitch));
+    return mv_rect_grow(
+        mv_view_rect(view, (MvRect){corner.x, corner.y, corner.x + 1, corner.y + 1}),
+        -gap_of(view->pitch));
 }
 
 MvCellStyle mv_row_style(MvPainter *painter, const MvCells *cells, const MvFrame *frame,

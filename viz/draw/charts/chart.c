@@ -49,9 +49,9 @@ MvRect mv_chart_margins(int n_ranks)
 
 static MvRect cut_to(MvRect rect, MvRect limit)
 {
-    return (MvRect){CLAMP(rect.left, limit.left, limit.right), CLAMP(rect.top, limit.top, limit.bottom),
-                    CLAMP(rect.right, limit.left, limit.right),
-                    CLAMP(rect.bottom, limit.top, limit.bottom)};
+    return (MvRect){
+        CLAMP(rect.left, limit.left, limit.right), CLAMP(rect.top, limit.top, limit.bottom),
+        CLAMP(rect.right, limit.left, limit.right), CLAMP(rect.bottom, limit.top, limit.bottom)};
 }
 
 MvRect mv_chart_rect(const MvView *view, MvRect cells)
@@ -125,7 +125,8 @@ void mv_draw_heading(MvPainter *painter, const MvView *view, double left, double
 
     if (isinf(left))
         mv_painter_draw_text(painter, at, 1, palette->faint_ink);
-    else if (at.x >= view->screen.left && at.x <= view->screen.right && (bold || at.x + width / 2 <= view->screen.right + RIGHT_MARGIN))
+    else if (at.x >= view->screen.left && at.x <= view->screen.right &&
+             (bold || at.x + width / 2 <= view->screen.right + RIGHT_MARGIN))
         mv_painter_draw_text(painter, at, 0.5, bold ? palette->ink : palette->faint_ink);
 }
 

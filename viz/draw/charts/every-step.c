@@ -10,7 +10,12 @@
 #define MARGIN 10.0
 #define DEEPEST_ZOOM ((MvPoint){120, 56}) /* a cell */
 
-enum { MAX_ARROWS = 1024, MAX_ARROWS_OF_MANY_RANKS = 400, FEWEST_ARROWS_IN_PANEL = 16, MANY_RANKS = 64 };
+enum {
+    MAX_ARROWS = 1024,
+    MAX_ARROWS_OF_MANY_RANKS = 400,
+    FEWEST_ARROWS_IN_PANEL = 16,
+    MANY_RANKS = 64
+};
 
 typedef struct {
     const MvPlayback *playback;
@@ -75,7 +80,8 @@ static MvPoint locate(void *self, int rank, const MvFrame *frame)
     const EveryStep *figure = self;
     const MvPanelLayout *layout = &figure->layout;
     const MvPanel *panel =
-        &layout->panels[CLAMP(frame->moment.step - layout->panels[0].step, 0, layout->n_panels - 1)];
+        &layout
+             ->panels[CLAMP(frame->moment.step - layout->panels[0].step, 0, layout->n_panels - 1)];
 
     return (MvPoint){(panel->column + 0.5) * figure->unit.x,
                      (panel->line + (rank + 0.5) / layout->n_ranks) * figure->unit.y};
@@ -128,7 +134,8 @@ static void draw_phase(const Drawing *drawing, const MvPanel *first, const MvPan
     MvRect rule = {MAX(run.left + 4, drawing->screen.left), run.top + 23,
                    MIN(run.right - 2, drawing->screen.right), run.top + 25};
 
-    if (rule.left >= rule.right || rule.top < drawing->screen.top || rule.top > drawing->screen.bottom)
+    if (rule.left >= rule.right || rule.top < drawing->screen.top ||
+        rule.top > drawing->screen.bottom)
         return;
     mv_painter_rect(drawing->painter, rule, palette->faint_ink);
     if (mv_painter_set_text(drawing->painter, drawing->layout->phases[first->phase].name,
@@ -161,7 +168,8 @@ static bool has_room_for_long_titles(const Drawing *drawing)
     g_autofree char *title =
         title_of(drawing, drawing->layout->panels[drawing->layout->n_panels - 1].step, true);
 
-    return mv_painter_set_text(drawing->painter, title, MV_CHART_TEXT, true) + 10 <= drawing->size.x;
+    return mv_painter_set_text(drawing->painter, title, MV_CHART_TEXT, true) + 10 <=
+           drawing->size.x;
 }
 
 /* Above the cells if it fits there, or else above the whole panel. */
@@ -187,7 +195,8 @@ static void draw_ranks(const Drawing *drawing, const MvPanel *first)
     MvView view = view_of(drawing, first);
     MvChartRange rows = mv_chart_rows(&view, n_ranks, MV_CHART_LINE);
     bool has_strip = first->step > 0 || drawing->layout->cells == NULL;
-    double right = MAX(has_strip ? box_of(drawing, first).left : view.origin.x, view.screen.left) - 3;
+    double right =
+        MAX(has_strip ? box_of(drawing, first).left : view.origin.x, view.screen.left) - 3;
     char number[MV_NUMBER_TEXT_SIZE];
 
     for (int rank = (int)rows.first; rank < rows.end; rank += (int)rows.stride) {
@@ -258,9 +267,9 @@ static bool draw_panel(const Drawing *drawing, const MvPanel *panel)
     bool has_all = true;
 
     if (panel->step > 0 && panel->step == frame->moment.step)
-        mv_draw_current_step(
-            drawing->painter,
-            mv_chart_visible(&view, (MvRect){box.left, view.origin.y - 21, box.right + 2, box.bottom + 4}));
+        mv_draw_current_step(drawing->painter,
+                             mv_chart_visible(&view, (MvRect){box.left, view.origin.y - 21,
+                                                              box.right + 2, box.bottom + 4}));
     draw_title(drawing, panel);
     if (!has_cells)
         draw_lanes(drawing, &strip);
@@ -303,7 +312,12 @@ static Drawing begin_drawing(const EveryStep *figure, MvPainter *painter, const 
                              const MvView *view)
 {
     const MvPanelLayout *layout = &figure->layout;
-    Drawing drawing = {figure->playback, layout, painter, frame, view->screen, view->origin,
+    Drawing drawing = {figure->playback,
+                       layout,
+                       painter,
+                       frame,
+                       view->screen,
+                       view->origin,
                        .size = {figure->unit.x * view->pitch.x, figure->unit.y * view->pitch.y}};
     uint32_t n_on_screen = 0;
 
@@ -314,7 +328,8 @@ static Drawing begin_drawing(const EveryStep *figure, MvPainter *painter, const 
     for (int i = 0; i < layout->n_panels; i++)
         n_on_screen += is_on_screen(&drawing, &layout->panels[i]);
     drawing.arrows_in_panel =
-        (layout->n_ranks > MANY_RANKS ? MAX_ARROWS_OF_MANY_RANKS : MAX_ARROWS) / MAX(n_on_screen, 1);
+        (layout->n_ranks > MANY_RANKS ? MAX_ARROWS_OF_MANY_RANKS : MAX_ARROWS) /
+        MAX(n_on_screen, 1);
     drawing.arrows_in_panel = MAX(drawing.arrows_in_panel, FEWEST_ARROWS_IN_PANEL);
     return drawing;
 }
@@ -327,7 +342,8 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
 
     mv_painter_begin_clip(painter, mv_rect_grow(view->screen, 2));
     if (layout->n_ranks >= MANY_RANKS)
-        mv_painter_reduce_antialias(painter, layout->n_ranks > MANY_RANKS ? MV_ANTIALIAS_NONE : MV_ANTIALIAS_FAST);
+        mv_painter_reduce_antialias(painter, layout->n_ranks > MANY_RANKS ? MV_ANTIALIAS_NONE
+                                                                          : MV_ANTIALIAS_FAST);
     draw_phases(&drawing);
     for (int i = 0; i < layout->n_panels; i++)
         if (is_on_screen(&drawing, &layout->panels[i]))

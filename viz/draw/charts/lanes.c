@@ -261,8 +261,8 @@ static void draw_calls(const Drawing *drawing)
                 continue;
             mv_draw_call_bar(drawing->painter, bar);
             if (drawing->view->pitch.y >= 44 && mv_rect_width(bar) > 50 &&
-                mv_painter_set_text(drawing->painter, mv_function_name(participant.function), MV_SMALLEST_TEXT,
-                                    false) < mv_rect_width(bar))
+                mv_painter_set_text(drawing->painter, mv_function_name(participant.function),
+                                    MV_SMALLEST_TEXT, false) < mv_rect_width(bar))
                 mv_painter_draw_text(drawing->painter, (MvPoint){bar.left, bar.top - 8}, 0,
                                      palette->faint_ink);
         }
@@ -275,7 +275,11 @@ static void draw_step_axis(const Drawing *drawing)
     MvChartRange steps = mv_chart_columns(drawing->view, 0, drawing->trace->last_step, 24);
 
     if (step > 0 && step <= drawing->trace->last_step)
-        mv_draw_current_step(drawing->painter, mv_chart_visible(drawing->view, mv_view_rect(drawing->view, (MvRect){step - 1, 0, step, drawing->trace->n_ranks})));
+        mv_draw_current_step(
+            drawing->painter,
+            mv_chart_visible(
+                drawing->view,
+                mv_view_rect(drawing->view, (MvRect){step - 1, 0, step, drawing->trace->n_ranks})));
     for (int64_t i = steps.first; i <= steps.end; i += steps.stride)
         mv_draw_rule(drawing->painter, drawing->view, (double)i);
     mv_draw_numbers(drawing->painter, drawing->view, 0, drawing->trace->last_step, 1, 1);

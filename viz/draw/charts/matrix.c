@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const MvPlayback *playback;
     const MvPlacement *placement; /* or NULL */
-    double host_margin; /* in pixels */
+    double host_margin;           /* in pixels */
     int shift;                    /* A bin is 2 to this many ranks each way. */
     int64_t top;
     int64_t left;
@@ -41,7 +41,8 @@ static void *create(const MvPlayback *playback, MvViewKind view)
         int rank = matrix->placement->ranks[matrix->placement->first_rank[host]];
         double n_letters = (double)g_utf8_strlen(mv_or_empty(playback->trace->hosts[rank]), -1);
 
-        matrix->host_margin = CLAMP(0.7 * MV_CHART_TEXT * n_letters, matrix->host_margin, WIDEST_HOST_NAME);
+        matrix->host_margin =
+            CLAMP(0.7 * MV_CHART_TEXT * n_letters, matrix->host_margin, WIDEST_HOST_NAME);
     }
     return matrix;
 }
@@ -240,7 +241,8 @@ static void draw_names(const Matrix *matrix, MvPainter *painter, const MvView *v
 
         if (host != last && trace->hosts[rank_at(matrix, place)] != NULL) {
             mv_painter_fit_text(painter, trace->hosts[rank_at(matrix, place)],
-                                (MvPoint){matrix->host_margin + 6, 20}, MV_CHART_TEXT, MV_CHART_TEXT, false);
+                                (MvPoint){matrix->host_margin + 6, 20}, MV_CHART_TEXT,
+                                MV_CHART_TEXT, false);
             mv_painter_draw_text(painter, (MvPoint){view->screen.right + 7, mv_rect_centre(band).y},
                                  0, mv_painter_palette(painter)->faint_ink);
         }
@@ -251,7 +253,8 @@ static void draw_names(const Matrix *matrix, MvPainter *painter, const MvView *v
 static void outline_pair(const Matrix *matrix, MvPainter *painter, const MvView *view, int from,
                          int to, MvArrowStyle style)
 {
-    mv_draw_styled_frame(painter, rect_at(matrix, view, place_of(matrix, from), place_of(matrix, to)), style);
+    mv_draw_styled_frame(
+        painter, rect_at(matrix, view, place_of(matrix, from), place_of(matrix, to)), style);
 }
 
 static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvView *view)
@@ -294,8 +297,7 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
         rows.stride > 1
             ? g_strdup_printf(_("Bytes sent so far, up to %s in a square of %d ranks each way."),
                               most, (int)rows.stride)
-            : g_strdup_printf(_("Bytes that each row's rank has sent so far, up to %s."),
-                              most);
+            : g_strdup_printf(_("Bytes that each row's rank has sent so far, up to %s."), most);
     mv_draw_caption(painter, frame, view, caption);
 }
 

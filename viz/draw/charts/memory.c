@@ -106,8 +106,8 @@ static void draw_headings(const Drawing *drawing)
         double start = mv_cell_column(cells, row * cells->n_columns);
         MvChartRange columns = mv_chart_columns(drawing->view, start, cells->n_columns, 22);
 
-        mv_draw_heading(drawing->painter, drawing->view, start, start + cells->n_columns,
-                        has_names, heading_of(cells, row), true);
+        mv_draw_heading(drawing->painter, drawing->view, start, start + cells->n_columns, has_names,
+                        heading_of(cells, row), true);
         for (int64_t i = columns.first; has_names && i < columns.end; i += columns.stride)
             mv_draw_heading(drawing->painter, drawing->view, start + (double)i,
                             start + (double)i + 1, 0, column_name(cells, (int)i).base, false);
@@ -177,8 +177,9 @@ static void draw_travelling_cells(const Drawing *drawing, uint32_t index)
         if (target < 0 || (cells->kind == MV_VECTOR_PREFIX && message.from > message.to))
             target = source;
 
-        MvPoint at = mv_point_between((MvPoint){mv_cell_column(cells, source), message.from},
-                                      (MvPoint){mv_cell_column(cells, target), message.to}, progress);
+        MvPoint at =
+            mv_point_between((MvPoint){mv_cell_column(cells, source), message.from},
+                             (MvPoint){mv_cell_column(cells, target), message.to}, progress);
         MvRect rect = mv_cell_rect(drawing->view, (MvPoint){at.x + swing, at.y});
         carried[i].is_new = true;
         if (mv_rects_overlap(rect, drawing->view->screen)) {
@@ -199,8 +200,8 @@ static bool set_words(const Drawing *drawing, const int *senders, int n_senders,
     g_autofree char *ranks = mv_list_ranks(senders, n_senders, G_MAXSIZE);
     g_autofree char *labels = mv_cells_text(drawing->cells, carried, n, drawing->frame->labels);
     g_autofree char *full = g_strdup_printf(_("%s from %s"), labels, ranks);
-    g_autofree char *counted = g_strdup_printf(
-        ngettext("%d piece from %s", "%d pieces from %s", (gulong)n), n, ranks);
+    g_autofree char *counted =
+        g_strdup_printf(ngettext("%d piece from %s", "%d pieces from %s", (gulong)n), n, ranks);
     g_autofree char *bare = g_strdup_printf(_("from %s"), ranks);
     const char *choices[] = {full, counted, bare};
 
@@ -279,7 +280,11 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
     const MvCells *cells = self;
     const MvTrace *trace = cells->playback->trace;
     int step = frame->moment.step;
-    const Drawing drawing = {cells, trace, painter, frame, view,
+    const Drawing drawing = {cells,
+                             trace,
+                             painter,
+                             frame,
+                             view,
                              mv_row_style(painter, cells, frame, view->pitch),
                              trace->first_message[MIN(step, trace->last_step + 1)],
                              trace->first_message[MIN(step, trace->last_step) + 1]};
@@ -294,7 +299,8 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
     mv_painter_begin_clip(painter, mv_rect_grow(view->screen, 3));
     for (int64_t rank = rows.first; rank < rows.end; rank++)
         draw_rank(&drawing, (int)rank);
-    for (uint32_t i = drawing.first_message; is_travelling(&drawing) && i < drawing.end_message; i++)
+    for (uint32_t i = drawing.first_message; is_travelling(&drawing) && i < drawing.end_message;
+         i++)
         draw_travelling_cells(&drawing, i);
     mv_painter_end_clip(painter);
 

@@ -6,6 +6,7 @@
 #define PHASE_HEADING 26.0
 #define BETWEEN_LINES 10.0
 #define SMALLEST_CELL 4.0
+#define AMPLE_CELL 38.0 /* Larger cells are not worth another line. */
 #define LETTER_WIDTH (0.56 * MV_PHASE_TEXT) /* a little over the mean */
 
 /* Of two layouts, the one that starts a line for each phase wins unless its cells are this much
@@ -20,8 +21,8 @@ enum { MAX_DRAWN_CELLS = 8192 };
 
 MvPanelParts mv_panel_parts(const MvPanelLayout *layout, MvPoint size)
 {
-    MvPanelParts parts = {STEP_HEADING + (layout->n_phases > 0 ? PHASE_HEADING : 0), size.x,
-                          {size.x, 0}};
+    MvPanelParts parts = {
+        STEP_HEADING + (layout->n_phases > 0 ? PHASE_HEADING : 0), size.x, {size.x, 0}};
 
     parts.pitch.y = MAX(size.y - parts.headings - BETWEEN_LINES, 1) / layout->n_ranks;
     if (layout->cells != NULL) {
@@ -81,26 +82,29 @@ static bool names_fit(const MvPanelLayout *layout)
     for (int i = 0, run = 0; i < layout->n_panels; i++) {
         const MvPanel *panel = &layout->panels[i];
 
-        run = i > 0 && panel->phase == panel[-1].phase && panel->line == panel[-1].line ? run + 1 : 1;
+        run =
+            i > 0 && panel->phase == panel[-1].phase && panel->line == panel[-1].line ? run + 1 : 1;
         if (panel->phase >= 0)
             room[panel->phase] = MAX(room[panel->phase], run * layout->size.x);
     }
     for (int i = 0; i < layout->n_phases; i++)
-        if (room[i] > 0 && room[i] < LETTER_WIDTH * (double)g_utf8_strlen(layout->phases[i].name, -1))
+        if (room[i] > 0 &&
+            room[i] < LETTER_WIDTH * (double)g_utf8_strlen(layout->phases[i].name, -1))
             return false;
     return true;
 }
 
-/* A label is a little wider than high, and an arrow needs much more width to show its slope. */
+/* A label is a little wider than high, and an arrow needs much more width to show its slope.
+ * Of equal layouts, the one with the fewest lines wins, and then the one with the most even lines. */
 static double score_of(const MvPanelLayout *layout, bool by_phase)
 {
     MvPoint pitch = mv_panel_parts(layout, layout->size).pitch;
     double size = MIN(pitch.x / (layout->cells != NULL ? 1.3 : 2.5), pitch.y);
 
+    size = MIN(size, AMPLE_CELL) - 0.02 * layout->n_lines - 0.0001 * layout->n_columns;
     return size * (by_phase ? TIDY_BONUS : 1) * (names_fit(layout) ? TIDY_BONUS : 1);
 }
 
-/* Of equal layouts, the one with the fewest lines is the easiest to follow. */
 static void choose_lines(MvPanelLayout *layout, MvPoint room)
 {
     MvPanelLayout trial = *layout;
@@ -112,7 +116,8 @@ static void choose_lines(MvPanelLayout *layout, MvPoint room)
             choose_size(&trial, room);
 
             double score = score_of(&trial, by_phase == 1);
-            if (trial.size.x < smallest_panel.x || (trial.n_lines > 1 && trial.size.y < smallest_panel.y))
+            if (trial.size.x < smallest_panel.x ||
+                (trial.n_lines > 1 && trial.size.y < smallest_panel.y))
                 score -= 1000;
             if (score > best) {
                 best = score;
@@ -150,8 +155,9 @@ MvPanelLayout mv_lay_out_panels(const MvPlayback *playback, const MvFrame *frame
                             .n_ranks = trace->n_ranks,
                             .n_steps = frame->hides_future ? MIN(current, trace->last_step)
                                                            : trace->last_step};
-    int page = (int)CLAMP(floor(room.x / smallest_panel.x) * MAX(floor(room.y / smallest_panel.y), 1),
-                          1, MV_MAX_PANELS);
+    int page =
+        (int)CLAMP(floor(room.x / smallest_panel.x) * MAX(floor(room.y / smallest_panel.y), 1), 1,
+                   MV_MAX_PANELS);
 
     layout.n_phases = mv_narrate_phases(trace, layout.phases);
     layout.n_phases = layout.n_phases > 1 ? layout.n_phases : 0;
