@@ -5,8 +5,9 @@
 #include "viz/draw/charts/step-arrows.h"
 #include "viz/draw/glyphs.h"
 
-#define WORDS_WIDTH 200.0
-#define WORDS_TEXT 15.0
+#define WORDS_WIDTH 220.0
+#define SMALLEST_WORDS 14.0
+#define LARGEST_WORDS 18.0
 #define NARROWEST_BESIDE_WORDS 56.0 /* a cell */
 
 enum { MAX_ARROWS = 256, MAX_TRAVELLING_MESSAGES = 256 };
@@ -199,14 +200,16 @@ static bool set_words(const Drawing *drawing, const int *senders, int n_senders,
     int n = message >= 0 ? mv_cells_of_message(drawing->cells, (size_t)message, carried) : 0;
     g_autofree char *ranks = mv_list_ranks(senders, n_senders, G_MAXSIZE);
     g_autofree char *labels = mv_cells_text(drawing->cells, carried, n, drawing->frame->labels);
-    g_autofree char *full = g_strdup_printf(_("%s from %s"), labels, ranks);
-    g_autofree char *counted =
-        g_strdup_printf(ngettext("%d piece from %s", "%d pieces from %s", (gulong)n), n, ranks);
-    g_autofree char *bare = g_strdup_printf(_("from %s"), ranks);
+    g_autofree char *full = g_strdup_printf(_("%s from rank %s"), labels, ranks);
+    g_autofree char *counted = g_strdup_printf(
+        ngettext("%d piece from rank %s", "%d pieces from rank %s", (gulong)n), n, ranks);
+    g_autofree char *bare =
+        g_strdup_printf(ngettext("from rank %s", "from ranks %s", (gulong)n_senders), ranks);
+    double size = floor(CLAMP(0.35 * drawing->view->pitch.y, SMALLEST_WORDS, LARGEST_WORDS));
     const char *choices[] = {full, counted, bare};
 
     for (guint i = n > 0 ? 0 : 2; i < G_N_ELEMENTS(choices); i++)
-        if (mv_painter_set_text_within(drawing->painter, choices[i], WORDS_TEXT, WORDS_WIDTH) <=
+        if (mv_painter_set_text_within(drawing->painter, choices[i], size, WORDS_WIDTH) <=
             WORDS_WIDTH - 8)
             return true;
     return false;
@@ -248,8 +251,8 @@ static void draw_all_words(const Drawing *drawing, MvChartRange rows)
 {
     const MvView *view = drawing->view;
 
-    if (!has_room_for_words(drawing->cells, drawing->frame) || view->pitch.y < WORDS_TEXT * 1.4 ||
-        drawing->first_message == drawing->end_message)
+    if (!has_room_for_words(drawing->cells, drawing->frame) ||
+        view->pitch.y < SMALLEST_WORDS * 1.4 || drawing->first_message == drawing->end_message)
         return;
     mv_painter_set_text(drawing->painter, _("Receives"), MV_CHART_TEXT, true);
     mv_painter_draw_text(drawing->painter,

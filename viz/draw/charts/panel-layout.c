@@ -6,7 +6,7 @@
 #define PHASE_HEADING 26.0
 #define BETWEEN_LINES 10.0
 #define SMALLEST_CELL 4.0
-#define AMPLE_CELL 38.0 /* Larger cells are not worth another line. */
+#define AMPLE_CELL 38.0                     /* Larger cells are not worth another line. */
 #define LETTER_WIDTH (0.56 * MV_PHASE_TEXT) /* a little over the mean */
 
 /* Of two layouts, the one that starts a line for each phase wins unless its cells are this much
@@ -95,7 +95,8 @@ static bool names_fit(const MvPanelLayout *layout)
 }
 
 /* A label is a little wider than high, and an arrow needs much more width to show its slope.
- * Of equal layouts, the one with the fewest lines wins, and then the one with the most even lines. */
+ * Of equal layouts, the one with the fewest lines wins, and then the one with the most even lines.
+ */
 static double score_of(const MvPanelLayout *layout, bool by_phase)
 {
     MvPoint pitch = mv_panel_parts(layout, layout->size).pitch;
