@@ -41,7 +41,7 @@ static void read_in_thread(GTask *task, void *source, void *data, GCancellable *
 
     if (!g_task_return_error_if_cancelled(task))
         g_task_return_pointer(
-            task, mv_read_source(request->file, request->line, LINES_AROUND, request->trace_path),
+            task, mv_source_lines(request->file, request->line, LINES_AROUND, request->trace_path),
             (GDestroyNotify)mv_source_lines_free);
 }
 

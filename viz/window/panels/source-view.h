@@ -7,6 +7,6 @@
 #define MV_TYPE_SOURCE_VIEW (mv_source_view_get_type())
 G_DECLARE_FINAL_TYPE(MvSourceView, mv_source_view, MV, SOURCE_VIEW, GtkBox)
 
-/* The file is read in the background, as mv_read_source() says. With line 0, the view is empty. */
+/* The file is read in the background, as mv_source_lines() says. With line 0, the view is empty. */
 void mv_source_view_show(MvSourceView *self, const char *file, uint32_t line,
                          const char *trace_path);

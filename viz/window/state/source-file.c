@@ -72,8 +72,8 @@ static MvSourceLines *read_lines(const char *path, uint32_t line, uint32_t aroun
     return g_memdup2(&found, sizeof found);
 }
 
-MvSourceLines *mv_read_source(const char *file, uint32_t line, uint32_t around,
-                              const char *trace_path)
+MvSourceLines *mv_source_lines(const char *file, uint32_t line, uint32_t around,
+                               const char *trace_path)
 {
     g_autofree char *trace = g_canonicalize_filename(trace_path, NULL);
     g_autofree char *folder = g_path_get_dirname(trace);

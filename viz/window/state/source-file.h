@@ -15,7 +15,7 @@ typedef struct {
 /* Reads up to `around` lines on each side of `line`, which counts from 1. It tries `file` itself,
  * and then a file of that name beside the trace. Returns NULL if neither is a text with that line.
  */
-MvSourceLines *mv_read_source(const char *file, uint32_t line, uint32_t around,
-                              const char *trace_path);
+MvSourceLines *mv_source_lines(const char *file, uint32_t line, uint32_t around,
+                               const char *trace_path);
 void mv_source_lines_free(MvSourceLines *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MvSourceLines, mv_source_lines_free)

@@ -9,7 +9,7 @@
 static char *lines_of(const char *file, uint32_t line)
 {
     g_autofree char *trace = scratch_path("a.mpiviz");
-    g_autoptr(MvSourceLines) source = mv_read_source(file, line, 1, trace);
+    g_autoptr(MvSourceLines) source = mv_source_lines(file, line, 1, trace);
     if (source == NULL)
         return NULL;
 
@@ -35,7 +35,7 @@ static void test_a_file_beside_the_trace(void)
     g_free(write_scratch("moved.c", "here\n", -1));
     assert_text(lines_of("/no/such/folder/moved.c", 1), "1: here");
     assert_text(lines_of("moved.c", 1), "1: here");
-    g_assert_null(mv_read_source("no-such-file.c", 1, 1, "relative.mpiviz"));
+    g_assert_null(mv_source_lines("no-such-file.c", 1, 1, "relative.mpiviz"));
 }
 
 static void test_only_plain_text_is_read(void)
@@ -75,7 +75,7 @@ static void test_a_newer_file_is_noted(void)
         g_assert_no_errno(utime(trace, &(struct utimbuf){1000, 1000}));
         g_assert_no_errno(utime(path, &(struct utimbuf){time, time}));
 
-        g_autoptr(MvSourceLines) source = mv_read_source(path, 1, 1, trace);
+        g_autoptr(MvSourceLines) source = mv_source_lines(path, 1, 1, trace);
         g_assert_true(source->is_newer == (time > 1000));
     }
 }
