@@ -12,6 +12,8 @@ MvLabels mv_settle_labels(MvLabels labels, const MvPlayback *playback)
 
     if (cells == NULL)
         return MV_LABELS_NUMBERS;
+    if (cells->kind == MV_VECTOR_NEWS)
+        return MV_LABELS_NAMES;
     if (labels != MV_LABELS_USUAL)
         return labels;
     if (mv_trace_choice(playback->trace, MV_CHOICE_VALUES) != NULL)
@@ -38,23 +40,24 @@ void mv_append_number_set(GString *text, const int *numbers, int n)
     }
 }
 
-/* While every rank has one digit, the digits need no commas. */
-static void write_contributors(MvCellName *name, uint64_t contributors, int n_ranks)
+/* While every rank has one digit, the digits of a subscript need no commas. */
+static void write_ranks(char text[static MV_CELL_NAME_SIZE], uint64_t contributors, int n_ranks,
+                        bool may_join)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) list = g_string_new(NULL);
     int ranks[MV_MAX_CELL_RANKS];
     int n = 0;
 
     for (int rank = 0; rank < n_ranks; rank++)
         if ((contributors & mv_rank_bit(rank)) != 0)
             ranks[n++] = rank;
-    mv_append_number_set(text, ranks, n);
-    if (n_ranks <= 10 && n <= g_utf8_strlen(text->str, -1)) {
-        g_string_truncate(text, 0);
+    mv_append_number_set(list, ranks, n);
+    if (may_join && n_ranks <= 10 && n <= g_utf8_strlen(list->str, -1)) {
+        g_string_truncate(list, 0);
         for (int i = 0; i < n; i++)
-            g_string_append_c(text, (char)('0' + ranks[i]));
+            g_string_append_c(list, (char)('0' + ranks[i]));
     }
-    g_strlcpy(name->subscript, text->str, sizeof name->subscript);
+    g_strlcpy(text, list->str, MV_CELL_NAME_SIZE);
 }
 
 /* a to z, and then aa, ab and so on. */
@@ -72,7 +75,9 @@ MvCellName mv_cell_name(const MvCells *cells, MvCell cell)
     const MvPiece *piece = mv_cells_piece(cells, cell.holding->piece);
     MvCellName name = {};
 
-    if (cells->kind == MV_VECTOR_SCATTERED) {
+    if (cells->kind == MV_VECTOR_NEWS) {
+        write_ranks(name.base, cell.holding->contributors, trace->n_ranks, false);
+    } else if (cells->kind == MV_VECTOR_SCATTERED) {
         g_snprintf(name.base, sizeof name.base, "→%d", piece->destination);
     } else if (cells->kind == MV_VECTOR_ADDRESSED) {
         g_snprintf(name.base, sizeof name.base, piece->destination >= 0 ? "%d→%d" : "%d→?",
@@ -83,7 +88,7 @@ MvCellName mv_cell_name(const MvCells *cells, MvCell cell)
     } else {
         write_letters(&name, "", piece->number);
         if (cells->kind != MV_VECTOR_COPIED)
-            write_contributors(&name, cell.holding->contributors, trace->n_ranks);
+            write_ranks(name.subscript, cell.holding->contributors, trace->n_ranks, true);
     }
     return name;
 }

@@ -6,13 +6,16 @@
 typedef enum { MV_LABELS_USUAL, MV_LABELS_NAMES, MV_LABELS_NUMBERS } MvLabels;
 
 /* Puts names or numbers in place of MV_LABELS_USUAL. Numbers are usual if the user typed the
- * values, or if each rank has just one. Without cells there are only numbers. */
+ * values, or if each rank has just one. Without cells there are only numbers, and a barrier has
+ * only names. */
 MvLabels mv_settle_labels(MvLabels labels, const MvPlayback *playback);
 
-/* Three characters a rank are enough for any set of them. */
+/* Three bytes a rank are enough for any set of them. */
+enum { MV_CELL_NAME_SIZE = 3 * MV_MAX_CELL_RANKS + 1 };
+
 typedef struct {
-    char base[16];
-    char subscript[3 * MV_MAX_CELL_RANKS + 1]; /* in plain digits */
+    char base[MV_CELL_NAME_SIZE];
+    char subscript[MV_CELL_NAME_SIZE]; /* in plain digits */
 } MvCellName;
 
 MvCellName mv_cell_name(const MvCells *cells, MvCell cell);

@@ -17,6 +17,7 @@ typedef enum {
     MV_VECTOR_GATHERED,  /* a block from each rank */
     MV_VECTOR_SHIFTED,   /* Blocks have no fixed place, so a rank lists those that it holds. */
     MV_VECTOR_ADDRESSED, /* alltoall: likewise, and each block is from one rank for another */
+    MV_VECTOR_NEWS,      /* barrier: no data, but who is known to have entered */
 } MvVectorKind;
 
 /* A part of the logical vector that no message splits. */
@@ -55,7 +56,7 @@ struct MvCells {
     int n_columns;
 };
 
-/* An empty table, or NULL if the collective has no vector or too many ranks. */
+/* An empty table, or NULL if there are too many ranks. */
 MvCells *mv_cells_begin(const MvPlayback *playback, MvCollectiveId collective);
 
 /* Returns the table, or frees it and returns NULL if it is empty or too large to show. */
@@ -73,7 +74,14 @@ static inline uint64_t mv_first_ranks(int n_ranks)
 
 static inline bool mv_cells_combine(const MvCells *cells)
 {
-    return cells->kind == MV_VECTOR_COMBINED || cells->kind == MV_VECTOR_PREFIX;
+    return cells->kind == MV_VECTOR_COMBINED || cells->kind == MV_VECTOR_PREFIX ||
+           cells->kind == MV_VECTOR_NEWS;
+}
+
+/* Otherwise a rank's cells list the blocks that it holds. */
+static inline bool mv_cells_have_fixed_places(const MvCells *cells)
+{
+    return cells->kind != MV_VECTOR_SHIFTED && cells->kind != MV_VECTOR_ADDRESSED;
 }
 
 static inline const MvPiece *mv_cells_piece(const MvCells *cells, int piece)

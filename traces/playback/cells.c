@@ -24,6 +24,8 @@ static MvVectorKind kind_of(MvCollectiveId collective)
         return MV_VECTOR_GATHERED;
     case MV_SHIFT:
         return MV_VECTOR_SHIFTED;
+    case MV_BARRIER:
+        return MV_VECTOR_NEWS;
     default:
         return MV_VECTOR_ADDRESSED;
     }
@@ -32,7 +34,7 @@ static MvVectorKind kind_of(MvCollectiveId collective)
 MvCells *mv_cells_begin(const MvPlayback *playback, MvCollectiveId collective)
 {
     const MvTrace *trace = playback->trace;
-    if (collective == MV_BARRIER || trace->n_ranks > MV_MAX_CELL_RANKS)
+    if (trace->n_ranks > MV_MAX_CELL_RANKS)
         return NULL;
 
     MvCells *cells = g_new0(MvCells, 1);
@@ -77,11 +79,6 @@ static Past past_of(const MvCells *cells, int rank, int step)
 static bool is_same_value(const MvHolding *a, const MvHolding *b)
 {
     return a->piece == b->piece && a->contributors == b->contributors;
-}
-
-static bool has_fixed_places(const MvCells *cells)
-{
-    return cells->kind != MV_VECTOR_SHIFTED && cells->kind != MV_VECTOR_ADDRESSED;
 }
 
 /* A piece's cell shows its newest value that still matters, or else its newest. Another value that
@@ -156,7 +153,7 @@ static int fill_list(Past past, MvCell *row)
 static int fill(const MvCells *cells, Past past, MvCell *row)
 {
     memset(row, 0, MV_MAX_CELLS * sizeof *row);
-    if (!has_fixed_places(cells))
+    if (!mv_cells_have_fixed_places(cells))
         return fill_list(past, row);
 
     bool needs_second_row = cells->kind == MV_VECTOR_PREFIX
@@ -188,13 +185,13 @@ static bool choose_size(MvCells *cells)
 
     for (int rank = 0; rank < trace->n_ranks; rank++)
         n_holdings += MAX(cells->holdings[rank]->len, MV_MAX_CELLS);
-    cells->n_columns = has_fixed_places(cells) ? (int)cells->pieces->len : 1;
+    cells->n_columns = mv_cells_have_fixed_places(cells) ? (int)cells->pieces->len : 1;
     if (cells->n_columns == 0 || cells->n_columns > MV_MAX_CELL_COLUMNS ||
         n_holdings * trace->last_step > MOST_LOOKS)
         return false;
 
     int n_cells = count_cells(cells);
-    cells->n_columns = has_fixed_places(cells) ? cells->n_columns : n_cells;
+    cells->n_columns = mv_cells_have_fixed_places(cells) ? cells->n_columns : n_cells;
     cells->n_rows = n_cells > cells->n_columns ? 2 : 1;
     return n_cells > 0 && cells->n_columns <= MV_MAX_CELL_COLUMNS;
 }
@@ -254,7 +251,7 @@ int mv_find_cell(const MvCells *cells, const MvCell *row, MvCell carried)
     for (int i = cells->n_rows * cells->n_columns; i-- > 0;)
         if (row[i].holding != NULL && is_same_value(row[i].holding, carried.holding))
             return i;
-    return has_fixed_places(cells) ? carried.holding->piece : -1;
+    return mv_cells_have_fixed_places(cells) ? carried.holding->piece : -1;
 }
 
 const char *mv_cell_row_name(const MvCells *cells, int row)

@@ -4,6 +4,7 @@ playback_lib = static_library(
     'locations.c',
     'cell-labels.c',
     'cells-from-ranges.c',
+    'cells-from-signals.c',
     'cells.c',
     'contents.c',
     'playback.c',

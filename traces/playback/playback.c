@@ -7,6 +7,7 @@
 #include "base/numbers.h"
 #include "traces/model/calls.h"
 #include "traces/playback/cells-from-ranges.h"
+#include "traces/playback/cells-from-signals.h"
 #include "traces/playback/cells.h"
 #include "traces/playback/replay.h"
 
@@ -203,6 +204,13 @@ static bool view_samples(MvPlayback *playback, GError **error)
     return true;
 }
 
+static MvCells *find_cells(const MvPlayback *playback)
+{
+    MvCells *cells = mv_cells_from_signals(playback);
+
+    return cells != NULL ? cells : mv_cells_from_ranges(playback);
+}
+
 MvPlayback *mv_playback_new(MvTrace *trace, GCancellable *cancellable, GError **error)
 {
     g_autoptr(MvPlayback) playback = g_new0(MvPlayback, 1);
@@ -215,7 +223,7 @@ MvPlayback *mv_playback_new(MvTrace *trace, GCancellable *cancellable, GError **
     bool has_values = trace->measured ? view_samples(playback, error)
                                       : replay_samples(playback, cancellable, error);
     g_thread_join(indexer);
-    playback->cells = has_values ? mv_cells_from_ranges(playback) : NULL;
+    playback->cells = has_values ? find_cells(playback) : NULL;
     return has_values ? g_steal_pointer(&playback) : NULL;
 }
 

@@ -40,7 +40,7 @@ static bool is_idle(MvState state)
 }
 
 /* Probing says more than plain messages do, and a barrier more than that. */
-static MvState with_role(MvState state, MvState role)
+MvState mv_state_with_role(MvState state, MvState role)
 {
     bool is_plain = is_sending_or_receiving(state) || state == MV_STATE_EXCHANGING ||
                     state == MV_STATE_COMBINING;
@@ -64,13 +64,13 @@ static MvState with_action(const MvTrace *trace, MvState state, MvAction action,
 
     MvMessage message = mv_trace_message(trace, action.index);
     if (message.role == MV_ROLE_SIGNAL)
-        return with_role(state, MV_STATE_IN_BARRIER);
+        return mv_state_with_role(state, MV_STATE_IN_BARRIER);
     if (action.kind == MV_ACTION_RECEIVE)
-        return with_role(state,
-                         message.role == MV_ROLE_PROBED ? MV_STATE_PROBING : MV_STATE_RECEIVING);
+        return mv_state_with_role(state, message.role == MV_ROLE_PROBED ? MV_STATE_PROBING
+                                                                        : MV_STATE_RECEIVING);
     return message.role == MV_ROLE_READ && message.via == MV_VIA_READ
                ? state
-               : with_role(state, MV_STATE_SENDING);
+               : mv_state_with_role(state, MV_STATE_SENDING);
 }
 
 MvState mv_playback_state(const MvPlayback *playback, int rank, MvMoment moment)

@@ -23,6 +23,9 @@ typedef enum {
 /* Translated. */
 const char *mv_state_name(MvState state);
 
+/* The state of a rank that also takes on a role, such as sending. */
+MvState mv_state_with_role(MvState state, MvState role);
+
 MvState mv_playback_state(const MvPlayback *playback, int rank, MvMoment moment);
 
 /* Fills in one MvState a rank. */

@@ -81,7 +81,7 @@ void mv_draw_shared_link(MvPainter *painter, const MvRoute *route, int load, dou
 {
     mv_painter_note(painter, MV_LEGEND_SHARED_LINK);
     mv_draw_route(painter, route, mv_painter_palette(painter)->shared_link,
-                  mv_lane_width(line_width) * (MIN(load, MV_MAX_LANES) + 1.5));
+                  mv_shared_link_width(load, line_width));
 }
 
 /* Begins a transform that puts the origin on the route, with x along it. If that is far off
@@ -146,6 +146,19 @@ static void draw_ring(const Arrow *arrow)
     mv_painter_arc(painter, (MvPoint){0, 0}, arrow->size * 0.3, 0, 2 * G_PI);
     mv_painter_fill(painter, mv_painter_palette(painter)->paper);
     mv_painter_end_transform(painter);
+}
+
+void mv_draw_plain_arrow(MvPainter *painter, const MvRoute *route, MvColour colour,
+                         double line_width)
+{
+    double length = mv_route_length(route) - TIP_GAP;
+    Arrow arrow = {painter, *route, colour, line_width,
+                   MIN(mv_arrow_head_length(line_width), length * 0.45)};
+    MvRoute shaft = *route;
+
+    mv_route_shorten(&shaft, length - arrow.size);
+    mv_draw_route(painter, &shaft, colour, line_width);
+    draw_head(&arrow, length, false);
 }
 
 static void note_style(MvPainter *painter, MvArrowStyle style)

@@ -41,12 +41,21 @@ void mv_add_route_hit_region(MvPainter *painter, const MvRoute *route, uint32_t 
 
 void mv_draw_route(MvPainter *painter, const MvRoute *route, MvColour colour, double line_width);
 void mv_draw_arrow(MvPainter *painter, const MvRoute *route, MvArrowStyle style, double line_width);
+/* A line with a head, which the legend does not list. */
+void mv_draw_plain_arrow(MvPainter *painter, const MvRoute *route, MvColour colour,
+                         double line_width);
+
 enum { MV_MAX_LANES = 5 };
 
 /* Between messages that run side by side. */
 static inline double mv_lane_width(double line_width)
 {
     return MAX(line_width * 2.2, 3);
+}
+
+static inline double mv_shared_link_width(int load, double line_width)
+{
+    return mv_lane_width(line_width) * (MIN(load, MV_MAX_LANES) + 1.5);
 }
 
 /* A band under a link that `load` messages use at once. */

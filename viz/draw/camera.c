@@ -2,8 +2,8 @@
 
 #define MARGIN 10.0
 #define LARGEST_FITTED_CELL 300.0
+#define WIDEST_FITTED_CELL 200.0 /* before the aspect */
 #define LARGEST_CELL 900.0
-#define WIDEST_ASPECT 1.7
 #define FURTHEST_ZOOM (-1.5)
 
 /* A large tree is far wider than deep, and is squeezed sideways to fit. Zooming in undoes that
@@ -13,7 +13,7 @@ static MvPoint graph_pitch(const MvStage *stage, MvPoint size, double zoom)
     double y =
         fmin(fmax(size.y - 2 * MARGIN, 1) / mv_rect_height(stage->extent), LARGEST_FITTED_CELL);
     double x = fmin(fmax(size.x - 2 * MARGIN, 1) / mv_rect_width(stage->extent),
-                    fmin(LARGEST_FITTED_CELL, WIDEST_ASPECT * y));
+                    stage->aspect * fmin(y, WIDEST_FITTED_CELL));
     double scale = exp2(zoom);
 
     return (MvPoint){x * scale, fmax(y * fmin(scale, 1), x * scale * fmin(y / x, 1.1))};

@@ -12,6 +12,7 @@ typedef struct {
     MvRect margins;  /* in pixels */
     MvPoint largest; /* a cell in the fitted chart */
     double widest;   /* a cell at the deepest zoom */
+    double aspect;   /* A graph's cells are at most this many times as wide as high. */
 } MvStage;
 
 /* All zeros shows the whole stage, whatever the size of the screen. */

@@ -15,63 +15,79 @@ enum { MAX_CELL_VALUES = 4, SAMPLED_LABELS = 24 };
 
 static MvColour empty_colour(const MvPalette *palette)
 {
-    return mv_colour_mix(palette->paper, palette->edge, 0.2);
+    return mv_colour_mix(palette->paper, palette->edge, 0.26);
 }
 
-/* A light tint keeps the label readable, and a strong edge tells the hue. */
-static void draw_band(MvPainter *painter, MvRect band, MvColour colour, double tint, bool is_spent)
+/* A light tint keeps the label readable, and a strong edge tells the hue. The edge is at the bottom
+ * of an upright band, and at the left of any other. */
+static void draw_band(MvPainter *painter, MvRect band, bool is_upright, MvColour colour,
+                      bool is_spent)
 {
     MvColour paper = mv_painter_palette(painter)->paper;
-    bool has_edge = mv_rect_width(band) >= 22;
+    double length = is_upright ? mv_rect_height(band) : mv_rect_width(band);
+    double edge = length >= 16 ? round(CLAMP(length / 8, 3, 6)) : 0;
     double strength = is_spent ? 0.3 : 1;
 
     mv_painter_rect(painter, band,
-                    mv_colour_mix(paper, colour, (has_edge ? tint : 0.6) * strength));
-    band.right = band.left + MIN(mv_rect_width(band) / 9, 6);
-    if (has_edge)
+                    mv_colour_mix(paper, colour, (edge > 0 ? 0.32 : 0.65) * strength));
+    if (is_upright)
+        band.top = band.bottom - edge;
+    else
+        band.right = band.left + edge;
+    if (edge > 0)
         mv_painter_rect(painter, band, mv_colour_mix(paper, colour, strength));
 }
 
-/* Where bands would be too thin to see, neighbours share one. */
-static void draw_bands(MvPainter *painter, MvRect rect, uint64_t contributors, int n_ranks,
-                       bool is_spent)
-{
-    double height = mv_rect_height(rect) / n_ranks;
+/* What a box shows. Without bands, `ranks` has one rank at most. */
+typedef struct {
+    uint64_t ranks;
+    int n_ranks;
+    bool has_bands;
+    bool is_upright;
+} Fill;
 
-    for (int first = 0, end = 1; first < n_ranks; first = end++) {
-        if ((contributors & mv_rank_bit(first)) == 0)
+/* Where bands would be too thin to see, neighbours share one. */
+static void draw_bands(MvPainter *painter, MvRect rect, Fill fill, bool is_spent)
+{
+    double width = (fill.is_upright ? mv_rect_width(rect) : mv_rect_height(rect)) / fill.n_ranks;
+
+    for (int first = 0, end = 1; first < fill.n_ranks; first = end++) {
+        if ((fill.ranks & mv_rank_bit(first)) == 0)
             continue;
-        while (end < n_ranks && (contributors & mv_rank_bit(end)) != 0 &&
-               (end - first) * height < THINNEST_BAND)
+        while (end < fill.n_ranks && (fill.ranks & mv_rank_bit(end)) != 0 &&
+               (end - first) * width < THINNEST_BAND)
             end++;
 
-        MvRect band = {rect.left, rect.top + first * height, rect.right, rect.top + end * height};
-        band.top = MIN(band.top, band.bottom - 1);
-        draw_band(painter, band, mv_rank_colour(first, n_ranks), 0.3, is_spent);
+        double start = MIN(first * width, end * width - 1);
+        MvRect band =
+            fill.is_upright
+                ? (MvRect){rect.left + start, rect.top, rect.left + end * width, rect.bottom}
+                : (MvRect){rect.left, rect.top + start, rect.right, rect.top + end * width};
+        draw_band(painter, band, fill.is_upright, mv_rank_colour(first, fill.n_ranks), is_spent);
     }
 }
 
-static void draw_box(MvPainter *painter, MvRect rect, uint64_t ranks, int n_ranks, bool has_bands,
-                     MvCell look)
+static void draw_box(MvPainter *painter, MvRect rect, Fill fill, MvCell look)
 {
     const MvPalette *palette = mv_painter_palette(painter);
-    double shortest = MIN(mv_rect_width(rect), mv_rect_height(rect));
+    bool is_large = MIN(mv_rect_width(rect), mv_rect_height(rect)) >= 20;
 
-    mv_painter_rect(painter, rect, empty_colour(palette));
-    if (has_bands)
-        draw_bands(painter, rect, ranks, n_ranks, look.is_spent);
-    else if (ranks != 0)
-        draw_band(painter, rect, mv_rank_colour(__builtin_ctzll(ranks), n_ranks), 0.36,
+    if (fill.has_bands || fill.ranks == 0)
+        mv_painter_rect(painter, rect, empty_colour(palette));
+    if (fill.has_bands)
+        draw_bands(painter, rect, fill, look.is_spent);
+    else if (fill.ranks != 0)
+        draw_band(painter, rect, true, mv_rank_colour(__builtin_ctzll(fill.ranks), fill.n_ranks),
                   look.is_spent);
     if (look.is_new)
-        mv_painter_outline(painter, mv_rect_grow(rect, 0.5), shortest >= 20 ? 2 : 0, palette->ink,
-                           shortest >= 20 ? 2 : 1);
+        mv_painter_outline(painter, mv_rect_grow(rect, is_large ? 1 : 0), is_large ? 2 : 0,
+                           palette->ink, is_large ? 2 : 1);
 }
 
 void mv_draw_sample_cell(MvPainter *painter, MvRect rect, uint64_t contributors, bool has_bands,
                          MvCell look)
 {
-    draw_box(painter, rect, contributors, 4, has_bands, look);
+    draw_box(painter, rect, (Fill){contributors, 4, has_bands, true}, look);
 }
 
 /* An algorithm may use one location for several pieces in turn. */
@@ -90,20 +106,21 @@ void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell,
     int n_ranks = cells->playback->trace->n_ranks;
 
     if (cell.holding == NULL) {
-        draw_box(painter, rect, 0, n_ranks, false, cell);
+        draw_box(painter, rect, (Fill){}, cell);
         return;
     }
 
     /* All of a scatter's blocks come from the root, so that would not tell them apart. */
     bool is_scattered = cells->kind == MV_VECTOR_SCATTERED;
     int destination = mv_cells_piece(cells, cell.holding->piece)->destination;
+    uint64_t ranks =
+        is_scattered && destination >= 0 ? mv_rank_bit(destination) : cell.holding->contributors;
     draw_box(painter, rect,
-             is_scattered && destination >= 0 ? mv_rank_bit(destination)
-                                              : cell.holding->contributors,
-             n_ranks, mv_cells_combine(cells), cell);
-    mv_painter_note(painter, mv_cells_combine(cells) ? MV_LEGEND_BANDS
-                             : is_scattered          ? MV_LEGEND_DESTINATION
-                                                     : MV_LEGEND_SOURCE);
+             (Fill){ranks, n_ranks, mv_cells_combine(cells), style->has_upright_bands}, cell);
+    mv_painter_note(painter, cells->kind == MV_VECTOR_NEWS ? MV_LEGEND_NEWS
+                             : mv_cells_combine(cells)     ? MV_LEGEND_BANDS
+                             : is_scattered                ? MV_LEGEND_DESTINATION
+                                                           : MV_LEGEND_SOURCE);
     if (cell.is_new)
         mv_painter_note(painter, MV_LEGEND_NEW);
     if (cell.is_spent)
@@ -122,7 +139,8 @@ static double subscript_size(double size)
 static bool has_subscripts(const MvCells *cells, MvLabels labels)
 {
     return labels == MV_LABELS_NAMES && cells->kind != MV_VECTOR_COPIED &&
-           cells->kind != MV_VECTOR_SCATTERED && cells->kind != MV_VECTOR_ADDRESSED;
+           cells->kind != MV_VECTOR_SCATTERED && cells->kind != MV_VECTOR_ADDRESSED &&
+           cells->kind != MV_VECTOR_NEWS;
 }
 
 static double subscript_width(MvPainter *painter, const MvCellName *name, double size)
@@ -175,6 +193,11 @@ static double smallest_text(const MvCells *cells, MvLabels labels)
     return has_subscripts(cells, labels) ? SMALLEST_WITH_SUBSCRIPT : MV_SMALLEST_TEXT;
 }
 
+double mv_smallest_cell_text(const MvCellStyle *style)
+{
+    return smallest_text(style->cells, style->labels);
+}
+
 /* In heights of the text. */
 static double cell_height(const MvCells *cells, MvLabels labels)
 {
@@ -193,20 +216,28 @@ MvPoint mv_cell_size_for_labels(MvPainter *painter, const MvCells *cells, MvLabe
     return (MvPoint){ceil(width + TEXT_MARGIN + 1), ceil(text_size * cell_height(cells, labels))};
 }
 
+/* Level bands run on from cell to cell, which is calmer; but low cells have no room for them. */
+static bool are_bands_upright(const MvCells *cells, MvPoint size)
+{
+    return size.x > size.y && (cells->n_columns == 1 ||
+                               size.y < (THINNEST_BAND + 1) * cells->playback->trace->n_ranks);
+}
+
 MvCellStyle mv_cell_style(MvPainter *painter, const MvCells *cells, MvLabels labels, MvPoint size)
 {
-    MvCellStyle style = {.cells = cells, .labels = mv_settle_labels(labels, cells->playback)};
+    MvCellStyle style = {.cells = cells,
+                         .labels = mv_settle_labels(labels, cells->playback),
+                         .has_upright_bands = are_bands_upright(cells, size)};
     double smallest = smallest_text(cells, style.labels);
 
     if (size.y < smallest * cell_height(cells, style.labels) || size.x < 11)
         return style;
 
-    /* Large text keeps clear of the coloured edge, and smaller text may touch it. */
     MvCell longest = find_longest(cells, style.labels);
-    style.text_size = floor(CLAMP(MIN(size.y * 0.55, size.x * 0.55), smallest, LARGEST_TEXT));
+    style.text_size = floor(CLAMP(MIN(size.y * 0.58, size.x * 0.6), smallest, LARGEST_TEXT));
     while (style.text_size > smallest && longest.holding != NULL) {
         double width = label_width(painter, cells, style.labels, longest, style.text_size);
-        double room = size.x * 0.8 - TEXT_MARGIN;
+        double room = size.x * 0.88 - TEXT_MARGIN;
 
         if (width <= room)
             break;
@@ -278,6 +309,8 @@ void mv_draw_cell_label(MvPainter *painter, const MvCellStyle *style, MvCell cel
     MvColour colour =
         cell.is_spent ? mv_colour_mix(palette->faint_ink, palette->paper, 0.3) : palette->ink;
 
+    /* It keeps off the strong edge, where there is room. */
+    rect.bottom -= CLAMP(mv_rect_height(rect) - style->text_size * 1.2, 0, 3);
     if (cell.holding != NULL && style->text_size > 0)
         (style->labels == MV_LABELS_NUMBERS ? draw_values : draw_name)(painter, style, cell, rect,
                                                                        colour);
@@ -291,7 +324,8 @@ void mv_draw_cell(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvR
 
 MvPick mv_pick_cell(const MvCells *cells, MvCell cell, int rank)
 {
-    return cell.holding != NULL && mv_trace_has_buffers(cells->playback->trace)
+    return cell.holding != NULL && mv_trace_has_buffers(cells->playback->trace) &&
+                   cells->kind != MV_VECTOR_NEWS
                ? mv_pick_value(cell.holding->location)
                : mv_pick_rank(rank);
 }

@@ -1,4 +1,4 @@
-/* Draws one cell. In a reduction, each rank has a band at its own height in every cell, which is
+/* Draws one cell. In a reduction, each rank has a band at its own place in every cell, which is
  * coloured if that rank's value is in it. Any other cell has the colour of one rank. */
 #pragma once
 
@@ -11,6 +11,7 @@ typedef struct {
     MvLabels labels;
     double text_size;           /* 0 if the cells are too small for labels */
     const MvLocation *selected; /* or NULL */
+    bool has_upright_bands;     /* They lie side by side, and not one above the other. */
 } MvCellStyle;
 
 /* Chooses one size of text for cells of this size, for all steps. A label that is still too wide
@@ -20,6 +21,18 @@ MvCellStyle mv_cell_style(MvPainter *painter, const MvCells *cells, MvLabels lab
 /* The size at which the longest label just fits, in text of at least `text_size`. */
 MvPoint mv_cell_size_for_labels(MvPainter *painter, const MvCells *cells, MvLabels labels,
                                 double text_size);
+
+/* A name with a subscript needs more than MV_SMALLEST_TEXT, so that the subscript has that. */
+double mv_smallest_cell_text(const MvCellStyle *style);
+
+/* Between cells of a size. */
+static inline double mv_cell_gap(MvPoint size)
+{
+    return size.x >= 44 && size.y >= 30   ? 3
+           : size.x >= 26 && size.y >= 22 ? 2
+           : size.x >= 4                  ? 1
+                                          : 0;
+}
 
 /* The cell may be empty. This adds no hit region. */
 void mv_draw_cell(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect);

@@ -68,11 +68,7 @@ void mv_figure_draw(MvFigure *figure, MvPainter *painter, const MvFrame *frame)
 
 static double distance_to_line(MvPoint point, MvPoint a, MvPoint b)
 {
-    double length = MAX(mv_distance(a, b), 1e-9);
-    double along =
-        ((point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y)) / length / length;
-
-    return mv_distance(point, mv_point_between(a, b, CLAMP(along, 0, 1)));
+    return mv_distance(point, mv_nearest_between(a, b, point));
 }
 
 /* What was drawn last lies on top; but of lines that lie close together, the nearest counts. */

@@ -68,3 +68,30 @@ static inline double mv_distance(MvPoint a, MvPoint b)
 {
     return sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
 }
+
+static inline MvRect mv_rect_between(MvRect a, MvRect b, double fraction)
+{
+    MvPoint first = mv_point_between((MvPoint){a.left, a.top}, (MvPoint){b.left, b.top}, fraction);
+    MvPoint last =
+        mv_point_between((MvPoint){a.right, a.bottom}, (MvPoint){b.right, b.bottom}, fraction);
+
+    return (MvRect){first.x, first.y, last.x, last.y};
+}
+
+/* The direction to the right of the way from a to b, with length 1. */
+static inline MvPoint mv_right_of(MvPoint a, MvPoint b)
+{
+    double length = fmax(mv_distance(a, b), 1e-9);
+
+    return (MvPoint){(a.y - b.y) / length, (b.x - a.x) / length};
+}
+
+/* The point of the segment from a to b that is nearest to another. */
+static inline MvPoint mv_nearest_between(MvPoint a, MvPoint b, MvPoint point)
+{
+    double length = fmax(mv_distance(a, b), 1e-9);
+    double along =
+        ((point.x - a.x) * (b.x - a.x) + (point.y - a.y) * (b.y - a.y)) / length / length;
+
+    return mv_point_between(a, b, fmin(fmax(along, 0), 1));
+}

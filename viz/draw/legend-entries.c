@@ -32,6 +32,8 @@ typedef struct {
 static const Sample samples[MV_N_LEGEND_ITEMS] = {
     [MV_LEGEND_BANDS] = {N_("A band for each rank in it"), CELL, .contributors = 11,
                          .has_bands = true},
+    [MV_LEGEND_NEWS] = {N_("Ranks known to have entered"), CELL, .contributors = 11,
+                        .has_bands = true},
     [MV_LEGEND_SOURCE] = {N_("Colour: the rank it is from"), CELL, .contributors = 1},
     [MV_LEGEND_DESTINATION] = {N_("Colour: the rank it is for"), CELL, .contributors = 2},
     [MV_LEGEND_NEW] = {N_("New"), CELL, .look.is_new = true},
@@ -40,6 +42,8 @@ static const Sample samples[MV_N_LEGEND_ITEMS] = {
     [MV_LEGEND_SUM] = {N_("Σa: the finished sum")},
     [MV_LEGEND_PRODUCT] = {N_("Πa: the finished product")},
     [MV_LEGEND_ADDRESS] = {N_("0→1: from rank 0, for rank 1")},
+    [MV_LEGEND_PREFIX_AND_TOTAL] = {N_("Upper row: prefix; lower: total")},
+    [MV_LEGEND_SECOND_ROW] = {N_("Lower row: not yet combined")},
     [MV_LEGEND_MESSAGE] = {N_("Message"), ARROW, {.via = MV_VIA_SEND}},
     [MV_LEGEND_WRITE] = {N_("Remote write"), ARROW, {.via = MV_VIA_WRITE}},
     [MV_LEGEND_READ] = {N_("Remote read"), ARROW, {.via = MV_VIA_READ}},

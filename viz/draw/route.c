@@ -2,7 +2,7 @@
 
 #define CLEARANCE 3.0
 
-enum { CURVE_POINTS = 21 };
+enum { CURVE_POINTS = 21, RING_POINTS = 13 };
 
 static MvRoute bezier(MvPoint a, MvPoint b, MvPoint c, MvPoint d)
 {
@@ -79,8 +79,7 @@ static MvRoute bowed(MvRect from, MvRect to, double bow, double shift)
 {
     MvPoint start = mv_rect_centre(from);
     MvPoint end = mv_rect_centre(to);
-    double length = MAX(mv_distance(start, end), 1);
-    MvPoint right = {(start.y - end.y) / length, (end.x - start.x) / length};
+    MvPoint right = mv_right_of(start, end);
 
     start = (MvPoint){start.x + right.x * shift, start.y + right.y * shift};
     end = (MvPoint){end.x + right.x * shift, end.y + right.y * shift};
@@ -97,6 +96,47 @@ MvRoute mv_route_direct(MvRect from, MvRect to, double shift)
     MvRoute route = bowed(from, to, 0, shift);
 
     return mv_route_straight(route.points[0], route.points[route.n_points - 1]);
+}
+
+MvRoute mv_route_round(MvRect from, MvRect to, MvPoint centre, MvPoint radii, double shift)
+{
+    MvPoint ends[] = {mv_rect_centre(from), mv_rect_centre(to)};
+    double angles[2];
+    MvRoute whole = {.n_points = RING_POINTS};
+
+    for (int i = 0; i < 2; i++)
+        angles[i] = atan2((ends[i].y - centre.y) / radii.y, (ends[i].x - centre.x) / radii.x);
+
+    /* Going clockwise, the right is the inside. */
+    double turn = remainder(angles[1] - angles[0], 2 * G_PI);
+    double inwards = turn > 0 ? shift : -shift;
+    for (int i = 0; i < RING_POINTS; i++) {
+        double angle = angles[0] + turn * i / (RING_POINTS - 1);
+
+        whole.points[i] = (MvPoint){centre.x + (radii.x - inwards) * cos(angle),
+                                    centre.y + (radii.y - inwards) * sin(angle)};
+    }
+    return clip_to_cards(&whole, from, mv_rect_grow(to, 1));
+}
+
+/* A segment misses a rectangle if their boxes are apart, or all corners lie on one side of it. */
+static bool segment_crosses(MvPoint a, MvPoint b, MvRect rect)
+{
+    MvPoint centre = mv_rect_centre(rect);
+    MvPoint along = {b.x - a.x, b.y - a.y};
+
+    return mv_rects_overlap(mv_rect_union(mv_rect_around(a, 0, 0), mv_rect_around(b, 0, 0)),
+                            rect) &&
+           2 * fabs(along.x * (centre.y - a.y) - along.y * (centre.x - a.x)) <=
+               fabs(along.x) * mv_rect_height(rect) + fabs(along.y) * mv_rect_width(rect);
+}
+
+bool mv_route_crosses(const MvRoute *route, MvRect rect)
+{
+    for (int i = 1; i < route->n_points; i++)
+        if (segment_crosses(route->points[i - 1], route->points[i], rect))
+            return true;
+    return false;
 }
 
 static int count_collisions(const MvRoute *route, MvRect from, MvRect to, double card_height,
@@ -202,4 +242,16 @@ MvPoint mv_route_point(const MvRoute *route, double distance)
         distance -= length;
     }
     return route->points[route->n_points - 1];
+}
+
+MvPoint mv_route_nearest(const MvRoute *route, MvPoint point)
+{
+    MvPoint nearest = route->points[0];
+
+    for (int i = 1; i < route->n_points; i++) {
+        MvPoint near = mv_nearest_between(route->points[i - 1], route->points[i], point);
+
+        nearest = mv_distance(near, point) < mv_distance(nearest, point) ? near : nearest;
+    }
+    return nearest;
 }

@@ -5,7 +5,7 @@
 
 #include "viz/draw/geometry.h"
 
-enum { MV_ROUTE_POINTS = 64 };
+enum { MV_ROUTE_POINTS = 80 };
 
 typedef struct {
     MvPoint points[MV_ROUTE_POINTS];
@@ -32,10 +32,15 @@ MvRoute mv_route_direct(MvRect from, MvRect to, double shift);
 MvRoute mv_route_around(MvRect from, MvRect to, double card_height, const GArray *obstacles,
                         MvRect bounds, bool may_be_straight, double shift);
 
+/* The short way round an ellipse on which both cards lie. */
+MvRoute mv_route_round(MvRect from, MvRect to, MvPoint centre, MvPoint radii, double shift);
+
+bool mv_route_crosses(const MvRoute *route, MvRect rect);
 double mv_route_length(const MvRoute *route);
 
 /* The point at this distance from the start. */
 MvPoint mv_route_point(const MvRoute *route, double distance);
+MvPoint mv_route_nearest(const MvRoute *route, MvPoint point);
 
 void mv_route_reverse(MvRoute *route);
 

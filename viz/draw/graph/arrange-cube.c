@@ -1,5 +1,4 @@
-/* The binomial tree laid over the hypercube. In a full cube each rank has its own corner. With
- * other sizes the tree rotates the ranks, so the corners go by the tree's labels. */
+/* The binomial tree laid over the hypercube. Each rank has the corner with its own number. */
 #include "algorithms/cube.h"
 #include "viz/draw/graph/arrangements.h"
 
@@ -16,9 +15,14 @@ void mv_fold_cube(MvLayout *layout, double unfolding)
     layout->in_rows = unfolding == 1;
     for (int label = 0; label < layout->n_places; label++) {
         MvPlace tree = layout->tree_places[label];
-        MvPoint corner = mv_cube_position(mv_is_power_of_two(layout->n_places) ? tree.rank : label);
+        MvPoint corner = mv_cube_position(tree.rank, layout->n_places);
 
         layout->places[label].position = mv_point_between(corner, tree.position, unfolding);
         layout->places[label].room = layout->in_rows ? tree.room : 1;
     }
+}
+
+bool mv_cube_has_edge(const MvTrace *trace, int from, int to)
+{
+    return mv_cube_hops(from, to) == 1 && mv_network_next(&trace->network, from, to) == to;
 }

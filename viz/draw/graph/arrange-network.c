@@ -8,9 +8,10 @@ enum { MAX_LINKED_CUBE = 4096, MAX_LINKED_CLIQUE = 16 };
 
 /* Three dimensions make a cube in perspective. Each further one doubles the drawing, to the right
  * and downwards in turn, a little askew so that its edges miss the cards between. */
-MvPoint mv_cube_position(int corner)
+MvPoint mv_cube_position(int corner, int n_ranks)
 {
-    static const MvPoint first_axes[] = {{2.1, 0}, {0, 2}, {1.02, -0.95}};
+    const MvPoint first_axes[] = {
+        {n_ranks > 4 ? 2.1 : 1.5, 0}, {0, n_ranks > 4 ? 2 : 1.5}, {1.02, -0.95}};
     MvPoint position = {0, 0};
     MvPoint size = {4.3, 4.1};
 
@@ -27,19 +28,28 @@ MvPoint mv_cube_position(int corner)
     return position;
 }
 
-/* Clockwise round a rectangle, which leaves more room for each card than a circle. */
+/* On a circle of radius 1, clockwise from the top. Cards are boxes, so the ranks are spaced evenly
+ * along whichever axis the circle follows more closely there. */
 static MvPoint ring_position(int rank, int n_ranks)
 {
-    int half = (n_ranks + 1) / 2;
-    int height = MAX((int)lround((half - 1) * 0.4), 1);
-    int width = half - height;
+    double quarters = 4.0 * rank / n_ranks;
+    double angle = round(quarters) * G_PI_2 + asin((quarters - round(quarters)) * G_SQRT2);
 
-    if (rank <= width)
-        return (MvPoint){rank, 0};
-    if (rank <= half)
-        return (MvPoint){width, rank - width};
-    return rank <= half + width ? (MvPoint){half + width - rank, height}
-                                : (MvPoint){0, 2 * half - rank};
+    return (MvPoint){sin(angle), -cos(angle)};
+}
+
+/* Large enough that neighbours are a whole cell apart. */
+static double ring_radius(int n_ranks)
+{
+    double closest = 4 * G_SQRT2 / n_ranks;
+
+    for (int rank = 0; n_ranks <= MV_NEVER_MERGED_RANKS && rank < n_ranks; rank++) {
+        MvPoint here = ring_position(rank, n_ranks);
+        MvPoint next = ring_position(rank + 1, n_ranks);
+
+        closest = MIN(closest, MAX(fabs(next.x - here.x), fabs(next.y - here.y)));
+    }
+    return 1 / closest;
 }
 
 static MvPoint circle_position(int rank, int n_ranks)
@@ -61,22 +71,26 @@ static MvPoint grid_position(const MvGrid *grid, int rank)
     return (MvPoint){column * (1 + 1.15 * depth) + plane, row * (1 + 0.85 * depth) - plane * 0.75};
 }
 
-static MvPoint position_of(const MvNetwork *network, int node)
+static bool is_round(const MvNetwork *network)
 {
-    switch (network->topology) {
-    case MV_HYPERCUBE:
-        return mv_cube_position(node);
-    case MV_FULLY_CONNECTED:
-        if (network->n_ranks <= MAX_LINKED_CLIQUE)
-            return circle_position(node, network->n_ranks);
-        return ring_position(node, network->n_ranks);
-    case MV_RING: {
-        /* Every payload travels between neighbours, so a small ring gives its links more room. */
+    return network->topology == MV_RING
+               ? network->n_ranks > 2
+               : network->topology == MV_FULLY_CONNECTED && network->n_ranks > MAX_LINKED_CLIQUE;
+}
+
+static MvPoint position_of(const MvNetwork *network, int node, double radius)
+{
+    if (radius > 0) {
         MvPoint position = ring_position(node, network->n_ranks);
 
-        position.x *= network->n_ranks <= 10 ? 1.25 : 1;
-        return position;
+        return (MvPoint){position.x * radius, position.y * radius};
     }
+    switch (network->topology) {
+    case MV_HYPERCUBE:
+        return mv_cube_position(node, network->n_ranks);
+    case MV_FULLY_CONNECTED:
+    case MV_RING:
+        return circle_position(node, network->n_ranks);
     default:
         return grid_position(&network->grid, node);
     }
@@ -168,13 +182,15 @@ void mv_arrange_network(MvLayout *layout, const MvTrace *trace)
 {
     const MvNetwork *network = layout->network = &trace->network;
     MvTopology topology = network->topology;
+    double radius = is_round(network) ? ring_radius(network->n_ranks) : 0;
 
+    layout->ring_radius = topology == MV_RING ? radius : 0;
     layout->n_nodes = mv_network_n_nodes(network);
     layout->places = g_renew(MvPlace, layout->places, (gsize)layout->n_nodes);
     for (int node = 0; node < layout->n_nodes; node++)
         layout->places[node] = (MvPlace){.rank = node, .room = 1};
     for (int node = 0; topology != MV_SWITCHED_TREE && node < layout->n_nodes; node++)
-        layout->places[node].position = position_of(network, node);
+        layout->places[node].position = position_of(network, node, radius);
     if (topology == MV_SWITCHED_TREE)
         place_switched_tree(layout, trace);
     if (topology == MV_MESH || topology == MV_TORUS || topology == MV_TORUS_3D)

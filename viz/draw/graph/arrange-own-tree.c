@@ -54,7 +54,8 @@ static void spread(Node *nodes, const MvTrace *trace, int top)
 }
 
 /* Data flows down from the top if that sends before it receives; otherwise up, seen backwards. */
-static Node *grow_tree(const MvTrace *trace, int top, bool first_element_only)
+static Node *grow_tree(const MvLayout *layout, const MvTrace *trace, int top,
+                       bool first_element_only)
 {
     Node *nodes = g_new0(Node, (gsize)trace->n_ranks);
     size_t n = trace->scenario == NULL ? 0 : trace->messages.length;
@@ -66,11 +67,14 @@ static Node *grow_tree(const MvTrace *trace, int top, bool first_element_only)
            mv_trace_message(trace, first).to != top)
         first++;
 
-    bool downwards = first < n && !first_element_only && mv_trace_message(trace, first).from == top;
+    bool downwards = first < n && !first_element_only && layout->has_message == NULL &&
+                     mv_trace_message(trace, first).from == top;
     for (size_t i = 0; i < n; i++) {
-        MvMessage message = mv_trace_message(trace, downwards ? i : n - 1 - i);
+        size_t index = downwards ? i : n - 1 - i;
+        MvMessage message = mv_trace_message(trace, index);
 
-        if (!first_element_only || mv_trace_range(trace, message.source)->offset == 0)
+        if (mv_layout_has_message(layout, index) &&
+            (!first_element_only || mv_trace_range(trace, message.source)->offset == 0))
             adopt(nodes, top, &message, downwards);
     }
 
@@ -98,16 +102,16 @@ static void link_children(Node *nodes, int n_ranks, int top)
     }
 }
 
-void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace, bool first_element_only)
+void mv_arrange_own_tree(MvLayout *layout, const MvTrace *trace, int top, bool first_element_only)
 {
-    g_autofree Node *nodes = grow_tree(trace, trace->tree_root, first_element_only);
+    g_autofree Node *nodes = grow_tree(layout, trace, top, first_element_only);
     g_autofree int *place_of = g_new(int, (gsize)trace->n_ranks);
     int widest = trace->n_ranks > MV_NEVER_MERGED_RANKS ? 4 : trace->n_ranks;
     int n_columns = 0;
     int depth = 0;
 
-    link_children(nodes, trace->n_ranks, trace->tree_root);
-    for (int place = 0, rank = trace->tree_root; place < trace->n_ranks; place++) {
+    link_children(nodes, trace->n_ranks, top);
+    for (int place = 0, rank = top; place < trace->n_ranks; place++) {
         place_of[rank] = place;
         nodes[rank].first_column = n_columns;
         depth = MAX(depth, nodes[rank].depth);

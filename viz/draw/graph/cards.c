@@ -5,13 +5,11 @@
 #include "analysis/text/narrate.h"
 #include "traces/playback/contents.h"
 #include "viz/draw/glyphs.h"
+#include "viz/draw/graph/card-shape.h"
 
-#define SMALLEST_TEXT 9.0
-#define NARROWEST_WITH_TEXT 16.0
-#define LOWEST_WITH_TEXT 22.0
-#define NARROWEST_WITH_HEADER 38.0
+#define NARROWEST_ABRIDGED 36.0
 
-enum { MAX_CARD_VALUES = 64 };
+enum { MAX_CARD_VALUES = 64, MAX_OPERAND_VALUES = 4 };
 
 typedef struct {
     const MvScene *scene;
@@ -19,104 +17,150 @@ typedef struct {
     const MvNode *node;
     int rank;
     MvState state;
-    int dimension; /* that this step crosses, or -1 */
 } Card;
 
-static bool has_text(const MvScene *scene)
+/* The header */
+
+static double chip_width(const MvCardShape *shape)
 {
-    return scene->level == 0 && !mv_scene_is_crowded(scene) &&
-           scene->card.x >= NARROWEST_WITH_TEXT && scene->card.y >= LOWEST_WITH_TEXT;
+    return shape->number_width + round(shape->label_size * 0.6);
 }
 
-static double label_size(const MvScene *scene)
+/* In a cube, a rank's bits say who its neighbours are. The one that this step flips is underlined.
+ * Returns the width. */
+static double draw_binary(const Card *card, MvPoint at, double room)
 {
-    return MAX(MIN(scene->card.y * 0.235, scene->card.x * 0.3), MIN(scene->card.x * 0.5, 12));
-}
-
-static double value_size(const MvScene *scene)
-{
-    return MAX(MIN(scene->card.y * 0.34, scene->card.x * 0.4), SMALLEST_TEXT + 1);
-}
-
-static double padding(const MvScene *scene)
-{
-    return scene->card.x < NARROWEST_WITH_HEADER ? 1 : scene->card.x * 0.07;
-}
-
-void mv_measure_cards(MvScene *scene, MvPainter *painter)
-{
-    for (guint i = 0; has_text(scene) && i < scene->nodes->len; i++) {
-        MvNode *node = &g_array_index(scene->nodes, MvNode, i);
-        const MvPlace *place = &scene->layout->places[node->block];
-        double room = MIN((double)place->room, 8) * scene->view.pitch.x * 0.9;
-
-        node->contents = mv_playback_contents(scene->playback, place->rank, scene->moment,
-                                              MAX_CARD_VALUES, &node->spent);
-        if (place->room > 1) {
-            double wanted =
-                mv_painter_set_text_within(painter, node->contents, value_size(scene), room) +
-                2 * padding(scene) + 4;
-
-            node->rect = mv_rect_around(mv_rect_centre(node->rect),
-                                        CLAMP(wanted, scene->card.x, room), scene->card.y);
-        }
-    }
-}
-
-/* The bit that this step flips is underlined. Returns false if the label is wider than `room`. */
-static bool take_binary(const Card *card, double size, double room)
-{
+    const MvScene *scene = card->scene;
     char binary[33];
 
-    mv_binary_label(card->rank, card->scene->layout->n_places, binary);
-    double width = mv_painter_set_text(card->painter, binary, size, false);
-    if (width > room) {
-        size = floor(size * room / width);
-        if (size < SMALLEST_TEXT ||
-            mv_painter_set_text(card->painter, binary, size, false) > room + 1)
-            return false;
-    }
-    if (card->dimension >= 0) {
-        int end = (int)strlen(binary) - card->dimension;
+    mv_binary_label(card->rank, scene->layout->n_places, binary);
+    if (!scene->layout->shows_bits ||
+        (double)strlen(binary) *
+                mv_painter_set_text(card->painter, "0", scene->shape.label_size, false) >
+            room)
+        return 0;
+
+    double width = mv_painter_set_text(card->painter, binary, scene->shape.label_size, false);
+    if (scene->dimension >= 0) {
+        int end = (int)strlen(binary) - scene->dimension;
 
         mv_painter_underline(card->painter, end - 1, end);
     }
-    return true;
-}
-
-static double draw_decimal(const Card *card, MvPoint at, double alignment, double room)
-{
-    char decimal[MV_NUMBER_TEXT_SIZE];
-    double size = label_size(card->scene);
-
-    mv_format_integer(card->rank, decimal);
-    double width = mv_painter_set_text(card->painter, decimal, size, true);
-    if (width > room && floor(size * room / width) >= SMALLEST_TEXT - 1)
-        width = mv_painter_set_text(card->painter, decimal, size * room / width, true);
-    if (width <= room + 1)
-        mv_painter_draw_text(card->painter, at, alignment, mv_painter_palette(card->painter)->ink);
+    mv_painter_note(card->painter, MV_LEGEND_BINARY);
+    mv_painter_draw_text(card->painter, at, 0, mv_painter_palette(card->painter)->faint_ink);
     return width;
 }
 
-/* After a combine, a card with room for it shows the operands, if the result is all that it holds.
- */
-static double draw_operands(const Card *card, MvRect body)
+/* Among cells, the number stands on the rank's colour, which is the key to theirs. */
+static void draw_number(const Card *card, MvRect chip)
 {
     const MvScene *scene = card->scene;
-    double size = MIN(mv_rect_height(body) * 0.3, label_size(scene) * 0.85);
-    if (scene->moment.phase != MV_PHASE_DONE || size < SMALLEST_TEXT + 1 || scene->moment.step == 0)
-        return 0;
+    const MvPalette *palette = mv_painter_palette(card->painter);
+    char decimal[MV_NUMBER_TEXT_SIZE];
+
+    if (scene->shape.has_cells) {
+        mv_painter_rounded_path(card->painter, chip, 4);
+        mv_painter_fill(card->painter, mv_rank_fill(palette, card->rank, scene->layout->n_places));
+    }
+    mv_format_integer(card->rank, decimal);
+    mv_painter_set_text(card->painter, decimal, scene->shape.label_size, true);
+    mv_painter_draw_text(card->painter, mv_rect_centre(chip), 0.5, palette->ink);
+}
+
+/* A lone number that was just computed has its operands in the header, if they fit between `left`
+ * and `right`. */
+static void draw_operands(const Card *card, double left, double right, double y)
+{
+    const MvScene *scene = card->scene;
+    const MvCellStyle *style = &scene->shape.style;
+    if (!scene->shape.has_cells || style->labels != MV_LABELS_NUMBERS ||
+        style->cells->n_columns > 1 || style->cells->n_rows > 1 ||
+        scene->moment.phase != MV_PHASE_DONE)
+        return;
+
+    MvCell row[MV_MAX_CELLS];
+    mv_cells_of_rank(style->cells, card->rank, scene->moment.step, row);
+    if (!row[0].is_new)
+        return;
 
     g_autofree char *result = NULL;
-    g_autofree char *operands =
-        mv_playback_combination(scene->playback, card->rank, scene->moment.step, NULL, 4, &result);
-    if (operands == NULL || !g_str_equal(result, card->node->contents) ||
-        mv_painter_set_text(card->painter, operands, size, false) > mv_rect_width(body))
-        return 0;
-    mv_painter_draw_text(card->painter, (MvPoint){mv_rect_centre(body).x, body.bottom - size * 0.7},
-                         0.5, mv_painter_palette(card->painter)->faint_ink);
-    return size * 1.15;
+    g_autofree char *values = mv_cell_values(style->cells, row[0], MAX_OPERAND_VALUES);
+    g_autofree char *operands = mv_playback_combination(
+        scene->playback, card->rank, scene->moment.step, NULL, MAX_OPERAND_VALUES, &result);
+    if (operands != NULL && g_str_equal(result, values) &&
+        mv_painter_set_text(card->painter, operands, scene->shape.label_size, false) <=
+            right - left)
+        mv_painter_draw_text(card->painter, (MvPoint){right, y}, 1,
+                             mv_painter_palette(card->painter)->ink);
 }
+
+/* A narrow card has its glyph at the bottom. */
+static void draw_header(const Card *card)
+{
+    const MvCardShape *shape = &card->scene->shape;
+    MvRect rect = card->node->rect;
+    MvRect chip = {rect.left + shape->padding, rect.top + MAX(shape->padding - 1, 1),
+                   rect.right - shape->padding, rect.top + shape->header - 1};
+
+    if (shape->is_narrow) {
+        draw_number(card, chip);
+        if (shape->footer > shape->padding)
+            mv_draw_glyph(card->painter, card->state,
+                          (MvPoint){mv_rect_centre(rect).x, rect.bottom - shape->footer / 2}, 7);
+        return;
+    }
+
+    double glyph = shape->label_size * 0.72;
+    double y = mv_rect_centre(chip).y;
+    double glyph_left = chip.right - glyph - 2;
+    chip.right = chip.left + chip_width(shape);
+    draw_number(card, chip);
+
+    double bits = draw_binary(card, (MvPoint){chip.right + 4, y}, glyph_left - chip.right - 7);
+    draw_operands(card, chip.right + bits + 12, glyph_left - 7, y);
+    mv_draw_glyph(card->painter, card->state, (MvPoint){glyph_left + glyph / 2, y}, glyph);
+}
+
+/* Cells */
+
+static void draw_row_names(const Card *card)
+{
+    const MvCardShape *shape = &card->scene->shape;
+    const MvCells *cells = shape->style.cells;
+    MvRect body = mv_card_body(card->scene, card->node->rect);
+
+    if (shape->row_name_width == 0 && mv_cell_row_name(cells, 0) != NULL && cells->n_rows > 1)
+        mv_painter_note(card->painter, MV_LEGEND_PREFIX_AND_TOTAL);
+    else if (shape->row_name_width == 0 && cells->n_rows > 1)
+        mv_painter_note(card->painter, MV_LEGEND_SECOND_ROW);
+    for (int row = 0; shape->row_name_width > 0 && row < cells->n_rows; row++) {
+        mv_painter_set_text(card->painter, mv_cell_row_name(cells, row), shape->label_size, false);
+        mv_painter_draw_text(
+            card->painter,
+            (MvPoint){body.left + 1, body.top + (row + 0.5) * shape->n_lines * shape->cell.y + 1},
+            0, mv_painter_palette(card->painter)->faint_ink);
+    }
+}
+
+static void draw_cells(const Card *card)
+{
+    const MvScene *scene = card->scene;
+    const MvCellStyle *style = &scene->shape.style;
+    const MvCells *cells = style->cells;
+    MvCell row[MV_MAX_CELLS];
+    MvRect rect;
+
+    mv_cells_at_moment(cells, card->rank, scene->moment, row);
+    draw_row_names(card);
+    for (int i = 0; i < cells->n_rows * cells->n_columns; i++) {
+        if (!mv_card_cell(scene, card->rank, i, &rect))
+            continue;
+        mv_draw_cell(card->painter, style, row[i], rect);
+        mv_painter_add_hit_region(card->painter, rect, mv_pick_cell(cells, row[i], card->rank));
+    }
+}
+
+/* Values as text */
 
 /* Only the card under the pointer can be clicked, so only that one's values are looked up. */
 static void add_value_hit_regions(const Card *card, MvRect body)
@@ -146,67 +190,33 @@ static void add_value_hit_regions(const Card *card, MvRect body)
     }
 }
 
-static void draw_contents(const Card *card, MvRect body)
+static void draw_contents(const Card *card)
 {
+    const MvScene *scene = card->scene;
     const MvPalette *palette = mv_painter_palette(card->painter);
+    const char *text = card->node->contents;
+    MvRect body = mv_card_body(scene, card->node->rect);
+    MvPoint room = {mv_rect_width(body), mv_rect_height(body)};
 
-    body.bottom -= draw_operands(card, body);
-    mv_painter_fit_text(card->painter, card->node->contents,
-                        (MvPoint){mv_rect_width(body), mv_rect_height(body)},
-                        value_size(card->scene), SMALLEST_TEXT,
-                        card->scene->card.x >= NARROWEST_WITH_HEADER &&
-                            (strchr(card->node->contents, ':') != NULL ||
-                             card->scene->playback->trace->values.element.type == MV_TYPE_STRING));
+    if (mv_painter_set_text_within(card->painter, text, scene->shape.value_size, room.x) > room.x) {
+        if (room.x < NARROWEST_ABRIDGED)
+            return;
+        mv_painter_fit_text(card->painter, text, room, scene->shape.value_size, MV_SMALLEST_TEXT,
+                            strchr(text, ':') != NULL ||
+                                scene->playback->trace->values.element.type == MV_TYPE_STRING);
+    }
     mv_painter_draw_text(card->painter, mv_rect_centre(body), 0.5,
                          card->node->spent ? mv_colour_mix(palette->faint_ink, palette->paper, 0.1)
                                            : palette->ink);
-    if (card->rank == card->scene->frame->hovered || card->rank == card->scene->frame->selected)
+    if (card->rank == scene->frame->hovered || card->rank == scene->frame->selected)
         add_value_hit_regions(card, body);
 }
 
-/* The rank, its binary label and the glyph head the card; the label goes below if it must. */
-static void draw_wide_card(const Card *card, MvRect inside)
-{
-    MvPainter *painter = card->painter;
-    const MvPalette *palette = mv_painter_palette(painter);
-    double size = label_size(card->scene);
-    double glyph = size * 0.78;
-    double y = inside.top + size * 0.85;
-    double left = inside.left +
-                  draw_decimal(card, (MvPoint){inside.left, y}, 0, mv_rect_width(inside) - glyph) +
-                  size * 0.4;
-
-    mv_draw_glyph(painter, card->state, (MvPoint){inside.right - glyph / 2, y}, glyph);
-    inside.top += size * 1.5;
-    if (card->scene->card.x >= 62 && take_binary(card, size, inside.right - glyph * 1.25 - left)) {
-        mv_painter_draw_text(painter, (MvPoint){left, y}, 0, palette->faint_ink);
-    } else if (mv_rect_height(inside) >= 24 &&
-               take_binary(card, size * 0.85, mv_rect_width(inside) + 2)) {
-        mv_painter_draw_text(painter, (MvPoint){inside.left, inside.top + size * 0.3}, 0,
-                             palette->faint_ink);
-        inside.top += size * 0.8;
-    }
-    if (mv_rect_height(inside) >= SMALLEST_TEXT - 2)
-        draw_contents(card, inside);
-}
-
-static void draw_narrow_card(const Card *card, MvRect inside)
-{
-    double x = mv_rect_centre(inside).x;
-    bool has_contents = mv_rect_height(inside) >= 3 * SMALLEST_TEXT;
-    double line = mv_rect_height(inside) / (has_contents ? 3 : 2);
-
-    draw_decimal(card, (MvPoint){x, inside.top + line * 0.6}, 0.5, mv_rect_width(inside));
-    if (has_contents)
-        draw_contents(card, (MvRect){inside.left, inside.top + line * 1.1, inside.right,
-                                     inside.bottom - line * 0.9});
-    mv_draw_glyph(card->painter, card->state, (MvPoint){x, inside.bottom - line * 0.4},
-                  MIN(line * 0.6, 9));
-}
+/* Cards, blocks and junctions */
 
 static double corner_radius(const MvScene *scene)
 {
-    return MIN(scene->card.x, scene->card.y) * 0.13;
+    return MIN(MIN(scene->card.x, scene->card.y) * 0.13, 14);
 }
 
 static MvColour block_fill(const MvPalette *palette, MvState state)
@@ -220,29 +230,31 @@ static void draw_card(const Card *card)
     const MvScene *scene = card->scene;
     const MvPalette *palette = mv_painter_palette(card->painter);
     MvRect rect = card->node->rect;
-    MvRect inside = {rect.left + padding(scene), rect.top + 1, rect.right - padding(scene),
-                     rect.bottom - 2};
+    bool is_busy = card->state > MV_STATE_HOLDING && card->state != MV_STATE_FINISHED;
 
     if (mv_scene_is_crowded(scene)) {
         double size = MIN(mv_rect_width(rect), mv_rect_height(rect));
 
+        mv_painter_note(card->painter, MV_LEGEND_FIRST_STATE + card->state);
         mv_painter_rect(card->painter, rect, block_fill(palette, card->state));
         if (size >= 12)
             mv_draw_glyph(card->painter, card->state, mv_rect_centre(rect), MIN(size * 0.58, 14));
         return;
     }
-    if (card->node->contents == NULL) {
+    if (!scene->shape.has_text) {
         mv_draw_swatch(card->painter, card->state, rect);
         return;
     }
     mv_painter_set_dash(card->painter, card->state == MV_STATE_MISSING ? (MvDash){4, 5} : MV_SOLID);
     mv_painter_box(card->painter, rect, corner_radius(scene), mv_state_fill(palette, card->state),
-                   palette->state[card->state], scene->card.x >= 70 ? 2 : 1);
+                   palette->state[card->state],
+                   scene->card.y >= 56 && (is_busy || !scene->shape.has_cells) ? 2 : 1);
     mv_painter_set_dash(card->painter, MV_SOLID);
-    if (scene->card.x >= NARROWEST_WITH_HEADER)
-        draw_wide_card(card, inside);
-    else
-        draw_narrow_card(card, inside);
+    draw_header(card);
+    if (scene->shape.has_cells)
+        draw_cells(card);
+    else if (card->node->contents != NULL)
+        draw_contents(card);
 }
 
 /* A band for each state, in proportion, but never too thin to see. */
@@ -264,6 +276,7 @@ static void draw_block(const MvScene *scene, MvPainter *painter, const MvNode *n
         if (mix.n_ranks[state] == 0)
             continue;
         rect.bottom = rect.top + thinnest + shared * mix.n_ranks[state] / n_ranks;
+        mv_painter_note(painter, MV_LEGEND_FIRST_STATE + state);
         mv_painter_rect(painter, rect, block_fill(mv_painter_palette(painter), state));
         if (mv_rect_height(rect) >= 14)
             mv_draw_glyph(painter, state, mv_rect_centre(rect), 10);
@@ -274,24 +287,12 @@ static void draw_block(const MvScene *scene, MvPainter *painter, const MvNode *n
 static void draw_ring(const MvScene *scene, MvPainter *painter, int rank, double line_width)
 {
     MvRect rect = mv_scene_rect(scene, scene->layout->place_of[rank] >> scene->level);
-    double gap = scene->card.x >= NARROWEST_WITH_HEADER ? 3 : 1;
+    double gap = scene->shape.has_text && !scene->shape.is_narrow ? 3 : 1;
 
     if (!mv_rects_overlap(rect, scene->view.screen))
         return;
     mv_painter_rounded_path(painter, mv_rect_grow(rect, gap), corner_radius(scene) + gap);
     mv_painter_stroke(painter, mv_painter_palette(painter)->accent, line_width);
-}
-
-static void draw_root_caption(const MvScene *scene, MvPainter *painter, int root)
-{
-    MvRect rect = mv_scene_rect(scene, scene->layout->place_of[root] >> scene->level);
-    double size = MAX(label_size(scene) * 0.8, 11);
-
-    if (!mv_rects_overlap(rect, scene->view.screen))
-        return;
-    mv_painter_set_text(painter, _("root"), size, false);
-    mv_painter_draw_text(painter, (MvPoint){rect.left + 2, rect.top - size * 0.85}, 0,
-                         mv_painter_palette(painter)->faint_ink);
 }
 
 /* A host or switch has its name on it; an empty corner of a cube is a dot. */
@@ -306,10 +307,12 @@ static void draw_junction(const MvScene *scene, MvPainter *painter, int junction
         return;
     mv_painter_box(painter, rect, label != NULL ? 3 : height,
                    mv_colour_mix(palette->paper, palette->edge, 0.35), palette->edge, 1);
-    if (label == NULL || mv_rect_width(rect) < NARROWEST_WITH_HEADER)
+    if (label == NULL || mv_rect_width(rect) < NARROWEST_ABRIDGED || height < MV_SMALLEST_TEXT + 2)
         return;
-    mv_painter_fit_text(painter, label, (MvPoint){mv_rect_width(rect) - 4, height}, height * 0.5,
-                        SMALLEST_TEXT, false);
+
+    double size = MAX(floor(height * 0.42), MV_SMALLEST_TEXT);
+    mv_painter_fit_text(painter, label, (MvPoint){mv_rect_width(rect) - 4, height}, size, size,
+                        false);
     mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5, palette->ink);
 }
 
@@ -331,10 +334,8 @@ void mv_draw_nodes(const MvScene *scene, MvPainter *painter)
         if (scene->level > 0)
             draw_block(scene, painter, node);
         else
-            draw_card(&(Card){scene, painter, node, rank, scene->states[rank], scene->dimension});
+            draw_card(&(Card){scene, painter, node, rank, scene->states[rank]});
     }
-    if (scene->playback->trace->root >= 0)
-        draw_root_caption(scene, painter, scene->playback->trace->root);
     if (hovered >= 0)
         draw_ring(scene, painter, hovered, 1);
     if (selected >= 0)

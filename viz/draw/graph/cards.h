@@ -3,7 +3,4 @@
 
 #include "viz/draw/graph/scene.h"
 
-/* Looks up what each card says, and widens those that need it and have room. */
-void mv_measure_cards(MvScene *scene, MvPainter *painter);
-
 void mv_draw_nodes(const MvScene *scene, MvPainter *painter);

@@ -1,235 +1,286 @@
 #include "viz/draw/graph/payloads.h"
 
 #include "traces/playback/contents.h"
-#include "traces/playback/step-traffic.h"
+#include "viz/draw/graph/card-shape.h"
+#include "viz/draw/graph/queues.h"
 
-#define SMALLEST_TEXT 9.0
+#define PADDING 2.0
+#define LARGEST_TEXT 20.0
+#define BOARDING 0.25 /* the part of a flight in which cells leave a card, or enter one */
 
-enum { MAX_PAYLOADS = 160, MAX_PAYLOAD_VALUES = 32, MAX_TICKETS = 12 };
+enum { MAX_PAYLOADS = 160, MAX_LARGE_PAYLOADS = 32, MAX_PAYLOAD_VALUES = 8 };
+
+typedef enum { LARGE, SMALL, UNLABELLED, TINY, N_SIZES } Size;
 
 typedef struct {
-    const MvScene *scene;
-    MvPainter *painter;
-    GArray *taken; /* MvRect */
-    double size;   /* of text */
-} Labeller;
+    Size size;
+    MvPoint cell; /* with the gap after it */
+    MvCellStyle style;
+    double text_size;
+} Look;
 
-static bool is_free(const Labeller *labeller, MvRect rect)
+typedef struct {
+    const MvArrow *arrow;
+    int n_cells;
+    char *text; /* if it has no cells */
+    MvRect place;
+    bool is_placed;
+} Payload;
+
+static void clear_payload(void *payload)
 {
-    MvRect bounds = mv_scene_bounds(labeller->scene);
-
-    for (guint i = 0; i < labeller->taken->len; i++)
-        if (mv_rects_overlap(g_array_index(labeller->taken, MvRect, i), rect))
-            return false;
-    return rect.left >= bounds.left && rect.right <= bounds.right && rect.top >= bounds.top &&
-           rect.bottom <= bounds.bottom;
+    g_free(((Payload *)payload)->text);
 }
 
-static void take(const Labeller *labeller, MvRect rect)
+/* Among many crossing arcs, payloads wait for a zoom or for the pointer. */
+static GArray *list_payloads(const MvScene *scene, const GArray *arrows)
 {
-    g_array_append_val(labeller->taken, rect);
-}
+    GArray *payloads = g_array_new(FALSE, FALSE, sizeof(Payload));
+    bool is_crowded = scene->card.x < 60 && scene->layout->n_places > MV_FULL_DETAIL_RANKS &&
+                      arrows->len > 0 && !g_array_index(arrows, MvArrow, 0).style.faded;
+    MvCell carried[MV_MAX_CELLS];
 
-/* Looks along the arrow from a favourite place, which on a shared route is by the receiver. A short
- * arrow's label may lie beside it. */
-static bool find_place(const Labeller *labeller, const MvArrow *arrow, MvPoint size, MvRect *place)
-{
-    static const MvPoint sides[] = {{0, 0}, {0, -0.62}, {0, 0.62}, {0.55, 0}, {-0.55, 0}};
-    double length = mv_route_length(&arrow->route);
-    double favourite = arrow->style.shared ? 0.76 : arrow->has_opposite ? 0.3 : 0.48;
-    double earliest = arrow->style.shared ? 0.55 : 0.05;
+    g_array_set_clear_func(payloads, clear_payload);
+    for (guint i = 0; i < arrows->len; i++) {
+        const MvArrow *arrow = &g_array_index(arrows, MvArrow, i);
+        Payload payload = {.arrow = arrow};
 
-    for (const MvPoint *side = sides; side < sides + G_N_ELEMENTS(sides); side++) {
-        for (int attempt = 0; attempt < 30; attempt++) {
-            int distance = (attempt + 1) / 2;
-            double fraction = favourite + (attempt % 2 == 1 ? 0.035 : -0.035) * distance;
-            MvPoint centre = mv_route_point(&arrow->route, fraction * length);
-
-            *place =
-                mv_rect_around((MvPoint){centre.x + side->x * size.x, centre.y + side->y * size.y},
-                               size.x, size.y);
-            if (fraction > earliest && fraction < 0.97 && is_free(labeller, *place))
-                return true;
-        }
+        if (arrow->style.faded || arrow->style.is_guess ||
+            (is_crowded && arrow->has_opposite &&
+             mv_route_length(&arrow->route) > 3.5 * scene->view.pitch.x))
+            continue;
+        if (scene->playback->cells != NULL)
+            payload.n_cells =
+                mv_cells_of_message(scene->playback->cells, arrow->link.message, carried);
+        if (payload.n_cells == 0)
+            payload.text =
+                mv_playback_payload(scene->playback, arrow->link.message, MAX_PAYLOAD_VALUES);
+        if (payload.n_cells > 0 ? scene->shape.has_cells : *payload.text != '\0')
+            g_array_append_val(payloads, payload);
+        else
+            g_free(payload.text);
     }
-    return false;
+    return payloads;
 }
 
-/* Takes up the payload's text and finds its place: whole, then in smaller type, then ever shorter.
- */
-static bool place_payload(const Labeller *labeller, const MvArrow *arrow, MvRect *place)
+static Look look_of(const MvLabeller *labeller, Size size)
 {
     const MvScene *scene = labeller->scene;
-    g_autofree char *text =
-        mv_playback_payload(scene->playback, arrow->link.message, MAX_PAYLOAD_VALUES);
-    double room = MAX(2.6 * scene->view.pitch.x, 110);
-    double size = labeller->size;
-    double whole =
-        mv_painter_set_text_within(labeller->painter, text, size, room * size / SMALLEST_TEXT);
+    const MvCellStyle *card_style = &scene->shape.style;
+    double text_size =
+        scene->shape.has_cells ? card_style->text_size : scene->shape.value_size * 0.75;
+    Look look = {size, size == TINY ? (MvPoint){5, 11} : (MvPoint){11, 17}, *card_style,
+                 size == LARGE ? floor(CLAMP(text_size, MV_SMALLEST_TEXT, LARGEST_TEXT))
+                               : MV_SMALLEST_TEXT};
 
-    for (int attempt = 0; *text != '\0' && room > 2 * SMALLEST_TEXT; attempt++) {
-        /* Hinting rounds each glyph's width, so smaller type is not narrower in proportion. */
-        double width = MIN(attempt == 0 ? whole : 1.08 * whole * size / labeller->size, room);
-        double height = floor(size * 1.36);
-
-        if (find_place(labeller, arrow, (MvPoint){MAX(width + size * 0.6, height), height},
-                       place)) {
-            if (width != whole)
-                mv_painter_fit_text(labeller->painter, text, (MvPoint){width, height}, size,
-                                    SMALLEST_TEXT, false);
-            return true;
-        }
-        size = MAX(labeller->size * 0.75, SMALLEST_TEXT);
-        room = attempt > 0 ? width * 0.7 : room;
+    look.style.text_size = 0;
+    look.style.selected = NULL;
+    if (size <= SMALL && scene->shape.has_cells) {
+        look.text_size = MAX(look.text_size, mv_smallest_cell_text(card_style));
+        look.style.text_size = look.text_size;
+        look.cell = mv_cell_size_for_labels(labeller->painter, card_style->cells,
+                                            card_style->labels, look.text_size);
+        look.cell.x = MIN(MAX(look.cell.x, look.cell.y), MAX(scene->card.x, 60));
+        look.cell = size == LARGE ? (MvPoint){look.cell.x + 10, round(look.cell.y * 1.2)}
+                                  : (MvPoint){look.cell.x + 1, look.cell.y + 3};
     }
-    return false;
+    return look;
 }
 
-/* The reads that wait at a rank, as tickets above its card. Each goes when its turn comes. */
-static void draw_queue(const Labeller *labeller, const MvNode *node, const GArray *queue,
-                       double progress)
+static int cells_in_line(const Look *look, int n_cells)
+{
+    int longest = look->size <= SMALL ? 4 : look->size == UNLABELLED ? 8 : 16;
+    int n_lines = (n_cells + longest - 1) / longest;
+
+    return (n_cells + n_lines - 1) / n_lines;
+}
+
+/* Text shrinks by losing its end. */
+static MvPoint set_text(const MvLabeller *labeller, const Look *look, const char *text)
+{
+    const double widest[] = {[LARGE] = 14, [SMALL] = 10, [UNLABELLED] = 6, [TINY] = 3.5};
+    double height = floor(look->text_size * 1.36);
+
+    mv_painter_fit_text(labeller->painter, text,
+                        (MvPoint){widest[look->size] * look->text_size, height}, look->text_size,
+                        look->text_size, false);
+    return (MvPoint){MAX(mv_painter_text_size(labeller->painter).x + look->text_size * 0.6, height),
+                     height};
+}
+
+static MvPoint size_of(const MvLabeller *labeller, const Look *look, const Payload *payload)
+{
+    if (payload->text != NULL)
+        return set_text(labeller, look, payload->text);
+
+    int in_line = cells_in_line(look, payload->n_cells);
+    int n_lines = (payload->n_cells + in_line - 1) / in_line;
+    return (MvPoint){in_line * look->cell.x + 2 * PADDING + 1,
+                     n_lines * look->cell.y + 2 * PADDING + 1};
+}
+
+/* On a route that two arrows share, a payload lies by its receiver. */
+static MvLabelRange range_of(const MvScene *scene, const MvArrow *arrow)
+{
+    double furthest = scene->is_routed || scene->layout->ring_radius > 0 ? 4 : 1;
+
+    return arrow->style.shared ? (MvLabelRange){0.53, 0.76, furthest}
+                               : (MvLabelRange){0.04, arrow->has_opposite ? 0.36 : 0.46, furthest};
+}
+
+/* At the last size, those that find no place are left out. */
+static bool place_all(const MvLabeller *labeller, const Look *look, GArray *payloads, bool is_last)
+{
+    guint n_taken = labeller->taken->len;
+
+    for (guint i = 0; i < payloads->len; i++) {
+        Payload *payload = &g_array_index(payloads, Payload, i);
+
+        payload->is_placed = mv_place_on_route(labeller, &payload->arrow->route,
+                                               range_of(labeller->scene, payload->arrow),
+                                               size_of(labeller, look, payload), &payload->place);
+        if (!payload->is_placed && !is_last) {
+            g_array_set_size(labeller->taken, n_taken);
+            return false;
+        }
+    }
+    return true;
+}
+
+static Look choose_look(const MvLabeller *labeller, GArray *payloads)
+{
+    const MvCardShape *shape = &labeller->scene->shape;
+    Size size = payloads->len > MAX_LARGE_PAYLOADS ? UNLABELLED : LARGE;
+
+    if (size == LARGE && shape->has_cells && shape->style.text_size == 0)
+        size = SMALL;
+    for (;; size++) {
+        Look look = look_of(labeller, size);
+
+        if (place_all(labeller, &look, payloads, size == N_SIZES - 1))
+            return look;
+    }
+}
+
+/* Where a cell is in the card of a rank, at the end of a step. */
+static bool find_in_card(const MvScene *scene, int rank, int step, MvCell cell, MvRect *rect)
+{
+    MvCell row[MV_MAX_CELLS];
+
+    mv_cells_of_rank(scene->playback->cells, rank, step, row);
+
+    int index = mv_find_cell(scene->playback->cells, row, cell);
+    return index >= 0 && mv_card_cell(scene, rank, index, rect);
+}
+
+/* Near either end of its way, a cell is between the payload and its place in that card. */
+static MvRect board(const MvScene *scene, const MvMessage *message, MvCell cell, MvRect rect,
+                    double way)
+{
+    bool is_leaving = way < BOARDING;
+    MvRect home;
+
+    if ((!is_leaving && way <= 1 - BOARDING) ||
+        !find_in_card(scene, is_leaving ? message->from : message->to,
+                      (int)message->step - is_leaving, cell, &home))
+        return rect;
+    return mv_rect_between(home, rect, (is_leaving ? way : 1 - way) / BOARDING);
+}
+
+/* `way` is how far the payload has flown, or NaN at rest. */
+static void draw_cells(const MvLabeller *labeller, const Look *look, const Payload *payload,
+                       MvRect place, double way)
+{
+    const MvScene *scene = labeller->scene;
+    MvMessage message = mv_trace_message(scene->playback->trace, payload->arrow->link.message);
+    int in_line = cells_in_line(look, payload->n_cells);
+    MvCell carried[MV_MAX_CELLS];
+
+    mv_cells_of_message(scene->playback->cells, payload->arrow->link.message, carried);
+    for (int i = 0; i < payload->n_cells; i++) {
+        int line = i / in_line;
+        MvPoint corner = {round(place.left) + PADDING + 1 + i % in_line * look->cell.x,
+                          round(place.top) + PADDING + 1 + line * look->cell.y};
+        MvRect rect = {corner.x, corner.y, corner.x + look->cell.x - 1,
+                       corner.y + look->cell.y - 1};
+        bool is_home = way <= BOARDING / 2 || way >= 1 - BOARDING / 2;
+
+        rect = isnan(way) ? rect : board(scene, &message, carried[i], rect, way);
+        carried[i].is_new = way < BOARDING || way > 1 - BOARDING;
+        mv_draw_cell(labeller->painter, is_home ? &scene->shape.style : &look->style, carried[i],
+                     rect);
+    }
+}
+
+/* A thin line shows whose payload it is, if it lies away from its arrow. */
+static void tie_to_route(MvPainter *painter, MvRect place, const MvRoute *route)
+{
+    MvPoint centre = mv_rect_centre(place);
+    MvRoute tie = mv_route_straight(centre, mv_route_nearest(route, centre));
+
+    if (!mv_route_crosses(route, mv_rect_grow(place, 8)))
+        mv_draw_route(painter, &tie, mv_painter_palette(painter)->faint_ink, 1);
+}
+
+static void draw_payload(const MvLabeller *labeller, const Look *look, const Payload *payload,
+                         double way)
 {
     MvPainter *painter = labeller->painter;
     const MvPalette *palette = mv_painter_palette(painter);
-    const MvScene *scene = labeller->scene;
-    double size = MAX(labeller->size * 0.8, SMALLEST_TEXT);
-    double room = MAX(mv_rect_width(node->rect),
-                      (double)scene->layout->places[node->block].room * scene->view.pitch.x / 2);
-    guint n_tickets = MIN(MIN(queue->len, MAX_TICKETS), (guint)(room / (size * 1.7)));
-    MvRect ticket = {node->rect.left, node->rect.top - size * 1.4 - 3, node->rect.left + size * 1.6,
-                     node->rect.top - 3};
+    const MvArrow *arrow = payload->arrow;
+    MvRect place = payload->place;
+    bool is_boarding = payload->text == NULL && (way < BOARDING || way > 1 - BOARDING);
 
-    for (guint i = 0; i < n_tickets; i++) {
-        bool stands_for_rest = i + 1 == n_tickets && n_tickets < queue->len;
-        bool served = scene->moment.phase == MV_PHASE_IN_FLIGHT && progress * queue->len >= i + 1 &&
-                      !stands_for_rest;
-        g_autofree char *text =
-            stands_for_rest
-                ? g_strdup_printf("+%u", queue->len - i)
-                : g_strdup_printf("%d", mv_trace_message(scene->playback->trace,
-                                                         g_array_index(queue, uint32_t, i))
-                                            .to);
-
-        ticket.right =
-            ticket.left + MAX(size * 1.6, mv_painter_set_text(painter, text, size, false) + 4);
-        mv_painter_box(painter, ticket, 2,
-                       mv_state_fill(palette, served ? MV_STATE_WAITING : MV_STATE_SENDING),
-                       served ? palette->edge : palette->state[MV_STATE_SENDING], 1);
-        mv_painter_draw_text(painter, mv_rect_centre(ticket), 0.5,
-                             served ? palette->edge : palette->ink);
-        take(labeller, ticket);
-        ticket.left = ticket.right + 1;
+    if (!isnan(way))
+        place = mv_rect_around(mv_route_point(&arrow->route, way * mv_route_length(&arrow->route)),
+                               mv_rect_width(place), mv_rect_height(place));
+    if (!mv_rects_overlap(place, labeller->scene->view.screen) || way < 0 || way > 1)
+        return;
+    if (isnan(way))
+        tie_to_route(painter, place, &arrow->route);
+    if (!is_boarding)
+        mv_painter_box(painter, place, payload->text != NULL ? mv_rect_height(place) * 0.4 : 4,
+                       palette->paper, mv_arrow_colour(palette, arrow->style), 1);
+    if (payload->text != NULL) {
+        set_text(labeller, look, payload->text);
+        mv_painter_draw_text(painter, mv_rect_centre(place), 0.5, palette->ink);
+    } else {
+        draw_cells(labeller, look, payload, place, way);
     }
+    mv_painter_add_hit_region(painter, place, mv_pick_message(arrow->link.message));
 }
 
-/* Returns, for each message that waits in a queue, the part of the flight that is its turn. */
-static GHashTable *draw_queues(const Labeller *labeller, const MvWiring *wiring, double progress)
+/* Cells that have landed lie on their place in the card until the receiver has combined them. */
+static double way_of(const MvScene *scene, const Payload *payload, GHashTable *turns)
+{
+    uint32_t index = payload->arrow->link.message;
+    const double *turn = g_hash_table_lookup(turns, GUINT_TO_POINTER(index));
+
+    if (scene->moment.phase == MV_PHASE_DONE ||
+        (int)mv_trace_message(scene->playback->trace, index).step != scene->moment.step)
+        return (double)NAN;
+    if (scene->moment.phase == MV_PHASE_ARRIVED)
+        return payload->text == NULL ? 1 : 2;
+    return turn != NULL ? *turn : scene->frame->progress;
+}
+
+void mv_draw_payloads(const MvLabeller *labeller)
 {
     const MvScene *scene = labeller->scene;
-    const MvTrace *trace = scene->playback->trace;
-    GHashTable *turns = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    bool reads =
-        wiring->arrows->len > 0 && mv_frame_n_guesses(scene->frame) == 0 &&
-        scene->moment.step <= trace->last_step &&
-        mv_trace_message(trace, g_array_index(wiring->arrows, MvArrow, 0).link.message).role ==
-            MV_ROLE_READ;
-
-    for (guint i = 0; reads && i < scene->nodes->len; i++) {
-        const MvNode *node = &g_array_index(scene->nodes, MvNode, i);
-        g_autoptr(GArray) queue =
-            mv_step_queue(trace, scene->moment.step, scene->layout->places[node->block].rank);
-
-        if (queue->len > 1)
-            draw_queue(labeller, node, queue, progress);
-        for (guint k = 0; k < queue->len; k++)
-            g_hash_table_insert(turns, GUINT_TO_POINTER(g_array_index(queue, uint32_t, k)),
-                                g_memdup2(&(double){progress * queue->len - k}, sizeof(double)));
-    }
-    return turns;
-}
-
-static void take_cards_and_heads(const Labeller *labeller, const MvWiring *wiring)
-{
-    const MvScene *scene = labeller->scene;
-    double head = mv_arrow_head_length(wiring->line_width);
-
-    for (guint i = 0; i < scene->nodes->len; i++)
-        take(labeller, g_array_index(scene->nodes, MvNode, i).rect);
-    for (int junction = scene->layout->n_places;
-         mv_scene_has_junctions(scene) && junction < scene->layout->n_nodes; junction++)
-        take(labeller, mv_scene_rect(scene, junction));
-    for (guint i = 0; i < wiring->arrows->len; i++) {
-        const MvRoute *route = &g_array_index(wiring->arrows, MvArrow, i).route;
-
-        take(labeller, mv_rect_around(mv_route_point(route, mv_route_length(route) - head / 2),
-                                      head * 0.8, head * 0.8));
-    }
-}
-
-static void draw_loads(const Labeller *labeller, const MvWiring *wiring)
-{
-    const MvPalette *palette = mv_painter_palette(labeller->painter);
-    double size = MAX(labeller->size * 0.8, SMALLEST_TEXT + 1);
-
-    for (guint i = 0; i < wiring->wires->len; i++) {
-        const MvWire *wire = &g_array_index(wiring->wires, MvWire, i);
-        g_autofree char *text = wire->load > 1 ? g_strdup_printf("×%d", wire->load) : NULL;
-        MvRect place;
-
-        if (text == NULL ||
-            !find_place(labeller, &(MvArrow){.route = wire->route},
-                        (MvPoint){mv_painter_set_text(labeller->painter, text, size, true) + 4,
-                                  size * 1.25},
-                        &place))
-            continue;
-        take(labeller, place);
-        mv_painter_box(labeller->painter, place, 3, palette->shared_link, palette->shared_link, 1);
-        mv_painter_draw_text(labeller->painter, mv_rect_centre(place), 0.5, palette->ink);
-    }
-}
-
-void mv_draw_payloads(const MvScene *scene, MvPainter *painter, const MvWiring *wiring,
-                      double progress)
-{
-    const MvPalette *palette = mv_painter_palette(painter);
-    const GArray *arrows = wiring->arrows;
 
     g_array_set_size(scene->labels, 0);
-    if (scene->level > 0 || scene->card.x < 16 || arrows->len > MAX_PAYLOADS)
+    if (scene->level > 0 || scene->card.x < 16 || labeller->wiring->arrows->len > MAX_PAYLOADS)
         return;
 
-    g_autoptr(GArray) taken = g_array_new(FALSE, FALSE, sizeof(MvRect));
-    Labeller labeller = {scene, painter, taken,
-                         MAX(MIN(scene->card.y * 0.24, scene->card.x * 0.27), 10)};
-    take_cards_and_heads(&labeller, wiring);
-    draw_loads(&labeller, wiring);
+    g_autoptr(GHashTable) turns = mv_draw_queues(labeller);
+    g_autoptr(GArray) payloads = list_payloads(scene, labeller->wiring->arrows);
+    Look look = choose_look(labeller, payloads);
+    for (guint i = 0; i < payloads->len; i++) {
+        const Payload *payload = &g_array_index(payloads, Payload, i);
 
-    /* Among many crossing arcs, labels wait for a zoom or for the pointer. */
-    bool crowded = scene->card.x < 60 && scene->layout->n_places > MV_FULL_DETAIL_RANKS &&
-                   arrows->len > 0 && !g_array_index(arrows, MvArrow, 0).style.faded;
-    g_autoptr(GHashTable) turns = draw_queues(&labeller, wiring, progress);
-    for (guint i = 0; scene->moment.phase != MV_PHASE_ARRIVED && i < arrows->len; i++) {
-        const MvArrow *arrow = &g_array_index(arrows, MvArrow, i);
-        const double *turn = g_hash_table_lookup(turns, GUINT_TO_POINTER(arrow->link.message));
-        double way = turn != NULL ? *turn : progress;
-        double length = mv_route_length(&arrow->route);
-        MvRect place;
-
-        if (arrow->style.faded || arrow->style.is_guess ||
-            (crowded && arrow->has_opposite && length > 3.5 * scene->view.pitch.x) ||
-            !place_payload(&labeller, arrow, &place))
-            continue;
-        take(&labeller, place);
-        g_array_append_val(scene->labels, place);
-        if (scene->moment.phase == MV_PHASE_IN_FLIGHT)
-            place = mv_rect_around(mv_route_point(&arrow->route, way * length),
-                                   mv_rect_width(place), mv_rect_height(place));
-        if (!mv_rects_overlap(place, scene->view.screen) ||
-            (scene->moment.phase == MV_PHASE_IN_FLIGHT && (way < 0 || way > 1)))
-            continue;
-        mv_painter_box(painter, place, mv_rect_height(place) * 0.4, palette->paper,
-                       mv_arrow_colour(palette, arrow->style), 1);
-        mv_painter_draw_text(painter, mv_rect_centre(place), 0.5, palette->ink);
-        mv_painter_add_hit_region(painter, place, mv_pick_message(arrow->link.message));
+        if (payload->is_placed) {
+            g_array_append_val(scene->labels, payload->place);
+            draw_payload(labeller, &look, payload, way_of(scene, payload, turns));
+        }
     }
 }

@@ -1,9 +1,8 @@
-/* What the arrows carry, and the queues in which reads wait. */
+/* What the arrows carry: cells, or text where a trace has none. */
 #pragma once
 
-#include "viz/draw/graph/wiring.h"
+#include "viz/draw/graph/labeller.h"
 
-/* In flight, a payload is at `progress` of its way. At rest it labels its arrow, shortened if it
- * must be, and it is left out if even that would cover something. */
-void mv_draw_payloads(const MvScene *scene, MvPainter *painter, const MvWiring *wiring,
-                      double progress);
+/* At rest, a payload lies on or by its arrow. All of a frame's have one size: the largest at which
+ * each finds a place. In flight, cells travel from their place in one card to that in the other. */
+void mv_draw_payloads(const MvLabeller *labeller);

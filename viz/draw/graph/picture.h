@@ -4,7 +4,9 @@
 #include "viz/draw/figure-class.h"
 #include "viz/draw/graph/scene.h"
 
+/* A double tree has two parts, and any other picture has one. */
 typedef struct {
-    MvLayout *layout;
-    MvScene scene; /* of the last frame */
+    int n_parts;
+    MvLayout *layouts[MV_MAX_PARTS];
+    MvScene scenes[MV_MAX_PARTS]; /* of the last frame */
 } MvPicture;

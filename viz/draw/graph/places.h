@@ -5,6 +5,7 @@
  * too small to see. */
 #pragma once
 
+#include "traces/playback/cells.h"
 #include "viz/draw/geometry.h"
 #include "viz/teaching/views.h"
 
@@ -31,6 +32,12 @@ typedef struct {
     bool is_switch;
 } MvRegion;
 
+/* Where each column of a rank's cells is in its card, or -1 if it is left out. */
+typedef struct {
+    int n;
+    int16_t place[MV_MAX_CELL_COLUMNS];
+} MvColumns;
+
 typedef struct {
     int n_places;             /* one for each rank */
     int n_nodes;              /* with the junctions, which follow them */
@@ -40,6 +47,17 @@ typedef struct {
     GArray *edges;
     GArray *regions;
     bool in_rows; /* Edges join one row to the next, through the gap between them. */
+
+    double ring_radius; /* Above 0, the edges follow a circle round (0, 0). */
+    bool shows_bits;    /* The algorithm goes by the ranks' binary digits. */
+
+    /* For one of two trees: which it is, and by message, whether that travels in it. */
+    int half;
+    bool *has_message;
+
+    /* For a trace with cells: the whole vector, and by rank the part that it ever holds. */
+    MvColumns all_columns;
+    MvColumns *held_columns;
 
     MvPlace *tree_places; /* Only the cube has these: where it unfolds to. */
     double unfolding;
@@ -58,4 +76,9 @@ static inline MvRect mv_layout_block(const MvLayout *layout, int level, int bloc
 {
     return level > 0 ? layout->blocks[level][block]
                      : mv_rect_around(layout->places[block].position, 0, 0);
+}
+
+static inline bool mv_layout_has_message(const MvLayout *layout, size_t message)
+{
+    return layout->has_message == NULL || layout->has_message[message];
 }

@@ -1,6 +1,7 @@
 #include "viz/draw/graph/scene.h"
 
 #include "analysis/text/narrate.h"
+#include "viz/draw/graph/used-links.h"
 
 #define NARROWEST_CELL 9.0
 #define NARROWEST_BLOCK 22.0
@@ -38,6 +39,7 @@ void mv_scene_clear(MvScene *scene)
     g_array_unref(scene->edges);
     g_array_unref(scene->links);
     mv_traffic_clear(&scene->traffic);
+    g_clear_pointer(&scene->used_links, g_hash_table_unref);
     g_free(scene->states);
     g_free(scene->mixes);
 }
@@ -115,11 +117,32 @@ static void gather_links(MvScene *scene)
     for (uint32_t i = at_end ? 0 : trace->first_message[step];
          i < trace->first_message[at_end ? step : step + 1]; i++) {
         MvMessage message = mv_trace_message(trace, i);
+        bool is_awaited =
+            (!isnan(message.awaited) || isnan(message.released)) && !mv_message_arrived(&message);
 
-        if (!at_end ||
-            ((!isnan(message.awaited) || isnan(message.released)) && !mv_message_arrived(&message)))
+        if ((!at_end || is_awaited) && mv_layout_has_message(scene->layout, i))
             add_link(scene, scene->links, seen,
                      (MvEdge){place_of[message.from], place_of[message.to]}, i);
+    }
+}
+
+/* Each of two trees shows only what a rank does in that tree. */
+static void keep_own_states(MvScene *scene)
+{
+    const MvTrace *trace = scene->playback->trace;
+    uint8_t *states = scene->states;
+
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        if (states[rank] >= MV_STATE_SENDING && states[rank] <= MV_STATE_COMBINING)
+            states[rank] = MV_STATE_HOLDING;
+    for (uint32_t i = trace->first_message[scene->moment.step];
+         i < trace->first_message[scene->moment.step + 1]; i++) {
+        MvMessage message = mv_trace_message(trace, i);
+        if (!mv_layout_has_message(scene->layout, i))
+            continue;
+
+        states[message.from] = (uint8_t)mv_state_with_role(states[message.from], MV_STATE_SENDING);
+        states[message.to] = (uint8_t)mv_state_with_role(states[message.to], MV_STATE_RECEIVING);
     }
 }
 
@@ -162,7 +185,8 @@ static MvRect usual_rect(const MvScene *scene, int block)
 
     if (scene->level == 0 && block >= scene->layout->n_places) {
         bool is_named = scene->layout->places[block].label != NULL;
-        double height = MIN(scene->card.y, scene->card.x) * (is_named ? 0.55 : 0.3);
+        double height =
+            MIN(MIN(scene->card.y, scene->card.x) * (is_named ? 0.55 : 0.3), is_named ? 48 : 16);
 
         return mv_rect_around(mv_rect_centre(bounds),
                               is_named ? MIN(scene->card.x * 1.05, height * 3) : height, height);
@@ -193,15 +217,21 @@ static void gather_nodes(MvScene *scene, int level, int block)
     gather_nodes(scene, level - 1, 2 * block + 1);
 }
 
+/* Cards with cells shrink from this to what their cells need. */
 static MvPoint card_size(const MvScene *scene)
 {
     MvPoint pitch = scene->view.pitch;
     double in_rows = scene->layout->in_rows ? 1 : scene->layout->unfolding;
-    double width = pitch.x * (0.64 + in_rows * (pitch.x < 40 ? 0.26 : 0.2));
-    double height =
-        MIN(pitch.y * (0.56 - in_rows * 0.08), MAX(width * 0.72, width < 13 ? width : 48));
+    bool has_cells = scene->playback->cells != NULL;
+    double apart = has_cells && scene->layout->all_columns.n > 2 ? 0.72 : 0.64;
+    double width = pitch.x * (apart + in_rows * ((pitch.x < 40 ? 0.9
+                                                  : has_cells  ? 0.88
+                                                               : 0.84) -
+                                                 apart));
+    double height = MIN(pitch.y * ((has_cells ? 0.62 : 0.56) - in_rows * 0.08),
+                        MAX(width * 0.72, width < 13 ? width : 48));
 
-    return (MvPoint){MIN(width, height * 1.75), height};
+    return (MvPoint){has_cells ? width : MIN(width, height * 1.75), height};
 }
 
 void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
@@ -230,10 +260,14 @@ void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
     scene->moment = moment;
     if (new_moment) {
         mv_playback_states(scene->playback, moment, scene->states);
+        if (scene->layout->has_message != NULL && moment.step <= scene->playback->trace->last_step)
+            keep_own_states(scene);
         count_states(scene);
     }
     if (new_step) {
         scene->dimension = mv_step_dimension(scene->playback->trace, moment.step);
+        g_clear_pointer(&scene->used_links, g_hash_table_unref);
+        scene->used_links = mv_used_links_new(scene->layout, scene->playback->trace, moment.step);
         mv_traffic_clear(&scene->traffic);
         scene->is_routed = scene->layout->network != NULL &&
                            mv_step_traffic(scene->playback->trace, moment.step, &scene->traffic) &&

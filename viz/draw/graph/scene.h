@@ -4,6 +4,7 @@
 
 #include "traces/playback/step-traffic.h"
 #include "viz/draw/arrows.h"
+#include "viz/draw/cell.h"
 #include "viz/draw/frame.h"
 #include "viz/draw/graph/layout.h"
 
@@ -13,7 +14,7 @@ enum { MV_FULL_DETAIL_RANKS = 16 };
 typedef struct {
     int block;
     MvRect rect;
-    char *contents; /* NULL unless it is a card with room for text */
+    char *contents; /* NULL unless it is a card with its values as text */
     bool spent;
 } MvNode;
 
@@ -27,6 +28,25 @@ typedef struct {
     uint32_t n_ranks[MV_N_STATES];
 } MvMix;
 
+/* What all the cards of a frame share. card-shape.c works it out. */
+typedef struct {
+    bool has_text;
+    bool is_narrow; /* The glyph is at the bottom, and not beside the rank's number. */
+    double label_size;
+    double number_width;
+    double padding;
+    double header; /* heights */
+    double footer;
+    double value_size; /* of values as text */
+
+    bool has_cells;
+    bool is_compact; /* A card leaves out the pieces that its rank never holds. */
+    int n_lines;     /* that a row of cells is wrapped into */
+    MvPoint cell;    /* with the gap around it */
+    double row_name_width;
+    MvCellStyle style;
+} MvCardShape;
+
 typedef struct {
     const MvPlayback *playback;
     const MvLayout *layout;
@@ -34,7 +54,8 @@ typedef struct {
     /* These change with each frame. */
     const MvFrame *frame; /* only while it is drawn */
     MvView view;
-    MvPoint card;   /* the usual size of one */
+    MvPoint card; /* the usual size of one */
+    MvCardShape shape;
     GArray *nodes;  /* by block */
     GArray *labels; /* MvRect: where the payloads rest */
 
@@ -43,11 +64,12 @@ typedef struct {
     int level;
     int dimension; /* that all of the step's messages cross, or -1 */
     uint8_t *states;
-    MvMix *mixes;      /* for the blocks of one level, from which larger ones are summed */
-    GArray *edges;     /* MvLink */
-    MvTraffic traffic; /* of this step, if `is_routed` */
-    bool is_routed;    /* The layout is a network, and some message takes more than one hop. */
-    GArray *links;     /* MvLink: this step's messages */
+    MvMix *mixes;           /* for the blocks of one level, from which larger ones are summed */
+    GArray *edges;          /* MvLink */
+    MvTraffic traffic;      /* of this step, if `is_routed` */
+    bool is_routed;         /* The layout is a network, and some message takes more than one hop. */
+    GArray *links;          /* MvLink: this step's messages */
+    GHashTable *used_links; /* by the earlier steps, or NULL */
 } MvScene;
 
 void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *layout);

@@ -1,6 +1,7 @@
 #include "viz/draw/graph/subtrees.h"
 
 #include "algorithms/cube.h"
+#include "viz/draw/graph/arrangements.h"
 
 static MvRoute line_between(const MvScene *scene, int from, int to)
 {
@@ -9,21 +10,31 @@ static MvRoute line_between(const MvScene *scene, int from, int to)
 }
 
 /* The root's child 2^k heads a subtree of order k, with the labels up to 2^(k+1). */
-static MvColour tint_of(const MvScene *scene, MvPainter *painter, int label, double strength)
+static MvColour tint_of(const MvScene *scene, MvPainter *painter, int label)
 {
-    return mv_colour_mix(mv_painter_palette(painter)->paper,
-                         mv_rank_colour(mv_floor_log(label) % 8, 8),
-                         strength * (1 - scene->layout->unfolding));
+    mv_painter_note(painter, MV_LEGEND_SUBTREE);
+    return mv_subtree_tint(mv_painter_palette(painter), mv_floor_log(label),
+                           1 - scene->layout->unfolding);
+}
+
+static bool are_joined(const MvScene *scene, int label, int other)
+{
+    return mv_cube_has_edge(scene->playback->trace, scene->layout->places[label].rank,
+                            scene->layout->places[other].rank);
 }
 
 static void draw_other_edges(const MvScene *scene, MvPainter *painter, int label)
 {
     const MvPalette *palette = mv_painter_palette(painter);
     MvColour colour = mv_colour_mix(palette->edge, palette->paper, scene->layout->unfolding);
+    int rank = scene->layout->places[label].rank;
 
-    for (int bit = 1; bit <= label; bit *= 2) {
-        if ((label & bit) != 0 && (label ^ bit) != mv_tree_parent(label)) {
-            MvRoute line = line_between(scene, label, label ^ bit);
+    for (int bit = 1; bit <= rank; bit *= 2) {
+        int other = (rank & bit) != 0 ? scene->layout->place_of[rank ^ bit] : label;
+
+        if (other != label && are_joined(scene, label, other) &&
+            mv_tree_parent(MAX(label, other)) != MIN(label, other)) {
+            MvRoute line = line_between(scene, label, other);
 
             mv_draw_route(painter, &line, colour, 1);
         }
@@ -45,8 +56,8 @@ void mv_draw_subtrees(const MvScene *scene, MvPainter *painter)
         int label = nodes[i].block;
         MvRoute line = line_between(scene, label, mv_tree_parent(label));
 
-        if (mv_tree_parent(label) > 0)
-            mv_draw_route(painter, &line, tint_of(scene, painter, label, 0.3), 2.4 * margin);
+        if (mv_tree_parent(label) > 0 && are_joined(scene, label, mv_tree_parent(label)))
+            mv_draw_route(painter, &line, tint_of(scene, painter, label), 2.4 * margin);
     }
     mv_painter_set_dash(painter, scene->layout->n_places <= MV_FULL_DETAIL_RANKS ? (MvDash){3, 5}
                                                                                  : MV_SOLID);
@@ -62,30 +73,29 @@ void mv_draw_subtrees(const MvScene *scene, MvPainter *painter)
         if (label == 0 || !mv_rects_overlap(halo, scene->view.screen))
             continue;
         mv_painter_rounded_path(painter, halo, has_edges ? 2 * margin : 0);
-        mv_painter_fill(painter, tint_of(scene, painter, label, 0.3));
+        mv_painter_fill(painter, tint_of(scene, painter, label));
     }
 }
 
-void mv_label_subtrees(const MvScene *scene, MvPainter *painter)
+void mv_label_subtrees(const MvLabeller *labeller)
 {
-    double size = CLAMP(scene->card.y * 0.2, 11, 20);
+    const MvScene *scene = labeller->scene;
+    MvPainter *painter = labeller->painter;
 
     if (scene->level > 0 || scene->card.x < 38 || scene->layout->unfolding > 0.5)
         return;
     for (int label = 1; 2 * label <= scene->layout->n_places; label *= 2) {
         g_autofree char *text = g_strdup_printf(_("order %d"), mv_floor_log(label));
-        MvRect halo = mv_rect_grow(mv_scene_rect(scene, label), halo_margin(scene));
-        double width = mv_painter_set_text(painter, text, size, false);
-        /* It keeps off the upright edge, which is that of dimension 1. */
-        bool is_low =
-            (label ^ 2) < scene->layout->n_places && mv_scene_rect(scene, label ^ 2).top < halo.top;
-        double top = is_low ? halo.bottom - 2 : halo.top - size * 1.3;
-        MvRect tab = {halo.left, top, halo.left + width + 8, top + size * 1.3 + 2};
+        MvRect card = mv_scene_rect(scene, label);
+        MvPoint size = {mv_painter_set_text(painter, text, labeller->size, false) + 8,
+                        labeller->size * 1.4};
+        MvRect tab;
 
-        if (!mv_rects_overlap(tab, scene->view.screen))
+        if (!mv_rects_overlap(card, scene->view.screen) ||
+            !mv_place_by_card(labeller, card, size, &tab))
             continue;
         mv_painter_rounded_path(painter, tab, 4);
-        mv_painter_fill(painter, tint_of(scene, painter, label, 0.3));
+        mv_painter_fill(painter, tint_of(scene, painter, label));
         mv_painter_draw_text(painter, mv_rect_centre(tab), 0.5, mv_painter_palette(painter)->ink);
     }
 }

@@ -1,6 +1,7 @@
 #include "viz/draw/graph/wiring.h"
 
 #include "base/keys.h"
+#include "viz/draw/graph/arrangements.h"
 
 /* Past these, more lines only darken the picture, and finding ways round takes too long. Ink is
  * in pixels of line. */
@@ -68,6 +69,20 @@ static bool in_next_row(const MvScene *scene, MvEdge ends)
            fabs(places[ends.from].position.y - places[ends.to].position.y) == 1;
 }
 
+static bool is_folded_cube(const MvScene *scene)
+{
+    return scene->layout->tree_places != NULL && !scene->layout->in_rows;
+}
+
+static bool is_cube_edge(const MvScene *scene, MvEdge ends)
+{
+    const MvPlace *places = scene->layout->places;
+
+    return is_folded_cube(scene) &&
+           mv_cube_has_edge(scene->playback->trace, places[ends.from << scene->level].rank,
+                            places[ends.to << scene->level].rank);
+}
+
 static MvRoute find_route(const Router *router, MvEdge ends, bool on_edge, double shift)
 {
     const MvScene *scene = router->scene;
@@ -84,8 +99,18 @@ static MvRoute find_route(const Router *router, MvEdge ends, bool on_edge, doubl
         return mv_route_between_rows(from, to, !on_edge, shift);
     if (mv_scene_is_crowded(scene))
         return mv_route_direct(from, to, shift);
+    if (on_edge && scene->layout->ring_radius > 0)
+        return mv_route_round(from, to, scene->view.origin,
+                              (MvPoint){scene->layout->ring_radius * scene->view.pitch.x,
+                                        scene->layout->ring_radius * scene->view.pitch.y},
+                              shift);
+
+    /* In a tree or a cube, a straight line would pass for an edge. */
+    bool may_be_straight = on_edge ||
+                           (!scene->layout->in_rows && scene->layout->tree_places == NULL) ||
+                           is_cube_edge(scene, ends);
     return mv_route_around(from, to, scene->card.y, router->obstacles, mv_scene_bounds(scene),
-                           on_edge || !scene->layout->in_rows, shift);
+                           may_be_straight, shift);
 }
 
 /* Lanes lie to the right of a link, as far out as the cards reach. */
@@ -107,25 +132,33 @@ static void mark_if_shared(const Router *router, MvEdge ends)
     if (load > 1)
         g_array_append_vals(
             router->wiring->wires,
-            &(MvWire){find_lane(router, ends, (MIN(load, MV_MAX_LANES) - 1) / 2.0), load, true}, 1);
+            &(MvWire){find_lane(router, ends, (MIN(load, MV_MAX_LANES) - 1) / 2.0), load, true, {}},
+            1);
 }
 
 static void add_wires(Router *router)
 {
-    g_autoptr(GPtrArray) edges = visible_links(router->scene, router->scene->edges);
+    const MvScene *scene = router->scene;
+    g_autoptr(GPtrArray) edges = visible_links(scene, scene->edges);
 
     for (guint i = 0; i < edges->len; i++) {
         MvEdge ends = ((const MvLink *)edges->pdata[i])->ends;
-        MvWire wire = {.route = find_route(router, ends, true, 0)};
+        MvWire wire = {.use = scene->used_links != NULL ? mv_link_use(scene->used_links, ends)
+                                                        : (MvLinkUse){}};
+        if (is_folded_cube(scene) && !is_cube_edge(scene, ends))
+            continue;
 
+        /* The edges of a tree give its later steps away. */
+        wire.under_arrow = scene->frame->hides_future && scene->layout->network == NULL &&
+                           scene->used_links != NULL && wire.use.steps == 0;
+        wire.route = find_route(router, ends, true, 0);
         g_array_append_val(router->wiring->wires, wire);
-        g_hash_table_insert(router->wires, mv_pair_key(ends.from, ends.to),
-                            GUINT_TO_POINTER(i + 1));
-        g_hash_table_insert(router->wires, mv_pair_key(ends.to, ends.from),
-                            GUINT_TO_POINTER(i + 1));
+
+        void *number = GUINT_TO_POINTER(router->wiring->wires->len);
+        g_hash_table_insert(router->wires, mv_pair_key(ends.from, ends.to), number);
+        g_hash_table_insert(router->wires, mv_pair_key(ends.to, ends.from), number);
     }
-    for (guint i = 0; router->scene->is_routed && router->scene->level == 0 && i < edges->len;
-         i++) {
+    for (guint i = 0; scene->is_routed && scene->level == 0 && i < edges->len; i++) {
         MvEdge ends = ((const MvLink *)edges->pdata[i])->ends;
 
         mark_if_shared(router, ends);
@@ -218,6 +251,25 @@ static void add_arrow(const MvScene *scene, GArray *arrows, int from, int to, ui
         g_array_append_vals(arrows, &(MvArrow){.link = {ends, message}, .style = style}, 1);
 }
 
+/* Of two trees, a real message goes in the one that joins its ranks, and any other in the first. */
+static bool belongs_here(const MvScene *scene, MvGuess guess)
+{
+    const MvLayout *layout = scene->layout;
+    bool is_real = guess.verdict == MV_GUESS_RIGHT || guess.verdict == MV_GUESS_MISSED;
+
+    if (layout->has_message == NULL || (layout->half == 0 && !is_real))
+        return true;
+    for (guint i = 0; i < layout->edges->len; i++) {
+        MvEdge edge = g_array_index(layout->edges, MvEdge, i);
+        int a = layout->places[edge.from].rank;
+        int b = layout->places[edge.to].rank;
+
+        if (is_real && ((a == guess.from && b == guess.to) || (a == guess.to && b == guess.from)))
+            return true;
+    }
+    return false;
+}
+
 /* The step's messages, then the marked ones of any step, then the guesses. */
 static GArray *list_arrows(const MvScene *scene)
 {
@@ -240,12 +292,14 @@ static GArray *list_arrows(const MvScene *scene)
         MvArrowStyle style = mv_message_style(trace, index);
 
         style.marked = true;
-        add_arrow(scene, arrows, message.from, message.to, index, style);
+        if (mv_layout_has_message(scene->layout, index))
+            add_arrow(scene, arrows, message.from, message.to, index, style);
     }
     for (guint i = 0; i < mv_frame_n_guesses(frame); i++) {
         MvGuess guess = g_array_index(frame->guesses, MvGuess, i);
 
-        add_arrow(scene, arrows, guess.from, guess.to, 0, mv_guess_style(guess.verdict));
+        if (belongs_here(scene, guess))
+            add_arrow(scene, arrows, guess.from, guess.to, 0, mv_guess_style(guess.verdict));
     }
     return arrows;
 }
@@ -292,8 +346,7 @@ MvWiring mv_wiring_new(const MvScene *scene, int focus_rank)
 {
     MvWiring wiring = {g_array_new(FALSE, FALSE, sizeof(MvWire)),
                        g_array_new(FALSE, FALSE, sizeof(MvArrow)),
-                       CLAMP(MIN(scene->card.x, scene->card.y) / 30, 1, 5),
-                       scene->layout->tree_places != NULL && !scene->layout->in_rows};
+                       CLAMP(MIN(scene->card.x, scene->card.y) / 30, 1, 4), is_folded_cube(scene)};
     Router router = {
         .scene = scene,
         .wiring = &wiring,
@@ -323,6 +376,22 @@ void mv_wiring_clear(MvWiring *wiring)
     g_array_unref(wiring->arrows);
 }
 
+/* If all its messages went one way, it keeps a small head. */
+static void draw_used_wire(const MvWiring *wiring, MvPainter *painter, const MvWire *wire)
+{
+    const MvPalette *palette = mv_painter_palette(painter);
+    MvColour colour = mv_colour_mix(palette->edge, palette->faint_ink, 0.6);
+    MvRoute route = wire->route;
+
+    if (wire->use.forwards && wire->use.backwards) {
+        mv_draw_route(painter, &route, colour, wiring->line_width * 0.7);
+        return;
+    }
+    if (wire->use.backwards)
+        mv_route_reverse(&route);
+    mv_draw_plain_arrow(painter, &route, colour, wiring->line_width * 0.7);
+}
+
 /* A wire with an arrow right on it is left out, since the arrow stands for it. */
 void mv_draw_wires(const MvWiring *wiring, MvPainter *painter)
 {
@@ -333,10 +402,14 @@ void mv_draw_wires(const MvWiring *wiring, MvPainter *painter)
 
         if (wire->load > 1)
             mv_draw_shared_link(painter, &wire->route, wire->load, wiring->line_width);
-        if (!wire->under_arrow)
+        if (wire->under_arrow)
+            continue;
+        if (wire->use.steps != 0)
+            draw_used_wire(wiring, painter, wire);
+        else
             mv_draw_route(painter, &wire->route,
                           wiring->is_bold ? palette->faint_ink : palette->edge,
-                          wiring->line_width * 0.75);
+                          wiring->line_width * (wiring->is_bold ? 0.5 : 0.6));
     }
 }
 

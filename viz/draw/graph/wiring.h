@@ -3,6 +3,7 @@
 #pragma once
 
 #include "viz/draw/graph/scene.h"
+#include "viz/draw/graph/used-links.h"
 
 typedef struct {
     MvLink link; /* A guess has no message. */
@@ -15,6 +16,7 @@ typedef struct {
     MvRoute route;
     int load; /* Above 1, this is no edge but the band under a shared link's lanes. */
     bool under_arrow;
+    MvLinkUse use;
 } MvWire;
 
 typedef struct {

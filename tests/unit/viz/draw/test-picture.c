@@ -10,7 +10,7 @@ static const MvScene *draw(MvFigure *figure, int step)
     MvFrame frame = mv_frame(WIDTH, HEIGHT, step);
 
     draw_frame(figure, &frame);
-    return &((MvPicture *)figure->self)->scene;
+    return ((MvPicture *)figure->self)->scenes;
 }
 
 static void check_nothing_overlaps(const MvScene *scene, const char *what)

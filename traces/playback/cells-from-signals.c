@@ -1,0 +1,54 @@
+#include "traces/playback/cells-from-signals.h"
+
+#include "algorithms/collectives.h"
+
+static uint64_t heard_by(const MvCells *cells, int rank)
+{
+    const GArray *holdings = cells->holdings[rank];
+
+    return holdings->len > 0 ? g_array_index(holdings, MvHolding, holdings->len - 1).contributors
+                             : 0;
+}
+
+static void hear(MvCells *cells, int rank, uint64_t news, int step)
+{
+    GArray *holdings = cells->holdings[rank];
+    MvHolding holding = {.since = step,
+                         .until = MV_KEPT,
+                         .contributors = heard_by(cells, rank) | news,
+                         .location.rank = rank};
+
+    if (holding.contributors == heard_by(cells, rank))
+        return;
+    if (holdings->len > 0)
+        g_array_index(holdings, MvHolding, holdings->len - 1).until = step;
+    g_array_append_val(holdings, holding);
+}
+
+MvCells *mv_cells_from_signals(const MvPlayback *playback)
+{
+    const MvTrace *trace = playback->trace;
+    bool is_barrier = mv_trace_has_buffers(trace) &&
+                      mv_find_collective(mv_trace_choice(trace, MV_CHOICE_COLLECTIVE)) ==
+                          &mv_collectives[MV_BARRIER];
+    MvCells *cells = is_barrier ? mv_cells_begin(playback, MV_BARRIER) : NULL;
+    if (cells == NULL)
+        return NULL;
+
+    g_array_append_vals(cells->pieces, &(MvPiece){.source = -1, .destination = -1}, 1);
+    for (int rank = 0; rank < trace->n_ranks; rank++)
+        hear(cells, rank, mv_rank_bit(rank), 0);
+    for (int step = 1; step <= trace->last_step; step++) {
+        uint64_t before[MV_MAX_CELL_RANKS];
+
+        for (int rank = 0; rank < trace->n_ranks; rank++)
+            before[rank] = heard_by(cells, rank);
+        for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++) {
+            MvMessage message = mv_trace_message(trace, i);
+
+            if (mv_message_arrived(&message))
+                hear(cells, message.to, before[message.from], step);
+        }
+    }
+    return mv_cells_finish(cells);
+}
