@@ -153,6 +153,8 @@ static bool apply_all_but_values(MvTrace *trace, GError **error)
     if (mv_source_is_catalogue(metadata->source))
         return read_scenario(trace, &metadata->scenario, error);
     metadata->scenario = mv_empty_scenario_info();
+    if (metadata->checked_root >= 0 && metadata->checked_root < trace->n_ranks)
+        trace->root = (int)metadata->checked_root;
     return true;
 }
 

@@ -75,6 +75,9 @@ static const MvField fields[] = {
     {"omitted.peers", MV_FIELD_COUNT, AT(n_omitted_peers)},
     {"checked", MV_FIELD_TEXT, AT(checked)},
     {"verdict", MV_FIELD_TEXT, AT(verdict)},
+    {"checked-root", MV_FIELD_REAL, AT(checked_root)},
+    {"labelled-count", MV_FIELD_COUNT, AT(labelled_count)},
+    {"blocks", MV_FIELD_FLAG, AT(has_uneven_blocks), SAID_AS("uneven")},
     {0},
 };
 
@@ -88,6 +91,7 @@ static const MvField rank_fields[] = {
     {"program", MV_FIELD_TEXT, AT(program)},
     {"log", MV_FIELD_TEXT, AT(log)},
     {"error", MV_FIELD_TEXT, AT(error)},
+    {"result", MV_FIELD_TEXT, AT(result)},
     {"stop", MV_FIELD_NAME, AT(stop), ONE_OF(stop_names)},
     {"cut", MV_FIELD_NAME, AT(cut), ONE_OF(mv_cut_names)},
     {"gap", MV_FIELD_FLAG, AT(has_gap), SAID_AS("yes")},

@@ -39,6 +39,7 @@ MvMetadata *mv_metadata_new(void)
         .flat_host_crossings = unknown,
         .flat_switch_crossings = unknown,
         .n_repeats = unknown,
+        .checked_root = unknown,
         .times = {unknown, unknown, unknown, unknown},
         .library_times = {unknown, unknown, unknown, unknown},
         .omitted_functions = g_tree_new((GCompareFunc)strcmp),

@@ -84,6 +84,7 @@ typedef struct {
     const char *program;
     const char *log; /* what it printed */
     const char *error;
+    const char *result; /* in a check with labelled inputs: the values that it ended with */
     MvClockCorrection clock;
     MvStop stop;
     int signal;
@@ -157,6 +158,9 @@ typedef struct {
     /* One case of a check. */
     const char *checked; /* the collective */
     const char *verdict;
+    double checked_root;
+    int64_t labelled_count; /* if the inputs were those of traces/format/labelled-values.h */
+    bool has_uneven_blocks;
 
     GHashTable *ranks; /* from a rank to its MvRankMetadata */
     GStringChunk *texts;
