@@ -8,7 +8,7 @@ from harness import Case, needs
 
 def rows(page):
     """The numbers in each row of the table, which starts with its rank."""
-    return [list(map(int, re.findall(r"\d+", line))) for line in page.splitlines()
+    return [list(map(int, re.findall(r"\b\d+", line))) for line in page.splitlines()
             if re.match(r"\s*\d+(\s|$)", line)]
 
 
