@@ -276,8 +276,8 @@ static bool draw_panel(const Drawing *drawing, const MvPanel *panel)
     if (!is_hidden(drawing, panel)) {
         if (has_cells)
             draw_cells(drawing, &view, panel->step);
-        has_all = mv_draw_step_arrows(drawing->painter, trace, frame, &strip, panel->step,
-                                      drawing->arrows_in_panel);
+        has_all = mv_draw_step_arrows(drawing->painter, drawing->playback, frame, &strip,
+                                      panel->step, drawing->arrows_in_panel);
         mv_draw_marked_arrows(drawing->painter, trace, frame, &strip, panel->step, panel->step);
     }
     if (panel->step == frame->moment.step + 1)
@@ -325,6 +325,8 @@ static Drawing begin_drawing(const EveryStep *figure, MvPainter *painter, const 
     drawing.has_long_titles = has_room_for_long_titles(&drawing);
     if (layout->cells != NULL)
         drawing.style = mv_row_style(painter, layout->cells, frame, drawing.parts.pitch);
+    if (mv_rows_are_crowded(layout->n_ranks, drawing.parts.pitch))
+        drawing.style.text_size = 0;
     for (int i = 0; i < layout->n_panels; i++)
         n_on_screen += is_on_screen(&drawing, &layout->panels[i]);
     drawing.arrows_in_panel =
@@ -342,8 +344,9 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
 
     mv_painter_begin_clip(painter, mv_rect_grow(view->screen, 2));
     if (layout->n_ranks >= MANY_RANKS)
-        mv_painter_reduce_antialias(painter, layout->n_ranks > MANY_RANKS ? MV_ANTIALIAS_NONE
-                                                                          : MV_ANTIALIAS_FAST);
+        mv_painter_reduce_antialias(
+            painter, mv_rows_are_crowded(layout->n_ranks, drawing.parts.pitch) ? MV_ANTIALIAS_NONE
+                                                                               : MV_ANTIALIAS_FAST);
     draw_phases(&drawing);
     for (int i = 0; i < layout->n_panels; i++)
         if (is_on_screen(&drawing, &layout->panels[i]))

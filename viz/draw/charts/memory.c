@@ -269,7 +269,7 @@ static bool draw_arrows(const Drawing *drawing, MvRect area)
     MvView strip = mv_strip(drawing->view, area.left, area.right - 4);
 
     mv_painter_begin_clip(drawing->painter, mv_rect_grow(area, 2));
-    bool has_all = mv_draw_step_arrows(drawing->painter, drawing->trace, frame, &strip,
+    bool has_all = mv_draw_step_arrows(drawing->painter, drawing->cells->playback, frame, &strip,
                                        frame->moment.step, MAX_ARROWS);
     mv_draw_marked_arrows(drawing->painter, drawing->trace, frame, &strip, 1,
                           frame->hides_future ? frame->moment.step : G_MAXINT);

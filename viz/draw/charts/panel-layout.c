@@ -5,6 +5,7 @@
 #define STEP_HEADING 22.0
 #define PHASE_HEADING 26.0
 #define BETWEEN_LINES 10.0
+#define NARROWEST_PANEL 44.0
 #define SMALLEST_CELL 4.0
 #define AMPLE_CELL 38.0                     /* Larger cells are not worth another line. */
 #define LETTER_WIDTH (0.56 * MV_PHASE_TEXT) /* a little over the mean */
@@ -15,7 +16,6 @@
 
 static const MvPoint largest_cell = {110, 64};
 static const MvPoint largest_strip = {190, 52};
-static const MvPoint smallest_panel = {44, 120};
 
 enum { MAX_DRAWN_CELLS = 8192 };
 
@@ -33,6 +33,12 @@ MvPanelParts mv_panel_parts(const MvPanelLayout *layout, MvPoint size)
         parts.pitch.x = (size.x - parts.strip) / width;
     }
     return parts;
+}
+
+/* Arrows between rows that are any closer would look level. */
+static double lowest_panel(const MvPanelLayout *layout)
+{
+    return MAX(120, STEP_HEADING + PHASE_HEADING + BETWEEN_LINES + 3.0 * layout->n_ranks);
 }
 
 static int phase_of(const MvPanelLayout *layout, int step)
@@ -117,8 +123,8 @@ static void choose_lines(MvPanelLayout *layout, MvPoint room)
             choose_size(&trial, room);
 
             double score = score_of(&trial, by_phase == 1);
-            if (trial.size.x < smallest_panel.x ||
-                (trial.n_lines > 1 && trial.size.y < smallest_panel.y))
+            if (trial.size.x < NARROWEST_PANEL ||
+                (trial.n_lines > 1 && trial.size.y < lowest_panel(layout)))
                 score -= 1000;
             if (score > best) {
                 best = score;
@@ -157,8 +163,8 @@ MvPanelLayout mv_lay_out_panels(const MvPlayback *playback, const MvFrame *frame
                             .n_steps = frame->hides_future ? MIN(current, trace->last_step)
                                                            : trace->last_step};
     int page =
-        (int)CLAMP(floor(room.x / smallest_panel.x) * MAX(floor(room.y / smallest_panel.y), 1), 1,
-                   MV_MAX_PANELS);
+        (int)CLAMP(floor(room.x / NARROWEST_PANEL) * MAX(floor(room.y / lowest_panel(&layout)), 1),
+                   1, MV_MAX_PANELS);
 
     layout.n_phases = mv_narrate_phases(trace, layout.phases);
     layout.n_phases = layout.n_phases > 1 ? layout.n_phases : 0;
