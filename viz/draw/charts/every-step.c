@@ -300,7 +300,10 @@ static char *caption_of(const Drawing *drawing, bool has_all_arrows)
     if (layout->cells == NULL && drawing->playback->cells != NULL)
         mv_append_sentence(text, _("The cells do not fit; the memory view has them."));
     if (layout->cells != NULL)
-        mv_append_sentence(text, _("A panel shows what each rank holds after that step."));
+        mv_append_sentence(text,
+                           layout->cells->kind == MV_VECTOR_NEWS
+                               ? _("A panel shows whom each rank has heard from after that step.")
+                               : _("A panel shows what each rank holds after that step."));
     if (layout->cells != NULL && layout->cells->n_rows > 1)
         mv_append_sentence(text, layout->cells->kind == MV_VECTOR_PREFIX
                                      ? _("The prefix is on the left, and the total on the right.")

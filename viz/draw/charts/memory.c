@@ -81,6 +81,8 @@ static const char *heading_of(const MvCells *cells, int row)
     case MV_VECTOR_SHIFTED:
     case MV_VECTOR_ADDRESSED:
         return _("Blocks");
+    case MV_VECTOR_NEWS:
+        return _("Has heard from");
     default:
         return cells->n_columns > 1 ? _("Piece of the vector") : _("Vector");
     }
@@ -100,8 +102,7 @@ static MvCellName column_name(const MvCells *cells, int column)
 static void draw_headings(const Drawing *drawing)
 {
     const MvCells *cells = drawing->cells;
-    bool has_names = cells->n_columns > 1 && cells->kind != MV_VECTOR_SHIFTED &&
-                     cells->kind != MV_VECTOR_ADDRESSED;
+    bool has_names = cells->n_columns > 1 && mv_cells_have_fixed_places(cells);
 
     for (int row = 0; row < cells->n_rows; row++) {
         double start = mv_cell_column(cells, row * cells->n_columns);
