@@ -23,7 +23,7 @@ unit_tests = {
 unit_dep = support_dep
 if adwaita_dep.found()
   unit_tests += {
-    'viz/draw': ['charts', 'labels', 'overview', 'painter', 'picture'],
+    'viz/draw': ['charts', 'curves', 'labels', 'overview', 'painter', 'picture'],
     'viz/window': ['loader', 'session', 'source-file'],
   }
   unit_dep = [support_dep, window_dep]

@@ -179,6 +179,8 @@ static void draw_grid(const Axes *axes)
     g_autoptr(GArray) ys = list_ticks(range.bottom, range.top,
                                       -1.3 * LINE * mv_rect_height(range) / mv_rect_height(frame));
 
+    if (xs->len == 0)
+        g_array_append_val(xs, axes->plot->xs[0]);
     for (guint i = 0; i < xs->len; i++)
         draw_tick(axes, g_array_index(xs, double, i), true);
     for (guint i = 0; i < ys->len; i++)
@@ -228,14 +230,20 @@ static bool crosses(const MvRoute *line, MvRect box)
     return false;
 }
 
-static bool is_free(const Axes *axes, MvRect box)
+/* Another curve may need a line from its end to the margin. */
+static bool is_free(const Axes *axes, const Curve *own, MvRect box)
 {
+    MvRect wider = mv_rect_grow(box, 3);
     bool is_clear = mv_rect_contains(axes->frame, (MvPoint){box.left, box.top}) &&
                     mv_rect_contains(axes->frame, (MvPoint){box.right, box.bottom});
 
-    for (guint i = 0; i < axes->curves->len && is_clear; i++)
-        is_clear = !crosses(&curve_at(axes, i)->line, mv_rect_grow(box, 3)) &&
-                   !mv_rects_overlap(curve_at(axes, i)->label, mv_rect_grow(box, 3));
+    for (guint i = 0; i < axes->curves->len && is_clear; i++) {
+        const Curve *curve = curve_at(axes, i);
+        MvRect leader = {curve->end.x, curve->end.y, axes->frame.right, curve->end.y};
+
+        is_clear = !crosses(&curve->line, wider) && !mv_rects_overlap(curve->label, wider) &&
+                   (curve == own || !mv_rects_overlap(leader, box));
+    }
     return is_clear;
 }
 
@@ -252,7 +260,7 @@ static bool place_name_inside(const Axes *axes, Curve *curve)
         MvRect box = mv_rect_around(
             (MvPoint){curve->end.x + offsets[i].x, curve->end.y + offsets[i].y}, size.x, size.y);
 
-        if (is_free(axes, box)) {
+        if (is_free(axes, curve, box)) {
             curve->label = box;
             return true;
         }
@@ -369,8 +377,6 @@ static void draw_name(const Axes *axes, const Curve *curve)
         mv_painter_rect(painter, (MvRect){bar.x - 1, label.top + 2, bar.x + 1, label.bottom - 2},
                         colour);
     }
-    if (curve->is_in_margin && curve->series->marks != NULL)
-        draw_mark(painter, (MvPoint){bar.x - 2, bar.y}, curve);
     for (int i = 0; lines[i] != NULL; i++) {
         mv_painter_set_text(painter, lines[i], TEXT, false);
         mv_painter_draw_text(painter, (MvPoint){label.left, label.top + (i + 0.5) * LINE}, 0,

@@ -172,9 +172,11 @@ static bool has_room_for_long_titles(const Drawing *drawing)
            drawing->size.x;
 }
 
-/* Above the cells if it fits there, or else above the whole panel. */
+/* Above the cells if it fits there, or else above the whole panel. It stays on screen for as long
+ * as the panel's rows do. */
 static void draw_title(const Drawing *drawing, const MvPanel *panel)
 {
+    const MvPalette *palette = mv_painter_palette(drawing->painter);
     MvRect box = box_of(drawing, panel);
     g_autofree char *title = title_of(drawing, panel->step, drawing->has_long_titles);
     double width = mv_painter_set_text(drawing->painter, title, MV_CHART_TEXT, false);
@@ -182,8 +184,12 @@ static void draw_title(const Drawing *drawing, const MvPanel *panel)
     MvPoint at = {MIN((left + box.right) / 2, box.right - width / 2),
                   box.top + drawing->parts.headings - 11};
 
+    if (at.y < drawing->screen.top && box.bottom > drawing->screen.top + 2 * MV_CHART_LINE) {
+        at.y = drawing->screen.top + 8;
+        mv_painter_rect(drawing->painter, mv_rect_around(at, width + 8, 20), palette->paper);
+    }
     if (width <= drawing->size.x && mv_rect_contains(drawing->screen, at))
-        mv_painter_draw_text(drawing->painter, at, 0.5, mv_painter_palette(drawing->painter)->ink);
+        mv_painter_draw_text(drawing->painter, at, 0.5, palette->ink);
 }
 
 /* The ranks' numbers stand before a line's first panel, and stay on screen when it moves off. */
@@ -270,8 +276,7 @@ static bool draw_panel(const Drawing *drawing, const MvPanel *panel)
         mv_draw_current_step(drawing->painter,
                              mv_chart_visible(&view, (MvRect){box.left, view.origin.y - 21,
                                                               box.right + 2, box.bottom + 4}));
-    draw_title(drawing, panel);
-    if (!has_cells)
+    if (!has_cells || is_hidden(drawing, panel))
         draw_lanes(drawing, &strip);
     if (!is_hidden(drawing, panel)) {
         if (has_cells)
@@ -282,6 +287,7 @@ static bool draw_panel(const Drawing *drawing, const MvPanel *panel)
     }
     if (panel->step == frame->moment.step + 1)
         mv_draw_guesses(drawing->painter, frame, &strip, 0, 1);
+    draw_title(drawing, panel);
     return has_all;
 }
 

@@ -182,7 +182,8 @@ static void draw_travelling_cells(const Drawing *drawing, uint32_t index)
         MvPoint at =
             mv_point_between((MvPoint){mv_cell_column(cells, source), message.from},
                              (MvPoint){mv_cell_column(cells, target), message.to}, progress);
-        MvRect rect = mv_cell_rect(drawing->view, (MvPoint){at.x + swing, at.y});
+        MvRect rect = mv_cell_rect(
+            drawing->view, (MvPoint){CLAMP(at.x + swing, 0, mv_row_width(cells) - 1), at.y});
         carried[i].is_new = true;
         if (mv_rects_overlap(rect, drawing->view->screen)) {
             mv_draw_cell(drawing->painter, &drawing->style, carried[i], rect);
