@@ -18,6 +18,7 @@ algorithms_lib = static_library(
     'parts/halving.c',
     'parts/levels.c',
     'parts/linear.c',
+    'parts/phases.c',
     'parts/prefix.c',
     'parts/rings.c',
     'parts/tree-shapes.c',

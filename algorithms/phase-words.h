@@ -6,6 +6,7 @@
  *   {from} {to}   the one rank that sends, or the one that receives
  *   {on} {back}   how far every message goes up or down the ranks, wrapping round at the end
  *   {away}        the difference between the two ranks of every message
+ *   {xor}         the XOR of the two ranks of every message
  *   {dimension}   the one bit in which the two ranks of every message differ
  *   {hops}        the links that every message crosses
  *   {reached}     1, plus the messages of the phase so far: the ranks that a broadcast has reached

@@ -4,7 +4,6 @@
 
 #include "algorithms/cube.h"
 #include "algorithms/schedule.h"
-#include "base/i18n.h"
 
 typedef struct {
     int n_dimensions;
@@ -53,18 +52,10 @@ static inline int mv_fold_cube_phase(MvPlanner *plan, const MvFold *fold)
     return mv_phase_between(plan, fold->n_dimensions, 1, n_busy, n_busy);
 }
 
-static inline void mv_note_folding(const MvPlanner *plan)
-{
-    mv_note(plan,
-            N_("The number of ranks is not a power of two, so the extra ranks hand their values "
-               "to a neighbour and sit out. The others, in rank order, form a smaller cube."));
-}
-
 /* One phase. Returns where the rank's operand now is: in `partial` or still in `input`. */
 static inline MvRange mv_fold_in(MvPlanner *plan, const MvFold *fold, MvRange input,
                                  MvRange partial, MvRange landing)
 {
-    mv_note_folding(plan);
     if (mv_fold_phase(plan, fold, 1, fold->corner < 0) > 0) {
         if (fold->corner < 0) {
             mv_send(plan, fold->partner, input);
@@ -79,7 +70,6 @@ static inline MvRange mv_fold_in(MvPlanner *plan, const MvFold *fold, MvRange in
 /* One phase, in which the ranks that sat out get their `result`. */
 static inline void mv_fold_out(MvPlanner *plan, const MvFold *fold, MvRange theirs, MvRange result)
 {
-    mv_note(plan, N_("The ranks that sat out get the result from their neighbours."));
     if (mv_fold_phase(plan, fold, 1, fold->corner >= 0) == 0)
         return;
     if (fold->corner >= 0)

@@ -109,7 +109,6 @@ void mv_rabenseifner_reduce_scatter(MvPlanner *plan, const MvFold *fold, MvHalvi
 
     mv_halving_init(halving, 1, true, input.count);
     mv_halving_set_even_step(halving, 0, fold->partner, sits_out);
-    mv_note_folding(plan);
 
     int round = mv_fold_phase(plan, fold, 2, sits_out ? 2 : 1);
     MvRange kept = mv_window(halving, partial, 1);

@@ -74,21 +74,12 @@ static void find_levels(const MvPlanner *plan, MvGroup levels[3])
     };
 }
 
-static const char *const level_notes[3] = {
-    N_("Within each host."),
-    N_("Between the hosts of each switch, one rank for each host."),
-    N_("Between the switches, one rank for each."),
-};
-
-static void note_level(const MvPlanner *plan, int level)
+static void note_single_host(const MvPlanner *plan)
 {
-    if (plan->scenario->placement->n_hosts > 1)
-        mv_note(plan, level_notes[level]);
-    else
-        mv_note(
-            plan,
-            N_("All ranks share one host, so there is only one level. To see more, simulate with "
-               "--ranks-per-host and --hosts-per-switch, or run on several hosts."));
+    if (plan->scenario->placement->n_hosts == 1)
+        mv_note(plan,
+                N_("All ranks share one host, so there is only one level. To see more, simulate "
+                   "with --ranks-per-host and --hosts-per-switch, or run on several hosts."));
 }
 
 void mv_hierarchical_broadcast(MvPlanner *plan, MvRange data)
@@ -97,7 +88,7 @@ void mv_hierarchical_broadcast(MvPlanner *plan, MvRange data)
 
     find_levels(plan, levels);
     for (int level = 2; level >= 0; level--) {
-        note_level(plan, level);
+        note_single_host(plan);
         mv_binomial_broadcast(plan, levels[level], data);
     }
 }
@@ -108,7 +99,7 @@ void mv_hierarchical_reduce(MvPlanner *plan, MvRange partial)
 
     find_levels(plan, levels);
     for (int level = 0; level < 3; level++) {
-        note_level(plan, level);
+        note_single_host(plan);
         mv_binomial_reduce(plan, levels[level], level == 0 ? mv_vector(plan, MV_INPUT) : partial,
                            partial);
     }

@@ -6,10 +6,11 @@
 #include "analysis/text/narrate.h"
 #include "base/text.h"
 
-typedef enum { FROM, TO, ON, BACK, AWAY, DIMENSION, HOPS, REACHED, SUBCUBE, N_NUMBERS } Number;
+typedef enum { FROM, TO, ON, BACK, AWAY, XOR, DIMENSION, HOPS, REACHED, SUBCUBE, N_NUMBERS } Number;
 
 static const char *const placeholders[N_NUMBERS] = {
-    "{from}", "{to}", "{on}", "{back}", "{away}", "{dimension}", "{hops}", "{reached}", "{subcube}",
+    "{from}", "{to}",        "{on}",   "{back}",    "{away}",
+    "{xor}",  "{dimension}", "{hops}", "{reached}", "{subcube}",
 };
 
 enum { NONE = -1 };
@@ -37,6 +38,8 @@ static int number_of_message(const MvTrace *trace, size_t index, Number number)
         return mv_wrap(message.from - message.to, trace->n_ranks);
     case AWAY:
         return abs(message.to - message.from);
+    case XOR:
+        return bits;
     case DIMENSION:
         return bits != 0 && mv_is_power_of_two(bits) ? mv_cube_dimensions(bits) : NONE;
     default:

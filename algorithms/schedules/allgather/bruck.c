@@ -1,4 +1,11 @@
-/* The fewest steps on any number of ranks. A range that wraps stands in for Bruck's final rotation.
+/* Bruck's allgather: each rank has a run of blocks that starts with its own, and the run doubles. A
+ * range that wraps round stands in for Bruck's final rotation.
+ * With 5 ranks, rank 0 gets block 1 from rank 1, blocks 2 and 3 from rank 2, and block 4 from rank
+ * 4.
+ *
+ * Works for: any number of ranks.
+ * Cost:      ts·⌈log p⌉ + tw·m·(p − 1)
+ * Good for:  short blocks on any number of ranks, as it takes the fewest steps possible.
  */
 #include "algorithms/cube.h"
 #include "algorithms/parts/pieces.h"
@@ -22,6 +29,17 @@ static void schedule(MvPlanner *plan)
     mv_receive(plan, source, mv_pieces(&blocks, source, n));
 }
 
+static const MvPhaseWords doubling_phase = {
+    N_("Allgather"),
+    {
+        {N_("Each rank sends the rank {back} further back the blocks that are still missing "
+            "there."),
+         MV_IF_LAST},
+        {N_("Each rank sends all its blocks to the rank {back} further back, and gets as many, so "
+            "it has {subcube}.")},
+    },
+};
+
 const MvAlgorithm mv_allgather_bruck = {
     .collective = MV_ALLGATHER,
     .name = "bruck",
@@ -31,6 +49,8 @@ const MvAlgorithm mv_allgather_bruck = {
     .description =
         N_("Each rank has a run of blocks that starts with its own. In each step it gets the run "
            "that follows, from the rank where that starts, so the run doubles."),
+    .good_for = N_("Short blocks on any number of ranks, as it takes the fewest steps possible."),
+    .phases = {&doubling_phase},
     .code = "|for distance = 1, 2, 4, … below p:\n"
             "1|  send my run of blocks that far back\n"
             "1|  receive the next run from the rank that far on",

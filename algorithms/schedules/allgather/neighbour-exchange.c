@@ -1,4 +1,11 @@
-/* After Chen and others (2005): half the ring's steps, and every message has a reply to ride with.
+/* Neighbour exchange allgather, after Chen and others (2005): ranks swap with their two neighbours
+ * in turn.
+ * With 4 ranks, {0↔1, 2↔3} swap 1 block, and {1↔2, 3↔0} swap 2.
+ *
+ * Works for: an even number of ranks.
+ * Cost:      ts·p/2 + tw·m·(p − 1)
+ * Good for:  long blocks on an even number of ranks: neighbours only, in about half the ring's
+ *            steps.
  */
 #include "algorithms/cube.h"
 #include "algorithms/parts/pieces.h"
@@ -31,6 +38,22 @@ static void schedule(MvPlanner *plan)
                     pair_received(plan, &blocks, side, round));
 }
 
+static const MvPhaseWords pairing_phase = {
+    N_("Allgather"),
+    {
+        {N_("Each even rank swaps blocks with the odd rank after it.")},
+    },
+};
+
+static const MvPhaseWords alternating_phase = {
+    N_("Allgather"),
+    {
+        {N_("Each rank sends both its blocks to its other neighbour, and gets two back."),
+         MV_IF_FIRST},
+        {N_("Each rank changes sides again, and swaps the two blocks that it received last.")},
+    },
+};
+
 const MvAlgorithm mv_allgather_neighbour_exchange = {
     .collective = MV_ALLGATHER,
     .name = "neighbour-exchange",
@@ -40,6 +63,9 @@ const MvAlgorithm mv_allgather_neighbour_exchange = {
     .needs = MV_EVEN_RANKS,
     .description = N_("Ranks swap with their left and right neighbours in turn: first their own "
                       "blocks, then always the two that they received last."),
+    .good_for = N_(
+        "Long blocks on an even number of ranks: neighbours only, in about half the ring's steps."),
+    .phases = {&pairing_phase, &alternating_phase},
     .code = "1|swap my block with my first neighbour\n"
             "|repeat p/2 − 1 times, changing sides:\n"
             "2|  swap the two newest blocks with that neighbour",

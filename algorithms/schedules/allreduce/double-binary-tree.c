@@ -1,5 +1,13 @@
-/* NCCL's. The first tree's leaves are the odd ranks. The second is its mirror image, or on an odd
- * number of ranks is moved up by one, so that those become its inner ranks. */
+/* Double binary tree allreduce, as in NCCL: two trees each reduce and broadcast half of the vector.
+ * The first tree's leaves are the odd ranks. The second is its mirror image or, on an odd number of
+ * ranks, is moved up by one, so that those become its inner ranks.
+ * With 4 ranks, one half goes up by {1→2, 3→2} {2→0}, and the other by {2→1, 0→1} {1→3}.
+ *
+ * Phases:    reduce, broadcast.
+ * Works for: any number of ranks, and a commutative operation.
+ * Cost:      4·(ts + tw·m/(2·⌈s/2⌉))·(⌈log p⌉ + ⌈s/2⌉ − 1), as an estimate.
+ * Good for:  very many ranks, where a ring takes too many steps and one tree leaves links idle.
+ */
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -27,6 +35,24 @@ static void schedule(MvPlanner *plan)
     }
 }
 
+static const MvPhaseWords climbing_phase = {
+    N_("Reduce"),
+    {
+        {N_("Segments move up the two trees, and each parent combines them with its own values."),
+         MV_IF_SEGMENTED},
+        {N_("In both trees at once, partial results go one level up, and each parent combines them "
+            "with its own.")},
+    },
+};
+
+static const MvPhaseWords descending_phase = {
+    N_("Broadcast"),
+    {
+        {N_("The finished segments follow each other down the two trees."), MV_IF_SEGMENTED},
+        {N_("In both trees at once, the finished halves go one level down.")},
+    },
+};
+
 const MvAlgorithm mv_allreduce_double_binary_tree = {
     .collective = MV_ALLREDUCE,
     .name = "double-binary-tree",
@@ -38,8 +64,10 @@ const MvAlgorithm mv_allreduce_double_binary_tree = {
     .showcase = MV_SHOW_HALVES,
     .description =
         N_("Two binary trees each reduce and then broadcast one half of the vector. A leaf of one "
-           "tree is an inner rank of the other, so every rank's links work in both directions. The "
-           "first tree is drawn, and the second's messages are arcs."),
+           "tree is an inner rank of the other, so every rank's links work in both directions."),
+    .good_for =
+        N_("Very many ranks, where a ring takes too many steps and one tree leaves links idle."),
+    .phases = {&climbing_phase, &descending_phase},
     .code = "|in both trees at once, each with half of the vector:\n"
             "1|  receive my children's segments, and send mine to my parent\n"
             "1+|  combine them as they come\n"

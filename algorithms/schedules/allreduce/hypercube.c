@@ -1,6 +1,14 @@
-/* Recursive doubling. With 6 ranks, 0 and 2 fold into 1 and 3, then 1, 3, 4 and 5 form the cube,
- * then 0 and 2 get the result. Good for short vectors. */
+/* Recursive doubling allreduce: partners swap partial results, and both combine them.
+ * With 4 ranks, the steps are {0↔1, 2↔3} {0↔2, 1↔3}. With 6 ranks, 0 and 2 first hand their values
+ * to 1 and 3, and get the result back at the end.
+ *
+ * Phases:    pair off, swap and combine, hand back.
+ * Works for: any number of ranks, and any operation.
+ * Cost:      (ts + tw·m)·log p, if p is a power of two.
+ * Good for:  short vectors, as it takes only log p steps. A long one is sent whole in each.
+ */
 #include "algorithms/parts/fold.h"
+#include "algorithms/parts/phases.h"
 #include "base/i18n.h"
 
 static void schedule(MvPlanner *plan)
@@ -24,6 +32,17 @@ static void schedule(MvPlanner *plan)
     mv_fold_out(plan, &fold, result, result);
 }
 
+static const MvPhaseWords doubling_phase = {
+    N_("Swap and combine"),
+    {
+        {N_("Each rank swaps its partial result across dimension {dimension}, with the rank {away} "
+            "away, and both combine the two."),
+         MV_IF_FULL_CUBE},
+        {N_("Each remaining rank swaps its partial result with a new partner, and both combine the "
+            "two.")},
+    },
+};
+
 const MvAlgorithm mv_allreduce_hypercube = {
     .collective = MV_ALLREDUCE,
     .name = "hypercube",
@@ -33,6 +52,9 @@ const MvAlgorithm mv_allreduce_hypercube = {
     .drawing = MV_DRAW_BINOMIAL_TREE,
     .description = N_("In each step, every rank swaps its partial result with its neighbour across "
                       "one dimension of the cube, the lowest first, and both combine the two."),
+    .good_for =
+        N_("Short vectors, as it takes only log p steps. A long one is sent whole in each."),
+    .phases = {&mv_phase_pair_off, &doubling_phase, &mv_phase_hand_back},
     .code = "1|if p is no power of two: pair the first ranks off\n"
             "|for d from 0 to log p − 1:\n"
             "2|  swap partial results with my neighbour across dimension d\n"

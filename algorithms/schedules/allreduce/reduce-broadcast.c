@@ -1,4 +1,12 @@
-/* Twice the steps of recursive doubling, but only 2(p - 1) messages, all on the tree. */
+/* Reduce-broadcast allreduce: up a binomial tree to rank 0, and down it again.
+ * With 4 ranks, the steps are {1→0, 3→2} {2→0} {0→2} {0→1, 2→3}.
+ *
+ * Phases:    reduce, broadcast.
+ * Works for: any number of ranks, and any operation.
+ * Cost:      2·(ts + tw·m)·log p, if p is a power of two.
+ * Good for:  short vectors on a busy network: it needs only 2(p − 1) messages.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -17,6 +25,8 @@ const MvAlgorithm mv_allreduce_reduce_broadcast = {
     .drawing = MV_DRAW_BINOMIAL_TREE,
     .description = N_("The values are reduced up the binomial tree to rank 0, which broadcasts the "
                       "result down it again."),
+    .good_for = N_("Short vectors on a busy network: it needs only 2(p − 1) messages."),
+    .phases = {&mv_phase_tree_reduce, &mv_phase_tree_broadcast},
     .code = "1|reduce to rank 0, lowest dimension first\n"
             "2|broadcast from rank 0, highest dimension first",
     .cost = "2·(ts + tw·m)·log p",

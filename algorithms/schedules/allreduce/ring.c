@@ -1,4 +1,13 @@
-/* For long vectors: each rank sends less than twice the vector, and only to its neighbour. */
+/* Ring allreduce: the vector is cut into p pieces. Each goes round the ring once to collect all
+ * values, and once more to reach all ranks.
+ * With 4 ranks, piece 0 grows on its way 0→1→2→3. Then it is copied on its way 3→0→1→2.
+ *
+ * Phases:    reduce-scatter, allgather.
+ * Works for: any number of ranks, and a commutative operation.
+ * Cost:      2·(p − 1)·(ts + tw·m/p), if p divides m.
+ * Good for:  long vectors: each rank sends less than two vectors, and only to its neighbour.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/rings.h"
 #include "base/i18n.h"
 
@@ -17,6 +26,9 @@ const MvAlgorithm mv_allreduce_ring = {
     .showcase = MV_SHOW_PIECES,
     .description = N_("The vector is cut into p pieces. Each goes round the ring once to collect "
                       "every value, and once more to reach every rank."),
+    .good_for =
+        N_("Long vectors: each rank sends less than two vectors, and only to its neighbour."),
+    .phases = {&mv_phase_ring_reduce_scatter, &mv_phase_ring_allgather},
     .code = "|repeat p − 1 times:\n"
             "1|  pass a piece's partial result on, and receive another\n"
             "1+|  combine it with my own values of that piece\n"

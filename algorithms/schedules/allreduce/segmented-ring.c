@@ -1,4 +1,13 @@
-/* The ring, with a segment size that bounds the scratch space and the first messages. */
+/* Segmented ring allreduce: the ring, with the reduce-scatter done one segment at a time.
+ * With 4 ranks and 2 segments in a piece, the first segments go round in steps 1 to 3, and the
+ * second ones in steps 4 to 6. Steps 7 to 9 spread the whole pieces.
+ *
+ * Phases:    reduce-scatter, allgather.
+ * Works for: any number of ranks, and a commutative operation.
+ * Cost:      2·(p − 1)·(ts + tw·m/p), if p divides m and there is one segment.
+ * Good for:  very long vectors when memory is short, as it needs less scratch space than the ring.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/rings.h"
 #include "base/i18n.h"
 
@@ -18,6 +27,9 @@ const MvAlgorithm mv_allreduce_segmented_ring = {
     .showcase = MV_SHOW_SEGMENTED_PIECES,
     .description = N_("Like the ring, but the pieces are combined a segment at a time, in several "
                       "passes, which needs less scratch space."),
+    .good_for =
+        N_("Very long vectors when memory is short, as it needs less scratch space than the ring."),
+    .phases = {&mv_phase_ring_reduce_scatter, &mv_phase_ring_allgather},
     .code = "|for each segment of a piece:\n"
             "|  repeat p − 1 times:\n"
             "1|    pass a piece's partial result on, and receive another\n"

@@ -1,4 +1,12 @@
-/* After De Sensi and others (2024), with one port. The steps take the torus's axes in turn. */
+/* Swing allreduce, after De Sensi and others (2024), with one port. It halves and doubles, but the
+ * partners lie on alternate sides. The steps take the axes of the torus in turn.
+ * On a ring of 8 ranks, rank 0 meets ranks 1, 7 and 3, and then the same ranks backwards.
+ *
+ * Phases:    reduce-scatter, allgather.
+ * Works for: a power of two of ranks, and a commutative operation.
+ * Cost:      2·ts·log p + 2·tw·m·(p − 1)/p, as an estimate.
+ * Good for:  long vectors on a large torus, where its shorter routes share fewer links.
+ */
 #include "algorithms/parts/halving.h"
 #include "base/i18n.h"
 
@@ -46,6 +54,25 @@ static void schedule(MvPlanner *plan)
     mv_doubling_gather(plan, &halving, result);
 }
 
+static const MvPhaseWords halving_phase = {
+    N_("Reduce-scatter"),
+    {
+        {N_("Each rank swaps halves of its part with a rank at distance {hops} in the network, and "
+            "combines the half that it keeps.")},
+        {N_("Each rank swaps halves of its part with a partner, and combines the half that it "
+            "keeps.")},
+    },
+};
+
+static const MvPhaseWords doubling_phase = {
+    N_("Allgather"),
+    {
+        {N_("Each rank swaps all its finished pieces with a rank at distance {hops} in the "
+            "network, and so has {subcube} of them.")},
+        {N_("Each rank swaps all its finished pieces with a partner, and so has twice as many.")},
+    },
+};
+
 const MvAlgorithm mv_allreduce_swing = {
     .collective = MV_ALLREDUCE,
     .name = "swing",
@@ -56,6 +83,8 @@ const MvAlgorithm mv_allreduce_swing = {
     .description = N_("A reduce-scatter and an allgather in which partners swing from one side to "
                       "the other, at distances 1, 1, 3, 5, 11 and so on. That is about a third "
                       "less than doubling, so fewer messages share a link of a torus."),
+    .good_for = N_("Long vectors on a large torus, where its shorter routes share fewer links."),
+    .phases = {&halving_phase, &doubling_phase},
     .code = "|for each step, along the axes in turn:\n"
             "|  distance = 1, −1, 3, −5, 11, …, reversed at odd places\n"
             "1|  swap half of my window with the rank at that distance\n"

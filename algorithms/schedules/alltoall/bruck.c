@@ -1,4 +1,11 @@
-/* For short blocks, on any number of ranks. Slot i holds the block that has i ranks to go. */
+/* Bruck's alltoall: a block makes one jump for each bit of its distance. Slot i holds the block
+ * whose distance is i.
+ * With 6 ranks, the block from rank 0 for rank 5 jumps 1 and then 4 ranks: 0→1→5.
+ *
+ * Works for: any number of ranks.
+ * Cost:      (ts + tw·m·p/2)·log p, if p is a power of two.
+ * Good for:  short blocks on any number of ranks. It saves steps, but sends blocks several times.
+ */
 #include "algorithms/cube.h"
 #include "algorithms/parts/pieces.h"
 #include "base/i18n.h"
@@ -32,6 +39,14 @@ static void schedule(MvPlanner *plan)
             mv_copy(plan, mv_piece(&results, mv_wrap(plan->rank - i, p)), mv_piece(&slots, i));
 }
 
+static const MvPhaseWords jumping_phase = {
+    N_("Exchange"),
+    {
+        {N_("A block jumps to the rank {on} further on if its whole distance, written in binary, "
+            "has the bit of value {on}.")},
+    },
+};
+
 const MvAlgorithm mv_alltoall_bruck = {
     .collective = MV_ALLTOALL,
     .name = "bruck",
@@ -40,6 +55,9 @@ const MvAlgorithm mv_alltoall_bruck = {
     .topology = MV_FULLY_CONNECTED,
     .description = N_("Each rank sorts its blocks by how far they must go. In step k, those whose "
                       "distance has bit k − 1 set jump 2^(k−1) ranks on."),
+    .good_for =
+        N_("Short blocks on any number of ranks. It saves steps, but sends blocks several times."),
+    .phases = {&jumping_phase},
     .code = "|rotate my blocks, so that slot i is for the rank i further on\n"
             "|for distance = 1, 2, 4, … below p:\n"
             "1|  send the slots with that bit set that far on, and receive as many\n"

@@ -1,4 +1,12 @@
-/* Each round turns one bit of a block's position from its destination's into its source's. */
+/* Hypercube alltoall: each step turns one bit of a block's position from its destination's into its
+ * source's.
+ * With 4 ranks, the block from rank 0 for rank 3 goes 0→1→3, in bundles of 2 blocks.
+ *
+ * Works for: a power of two of ranks.
+ * Cost:      (ts + tw·m·p/2)·log p
+ * Good for:  short blocks on a power of two of ranks. It saves steps, but sends blocks several
+ *            times.
+ */
 #include "algorithms/cube.h"
 #include "algorithms/parts/pieces.h"
 #include "base/i18n.h"
@@ -23,6 +31,14 @@ static void schedule(MvPlanner *plan)
     mv_copy(plan, crossing, incoming);
 }
 
+static const MvPhaseWords crossing_phase = {
+    N_("Exchange"),
+    {
+        {N_("Each rank sends the rank {away} away the half of its blocks that must cross dimension "
+            "{dimension}.")},
+    },
+};
+
 const MvAlgorithm mv_alltoall_hypercube = {
     .collective = MV_ALLTOALL,
     .name = "hypercube",
@@ -31,6 +47,9 @@ const MvAlgorithm mv_alltoall_hypercube = {
     .needs = MV_POWER_OF_TWO,
     .description = N_("In each step, every rank sends its neighbour across one dimension all the "
                       "blocks that belong on that side of the cube: half of what it holds."),
+    .good_for = N_(
+        "Short blocks on a power of two of ranks. It saves steps, but sends blocks several times."),
+    .phases = {&crossing_phase},
     .code = "|for d from 0 to log p − 1:\n"
             "1|  swap the p/2 blocks that must cross dimension d\n"
             "1+|  put the new ones in their places",

@@ -1,4 +1,11 @@
-/* Starting with the next rank keeps all from sending to the same one first. */
+/* Linear alltoall: every rank starts all its sends at once. Each starts with the next rank, so that
+ * they do not all send to the same one first.
+ * With 4 ranks, rank 2 sends to ranks 3, 0 and 1, all in one step.
+ *
+ * Works for: any number of ranks.
+ * Cost:      (ts + tw·m)·(p − 1)
+ * Good for:  medium blocks, on a network that can carry many messages at once.
+ */
 #include "algorithms/parts/pieces.h"
 #include "base/i18n.h"
 
@@ -18,6 +25,13 @@ static void schedule(MvPlanner *plan)
     }
 }
 
+static const MvPhaseWords sending_phase = {
+    N_("Exchange"),
+    {
+        {N_("Each rank starts all its sends at once, and every block goes straight to its rank.")},
+    },
+};
+
 const MvAlgorithm mv_alltoall_linear = {
     .collective = MV_ALLTOALL,
     .name = "linear",
@@ -26,6 +40,8 @@ const MvAlgorithm mv_alltoall_linear = {
     .topology = MV_FULLY_CONNECTED,
     .description = N_("Every rank starts all its sends and receives at once, and leaves their "
                       "order to the network."),
+    .good_for = N_("Medium blocks, on a network that can carry many messages at once."),
+    .phases = {&sending_phase},
     .code = "1|start a receive from every other rank\n"
             "1|start a send to every other rank\n"
             "|wait for them all",

@@ -1,4 +1,12 @@
-/* The ring's alltoall in each dimension of a 2-D torus, with strided bundles. */
+/* Mesh alltoall: the ring's alltoall brings each block to the right column, and then to the right
+ * row.
+ * With 4 ranks in two rows, the block from rank 0 for rank 3 goes 0→1→3.
+ *
+ * Phases:    along the rows, along the columns.
+ * Works for: any number of ranks.
+ * Cost:      (2·ts + tw·m·p)·(√p − 1), if p is a square.
+ * Good for:  a 2-D torus: it uses only neighbours, in fewer steps than one long ring.
+ */
 #include "algorithms/parts/rings.h"
 #include "base/i18n.h"
 
@@ -19,6 +27,22 @@ static void schedule(MvPlanner *plan)
                      (MvUnits){mv_range(MV_RESULT, 0, a_row), a_row});
 }
 
+static const MvPhaseWords in_rows_phase = {
+    N_("Along the rows"),
+    {
+        {N_("In every row, blocks move to the next rank, which keeps those that are meant for its "
+            "column.")},
+    },
+};
+
+static const MvPhaseWords in_columns_phase = {
+    N_("Along the columns"),
+    {
+        {N_("In every column, blocks move to the next rank, which keeps those that are meant for "
+            "it.")},
+    },
+};
+
 const MvAlgorithm mv_alltoall_mesh = {
     .collective = MV_ALLTOALL,
     .name = "mesh",
@@ -26,6 +50,8 @@ const MvAlgorithm mv_alltoall_mesh = {
     .topology = MV_TORUS,
     .description = N_("Each row runs the ring algorithm to bring every block to the right column, "
                       "and then each column does, to bring it to the right rank."),
+    .good_for = N_("A 2-D torus: it uses only neighbours, in fewer steps than one long ring."),
+    .phases = {&in_rows_phase, &in_columns_phase},
     .code = "1|in every row: pass the blocks round, bundled by column\n"
             "2|in every column: pass them round, bundled by row",
     .cost = "(2·ts + tw·m·p)·(√p − 1)",

@@ -1,4 +1,12 @@
-/* Recursive doubling. Each rank beyond the largest full cube reports to one inside it. */
+/* Recursive doubling barrier: partners swap signals, and so hear of twice as many arrivals.
+ * With 4 ranks, the steps are {0↔1, 2↔3} {0↔2, 1↔3}. A fifth rank would signal rank 0 first, and
+ * hear from it last.
+ *
+ * Phases:    report, swap signals, release.
+ * Works for: any number of ranks.
+ * Cost:      ts·log p, if p is a power of two.
+ * Good for:  a power of two of ranks, where it takes the fewest steps possible.
+ */
 #include "algorithms/cube.h"
 #include "algorithms/parts/exchanges.h"
 #include "base/i18n.h"
@@ -22,6 +30,32 @@ static void schedule(MvPlanner *plan)
         (inside ? mv_send : mv_receive)(plan, twin, MV_NOTHING);
 }
 
+static const MvPhaseWords reporting_phase = {
+    N_("Report"),
+    {
+        {N_("The number of ranks is not a power of two, so each rank beyond the largest full cube "
+            "reports to a rank inside it.")},
+    },
+};
+
+static const MvPhaseWords swapping_phase = {
+    N_("Swap signals"),
+    {
+        {N_("Each rank swaps signals with the rank {away} away, and then each knows of {subcube} "
+            "ranks that have arrived."),
+         MV_IF_FULL_CUBE},
+        {N_("Each rank inside the cube swaps signals with the rank {away} away, and learns what "
+            "that rank knows.")},
+    },
+};
+
+static const MvPhaseWords releasing_phase = {
+    N_("Release"),
+    {
+        {N_("Each rank beyond the cube is told that every rank has arrived.")},
+    },
+};
+
 const MvAlgorithm mv_barrier_hypercube = {
     .collective = MV_BARRIER,
     .name = "hypercube",
@@ -30,6 +64,8 @@ const MvAlgorithm mv_barrier_hypercube = {
     .topology = MV_HYPERCUBE,
     .description = N_("In each step, every rank swaps a signal with its neighbour across one "
                       "dimension of the cube, and so hears of twice as many arrivals."),
+    .good_for = N_("A power of two of ranks, where it takes the fewest steps possible."),
+    .phases = {&reporting_phase, &swapping_phase, &releasing_phase},
     .code = "1|ranks beyond the largest full cube signal one inside it\n"
             "|for d from 0 to log p − 1:\n"
             "2|  swap signals with my neighbour across dimension d\n"

@@ -1,4 +1,11 @@
-/* Open MPI's binomial tree. With 8 ranks: {0→1} {0→2, 1→3} {0→4, 1→5, 2→6, 3→7}. */
+/* Nearest-first binomial tree broadcast, as in Open MPI: the distance doubles in each step.
+ * With 8 ranks, the steps are {0→1} {0→2, 1→3} {0→4, 1→5, 2→6, 3→7}.
+ *
+ * Works for: any number of ranks.
+ * Cost:      s·(ts + tw·m/s)·log p, if p is a power of two and the segments are equally long.
+ * Good for:  short messages on a network where all ranks are equally far apart.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -19,6 +26,8 @@ const MvAlgorithm mv_broadcast_binomial = {
     .description =
         N_("Every rank that has the data sends it 1, then 2, then 4 ranks further on, so the "
            "copies double, starting with the nearest. Segments follow each other a step apart."),
+    .good_for = N_("Short messages on a network where all ranks are equally far apart."),
+    .phases = {&mv_phase_rotated_broadcast},
     .code = "|for distance = 1, 2, 4, … below p:\n"
             "1|  if I have the data: send it that far on\n"
             "1|  else if the rank that far back has it: receive it",

@@ -1,5 +1,13 @@
-/* For long messages, after van de Geijn. Ranks are counted from the root, and pieces by those
- * labels. */
+/* Scatter-allgather broadcast: the root scatters p pieces, and recursive doubling collects them on
+ * every rank. Ranks and pieces are counted from the root.
+ * With 4 ranks, the steps are {0→2} {0→1, 2→3} {0↔1, 2↔3} {0↔2, 1↔3}.
+ *
+ * Phases:    scatter, allgather.
+ * Works for: any number of ranks.
+ * Cost:      2·ts·log p + 2·tw·m·(p − 1)/p, if p is a power of two and p divides m.
+ * Good for:  long messages on a power of two of ranks: each rank sends the data at most twice.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -79,6 +87,18 @@ static void schedule(MvPlanner *plan)
         double_pieces(&doubling);
 }
 
+static const MvPhaseWords collecting_phase = {
+    N_("Allgather"),
+    {
+        {N_("Each rank swaps its share of the pieces with a partner, so each share grows to "
+            "{subcube} pieces."),
+         MV_IF_FULL_CUBE},
+        {N_("Pairs of ranks swap the shares of the pieces that they have collected so far."),
+         MV_IF_SWAPPED},
+        {N_("Ranks that had no partner in the last swap now get the pieces that they missed.")},
+    },
+};
+
 const MvAlgorithm mv_broadcast_scatter_allgather = {
     .collective = MV_BROADCAST,
     .name = "scatter-allgather",
@@ -89,6 +109,9 @@ const MvAlgorithm mv_broadcast_scatter_allgather = {
     .description =
         N_("The root scatters the data in p pieces, and an allgather by recursive doubling puts "
            "them together on every rank. No rank sends much more than the data twice."),
+    .good_for =
+        N_("Long messages on a power of two of ranks: each rank sends the data at most twice."),
+    .phases = {&mv_phase_scatter_pieces, &collecting_phase},
     .code = "1|scatter the data in p pieces, down a binomial tree\n"
             "|for d from 0 to log p − 1:\n"
             "2|  swap all my pieces with my neighbour across dimension d\n"

@@ -1,4 +1,13 @@
-/* For very long messages: the allgather uses only neighbours, and any number of ranks suits it. */
+/* Van de Geijn's broadcast: the root scatters p pieces, which then go round a ring.
+ * With 4 ranks, the scatter is {0→2} {0→1, 2→3}. Then piece 0 visits ranks 1, 2 and 3, while the
+ * other pieces do likewise.
+ *
+ * Phases:    scatter, allgather.
+ * Works for: any number of ranks.
+ * Cost:      ts·(log p + p − 1) + 2·tw·m·(p − 1)/p, if p is a power of two and p divides m.
+ * Good for:  very long messages, on any number of ranks.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/rings.h"
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
@@ -14,6 +23,17 @@ static void schedule(MvPlanner *plan)
     mv_ring_allgather(plan, everyone, pieces, label);
 }
 
+static const MvPhaseWords circling_phase = {
+    N_("Allgather"),
+    {
+        {N_("Each rank sends its own piece to the next rank."), MV_IF_FIRST},
+        {N_("Each rank passes on the piece that it has just received, and then every rank has all "
+            "the pieces."),
+         MV_IF_LAST},
+        {N_("Each rank passes the piece that it has just received to the next rank.")},
+    },
+};
+
 const MvAlgorithm mv_broadcast_scatter_ring = {
     .collective = MV_BROADCAST,
     .name = "scatter-ring",
@@ -23,6 +43,8 @@ const MvAlgorithm mv_broadcast_scatter_ring = {
     .showcase = MV_SHOW_PIECES,
     .description = N_("The root scatters the data in p pieces, which then travel round a ring "
                       "until every rank has them all."),
+    .good_for = N_("Very long messages, on any number of ranks."),
+    .phases = {&mv_phase_scatter_pieces, &circling_phase},
     .code = "1|scatter the data in p pieces, down a binomial tree\n"
             "|repeat p − 1 times:\n"
             "2|  pass my newest piece on, and receive another",

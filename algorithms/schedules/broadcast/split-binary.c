@@ -1,4 +1,12 @@
-/* Counted from the root, odd ranks form the left subtree and even ones the right. */
+/* Split binary tree broadcast: each subtree gets one half of the data, and twins swap halves.
+ * Counted from the root, odd ranks form the left subtree and even ones the right.
+ * With 5 ranks, the steps are {0→1, 0→2} {1→3, 2→4} {1↔2, 3↔4}.
+ *
+ * Phases:    split, down the subtrees, swap halves.
+ * Works for: any number of ranks.
+ * Cost:      (ts + tw·m/2)·(2·log(p + 1) − 1), if p + 1 is a power of two and m is even.
+ * Good for:  medium and long messages: each edge of the tree carries only half of the data.
+ */
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -35,6 +43,30 @@ static void schedule(MvPlanner *plan)
         mv_receive(plan, twin, mv_piece(&halves, 1 - side));
 }
 
+static const MvPhaseWords splitting_phase = {
+    N_("Split"),
+    {
+        {N_("The root cuts the data in two, and sends each of its children a different half.")},
+    },
+};
+
+static const MvPhaseWords descending_phase = {
+    N_("Down the subtrees"),
+    {
+        {N_("The data goes one level down, and each subtree passes on only its own half.")},
+    },
+};
+
+static const MvPhaseWords swapping_phase = {
+    N_("Swap halves"),
+    {
+        {N_("Each rank but the root swaps halves with its twin in the other subtree."),
+         MV_IF_SWAPPED},
+        {N_("The one rank that has no twin gets its missing half from the root, and any twins swap "
+            "halves.")},
+    },
+};
+
 const MvAlgorithm mv_broadcast_split_binary = {
     .collective = MV_BROADCAST,
     .name = "split-binary",
@@ -46,6 +78,9 @@ const MvAlgorithm mv_broadcast_split_binary = {
     .description =
         N_("The root sends one half of the data down its left subtree and the other down its "
            "right. Then each rank swaps halves with its twin in the other subtree."),
+    .good_for =
+        N_("Medium and long messages: each edge of the tree carries only half of the data."),
+    .phases = {&splitting_phase, &descending_phase, &swapping_phase},
     .code = "1|if I am the root: send a half to each child\n"
             "2|pass my half down my subtree\n"
             "3|swap halves with my twin, or ask the root if I have none",

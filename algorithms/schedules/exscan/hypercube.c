@@ -1,4 +1,11 @@
-/* The scan, without each rank's own value in its result. */
+/* Recursive doubling exclusive scan: the scan, without each rank's own value in its result.
+ * With 4 ranks, rank 3 takes the value of rank 2, and combines the total of ranks 0 and 1 with it.
+ *
+ * Works for: any number of ranks, and any operation.
+ * Cost:      (ts + tw·m)·log p, if p is a power of two.
+ * Good for:  short vectors on many ranks, as it takes only log p steps.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/prefix.h"
 #include "base/i18n.h"
 
@@ -15,6 +22,8 @@ const MvAlgorithm mv_exscan_hypercube = {
     .topology = MV_HYPERCUBE,
     .description = N_("Ranks swap their subcubes' totals across each dimension, as in an "
                       "allreduce. A rank's result takes in only what comes from lower ranks."),
+    .good_for = N_("Short vectors on many ranks, as it takes only log p steps."),
+    .phases = {&mv_phase_doubling_prefix},
     .code = "|for d from 0 to log p − 1:\n"
             "1|  swap totals with my neighbour across dimension d\n"
             "1+|  if it is lower: combine its total into my result\n"

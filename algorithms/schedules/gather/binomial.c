@@ -1,4 +1,11 @@
-/* Open MPI's: the hypercube's tree, but rotated to another root even in a full cube. */
+/* Rotated binomial tree gather, as in Open MPI: the ranks are always counted from the root.
+ * With 4 ranks and root 1, {2→1, 0→3} carry 1 block each, and {3→1} carries 2.
+ *
+ * Works for: any number of ranks.
+ * Cost:      ts·log p + tw·m·(p − 1), if p is a power of two.
+ * Good for:  short blocks on a network where all ranks are equally far apart.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -17,6 +24,8 @@ const MvAlgorithm mv_gather_binomial = {
     .drawing = MV_DRAW_OWN_TREE,
     .description = N_("Counting ranks from the root, each collects its subtree's blocks and sends "
                       "them to its parent in one message."),
+    .good_for = N_("Short blocks on a network where all ranks are equally far apart."),
+    .phases = {&mv_phase_rotated_gather},
     .code = "|for distance = 1, 2, …, p/2:\n"
             "1|  if it is my turn: send all my blocks that far back\n"
             "1|  else: receive those of the rank that far on",

@@ -1,5 +1,10 @@
-/* The scatter in reverse. With 8 ranks: {1→0, 3→2, 5→4, 7→6} {2→0, 6→4} {4→0}, carrying 1, 2 and 4
- * blocks. */
+/* Binomial tree gather: the scatter in reverse, so the messages double.
+ * With 8 ranks, the steps {1→0, 3→2, 5→4, 7→6} {2→0, 6→4} {4→0} carry 1, 2 and 4 blocks.
+ *
+ * Works for: any number of ranks.
+ * Cost:      ts·log p + tw·m·(p − 1), if p is a power of two.
+ * Good for:  short blocks, as it takes only log p steps.
+ */
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -9,6 +14,16 @@ static void schedule(MvPlanner *plan)
                        mv_blocks(plan, MV_RESULT));
 }
 
+static const MvPhaseWords collecting_phase = {
+    N_("Gather"),
+    {
+        {N_("Half of the remaining ranks send all their blocks across dimension {dimension}, to "
+            "the rank {away} away."),
+         MV_IF_FULL_CUBE},
+        {N_("Each sender passes all the blocks of its subtree to the rank {back} further back.")},
+    },
+};
+
 const MvAlgorithm mv_gather_hypercube = {
     .collective = MV_GATHER,
     .name = "hypercube",
@@ -17,6 +32,8 @@ const MvAlgorithm mv_gather_hypercube = {
     .drawing = MV_DRAW_BINOMIAL_TREE,
     .description = N_("In each step, half of the remaining ranks send all their blocks across one "
                       "dimension of the cube, the lowest first, so the messages double."),
+    .good_for = N_("Short blocks, as it takes only log p steps."),
+    .phases = {&collecting_phase},
     .code = "|for d from 0 to log p − 1:\n"
             "1|  if bit d of my label is set: send all my blocks across it, and stop\n"
             "1|  else: receive my neighbour's blocks",

@@ -1,4 +1,10 @@
-/* The handshake keeps many long messages from piling up at the root, unreceived. */
+/* Synchronised linear gather: a rank sends its block only when the root asks for it.
+ * With 2 ranks, {0→1} asks, {1→0} carries the first segment, and {1→0} the rest.
+ *
+ * Works for: any number of ranks.
+ * Cost:      (3·ts + tw·m)·(p − 1)
+ * Good for:  very long blocks, which would otherwise pile up at the root before it receives them.
+ */
 #include "algorithms/parts/exchanges.h"
 #include "algorithms/parts/linear.h"
 #include "base/i18n.h"
@@ -26,6 +32,16 @@ static void schedule(MvPlanner *plan)
                                                      round == 1 ? MV_NOTHING : part);
 }
 
+static const MvPhaseWords asking_phase = {
+    N_("Gather"),
+    {
+        {N_("The root asks rank {to} for its block, with an empty message."), MV_IF_FROM_ROOT},
+        {N_("Rank {from} sends what is left of its block, even if that is nothing."),
+         MV_IF_SAME_SENDER},
+        {N_("Rank {from} answers with the first segment of its block.")},
+    },
+};
+
 const MvAlgorithm mv_gather_linear_sync = {
     .collective = MV_GATHER,
     .name = "linear-sync",
@@ -37,6 +53,9 @@ const MvAlgorithm mv_gather_linear_sync = {
     .showcase = MV_SHOW_TWO_SEGMENTS,
     .description = N_("The root asks each rank in turn for its block with an empty message. The "
                       "rank sends the block's first segment, then the rest."),
+    .good_for =
+        N_("Very long blocks, which would otherwise pile up at the root before it receives them."),
+    .phases = {&asking_phase},
     .code = "|for each rank but the root, in turn:\n"
             "1|  the root signals it\n"
             "1|  it sends its first segment, then the rest",

@@ -1,4 +1,10 @@
-/* No block is sent twice, so it suits long blocks. */
+/* Linear gather: the root receives each rank's block in turn.
+ * With 4 ranks, the steps are {1→0} {2→0} {3→0}.
+ *
+ * Works for: any number of ranks.
+ * Cost:      (ts + tw·m)·(p − 1)
+ * Good for:  long blocks, as no block is sent twice and no rank needs scratch space.
+ */
 #include "algorithms/parts/linear.h"
 #include "base/i18n.h"
 
@@ -13,6 +19,13 @@ static void schedule(MvPlanner *plan)
     mv_linear_to_root(plan, own, &blocks);
 }
 
+static const MvPhaseWords receiving_phase = {
+    N_("Gather"),
+    {
+        {N_("Rank {from} sends its block straight to the root.")},
+    },
+};
+
 const MvAlgorithm mv_gather_linear = {
     .collective = MV_GATHER,
     .name = "linear",
@@ -21,6 +34,8 @@ const MvAlgorithm mv_gather_linear = {
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,
     .description = N_("The root receives each rank's block, one after another."),
+    .good_for = N_("Long blocks, as no block is sent twice and no rank needs scratch space."),
+    .phases = {&receiving_phase},
     .code = "|if I am the root:\n"
             "1|  for each other rank: receive its block\n"
             "1|else: send my block to the root",

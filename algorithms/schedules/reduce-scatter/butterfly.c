@@ -1,6 +1,15 @@
-/* After Träff (2005). Going near first keeps rank order, but a corner ends with the blocks of the
- * one whose bits are its own reversed. */
+/* Butterfly reduce-scatter, after Träff (2005): recursive halving with the near partner first. That
+ * keeps the operands in order, but a corner ends with the blocks of the corner whose bits are its
+ * own reversed.
+ * With 4 ranks, {0↔1, 2↔3} swap 2 blocks, and {0↔2, 1↔3} swap 1.
+ *
+ * Phases:    pair off, swap and combine, send home.
+ * Works for: any number of ranks, and any operation.
+ * Cost:      ts·log p + tw·m·(p − 1), if p is a power of two.
+ * Good for:  short blocks, when the operation is not commutative.
+ */
 #include "algorithms/parts/halving.h"
+#include "algorithms/parts/phases.h"
 #include "base/i18n.h"
 
 static int reversed(int corner, int n_bits)
@@ -54,6 +63,24 @@ static void schedule(MvPlanner *plan)
         send_home(plan, &fold, &partials);
 }
 
+static const MvPhaseWords halving_phase = {
+    N_("Swap and combine"),
+    {
+        {N_("Each rank swaps half of its remaining blocks with the rank {away} away, and combines "
+            "the half that it keeps."),
+         MV_IF_FULL_CUBE},
+        {N_("Each remaining rank divides its blocks with a new partner, and combines those that it "
+            "keeps.")},
+    },
+};
+
+static const MvPhaseWords going_home_phase = {
+    N_("Send home"),
+    {
+        {N_("The finished blocks that lie on another rank go to their owners.")},
+    },
+};
+
 const MvAlgorithm mv_reduce_scatter_butterfly = {
     .collective = MV_REDUCE_SCATTER,
     .name = "butterfly",
@@ -64,6 +91,8 @@ const MvAlgorithm mv_reduce_scatter_butterfly = {
         N_("Recursive halving from the lowest dimension keeps the operands in order, but leaves "
            "each block on the rank whose bits are its owner's reversed. So the blocks are "
            "reordered first or, if p is no power of two, sent home in a last step."),
+    .good_for = N_("Short blocks, when the operation is not commutative."),
+    .phases = {&mv_phase_pair_off, &halving_phase, &going_home_phase},
     .code = "1|if p is no power of two: pair the first ranks off\n"
             "|else: put my blocks in bit-reversed order\n"
             "|for d from 0 to log p − 1:\n"

@@ -1,4 +1,12 @@
-/* The binary broadcast in reverse. */
+/* Binary tree reduce: each rank combines its two children's partial results with its own.
+ * With 7 ranks, the steps are {3→1, 5→1, 4→2, 6→2} {1→0, 2→0}.
+ *
+ * Works for: any number of ranks, and a commutative operation.
+ * Cost:      2·(ts + tw·m/s)·(log(p + 1) − 2 + s), if p + 1 is a power of two and the segments are
+ *            equally long.
+ * Good for:  medium and long vectors in segments, as no rank receives more than two vectors.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -19,6 +27,9 @@ const MvAlgorithm mv_reduce_binary = {
     .needs = MV_COMMUTATIVE,
     .description = N_("Each rank combines its two children's partial results with its own, and "
                       "sends that to its parent."),
+    .good_for =
+        N_("Medium and long vectors in segments, as no rank receives more than two vectors."),
+    .phases = {&mv_phase_binary_reduce},
     .code = "|for each segment of the vector:\n"
             "1|  receive a partial result from each of my children\n"
             "1+|  combine them with my own\n"

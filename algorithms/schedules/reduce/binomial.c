@@ -1,4 +1,11 @@
-/* Open MPI's: the hypercube's tree, but rotated to another root even in a full cube. */
+/* Rotated binomial tree reduce, as in Open MPI: the ranks are always counted from the root.
+ * With 4 ranks and root 1, the steps are {2→1, 0→3} {3→1}.
+ *
+ * Works for: any number of ranks, and a commutative operation.
+ * Cost:      s·(ts + tw·m/s)·log p, if p is a power of two and the segments are equally long.
+ * Good for:  short vectors on a network where all ranks are equally far apart.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -19,6 +26,8 @@ const MvAlgorithm mv_reduce_binomial = {
     .needs = MV_COMMUTATIVE,
     .description = N_("Counting ranks from the root, each combines its subtree's values and sends "
                       "one partial result to its parent."),
+    .good_for = N_("Short vectors on a network where all ranks are equally far apart."),
+    .phases = {&mv_phase_rotated_reduce},
     .code = "|for distance = 1, 2, …, p/2:\n"
             "1|  if it is my turn: send my partial result that far back, and stop\n"
             "1|  else: receive that of the rank that far on,\n"

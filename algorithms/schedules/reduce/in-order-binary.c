@@ -1,4 +1,13 @@
-/* A subtree is a run of consecutive ranks that ends in its top, so any operator is safe. */
+/* In-order binary tree reduce: each subtree is a run of ranks that ends in its top, so the operands
+ * stay in order. The last rank forms the result, and forwards it.
+ * With 3 ranks, the steps are {0→2, 1→2} {2→0}.
+ *
+ * Phases:    reduce, forward.
+ * Works for: any number of ranks, and any operation.
+ * Cost:      2·(ts + tw·m/s)·(log(p + 1) − 2 + s) + ts + tw·m, as an estimate.
+ * Good for:  long vectors in segments, when the operation is not commutative.
+ */
+#include "algorithms/parts/phases.h"
 #include "algorithms/parts/trees.h"
 #include "base/i18n.h"
 
@@ -15,6 +24,13 @@ static void schedule(MvPlanner *plan)
     mv_forward(plan, last, partial, root, mv_vector(plan, MV_RESULT));
 }
 
+static const MvPhaseWords forwarding_phase = {
+    N_("Forward"),
+    {
+        {N_("The result has formed on the last rank, which forwards it to the root.")},
+    },
+};
+
 const MvAlgorithm mv_reduce_in_order_binary = {
     .collective = MV_REDUCE,
     .name = "in-order-binary",
@@ -26,6 +42,8 @@ const MvAlgorithm mv_reduce_in_order_binary = {
     .description =
         N_("A binary tree in which every subtree is a run of consecutive ranks, so the operands "
            "stay in order. The result forms on the last rank, which forwards it to the root."),
+    .good_for = N_("Long vectors in segments, when the operation is not commutative."),
+    .phases = {&mv_phase_binary_reduce, &forwarding_phase},
     .code = "|for each segment of the vector:\n"
             "1|  receive a partial result from each of my children\n"
             "1+|  combine them with my own\n"

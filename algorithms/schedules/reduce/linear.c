@@ -1,5 +1,13 @@
-/* The baseline. Taking the ranks outwards from the root keeps the operands in order. */
+/* Linear reduce: the root receives and combines each vector in turn. It takes the ranks outwards
+ * from itself, which keeps the operands in order.
+ * With 4 ranks, the steps are {1→0} {2→0} {3→0}.
+ *
+ * Works for: any number of ranks, and any operation.
+ * Cost:      (ts + tw·m)·(p − 1)
+ * Good for:  very few ranks. It is the baseline that the trees improve on.
+ */
 #include "algorithms/parts/linear.h"
+#include "algorithms/parts/phases.h"
 #include "base/i18n.h"
 
 static void schedule(MvPlanner *plan)
@@ -16,6 +24,8 @@ const MvAlgorithm mv_reduce_linear = {
     .drawing = MV_DRAW_OWN_TREE,
     .description =
         N_("The root receives each rank's vector in turn, and does all the combining itself."),
+    .good_for = N_("Very few ranks. It is the baseline that the trees improve on."),
+    .phases = {&mv_phase_linear_reduce},
     .code = "|if I am the root, for each other rank:\n"
             "1|  receive its vector\n"
             "1+|  combine it with mine\n"

@@ -1,5 +1,14 @@
-/* For long vectors: every rank does a share of the combining. */
+/* Rabenseifner's reduce: recursive halving leaves each rank with one finished piece, and a tree
+ * gathers the pieces.
+ * With 4 ranks, {0↔1, 2↔3} swap halves and {0↔2, 1↔3} quarters. Then {2→0, 3→1} {1→0} gather.
+ *
+ * Phases:    pair off, reduce-scatter, hand over, gather.
+ * Works for: any number of ranks, and any operation.
+ * Cost:      2·ts·log p + 2·tw·m·(p − 1)/p, if p is a power of two and p divides m.
+ * Good for:  long vectors, as all ranks share the sending and the combining.
+ */
 #include "algorithms/parts/halving.h"
+#include "algorithms/parts/phases.h"
 #include "base/i18n.h"
 
 static void schedule(MvPlanner *plan)
@@ -39,6 +48,23 @@ static void schedule(MvPlanner *plan)
         mv_receive(plan, peer, mv_other_half(&halving, partial, step));
 }
 
+static const MvPhaseWords taking_over_phase = {
+    N_("Hand over"),
+    {
+        {N_("The root sat out, so it takes over the finished piece of rank {from}.")},
+    },
+};
+
+static const MvPhaseWords gathering_phase = {
+    N_("Gather"),
+    {
+        {N_("Half of the remaining ranks send all their finished pieces to the rank {away} away."),
+         MV_IF_FULL_CUBE},
+        {N_("Half of the remaining ranks send all their finished pieces to a partner, on the way "
+            "to the root.")},
+    },
+};
+
 const MvAlgorithm mv_reduce_rabenseifner = {
     .collective = MV_REDUCE,
     .name = "rabenseifner",
@@ -49,6 +75,9 @@ const MvAlgorithm mv_reduce_rabenseifner = {
     .description =
         N_("A reduce-scatter by recursive halving leaves each rank with the result for one piece "
            "of the vector, and a binomial tree gathers the pieces on the root."),
+    .good_for = N_("Long vectors, as all ranks share the sending and the combining."),
+    .phases = {&mv_phase_pair_off_in_halves, &mv_phase_halving, &taking_over_phase,
+               &gathering_phase},
     .code = "1|if p is no power of two: pair the first ranks off\n"
             "|for d from 0 to log p − 1:\n"
             "2|  swap half of my window with my neighbour across dimension d\n"

@@ -1,4 +1,10 @@
-/* The fewest messages, but only one at a time. */
+/* Linear scan: a running total goes from the first rank to the last.
+ * With the values 1, 2 and 3, {0→1} carries 1 and {1→2} carries 3. The results are 1, 3 and 6.
+ *
+ * Works for: any number of ranks, and any operation.
+ * Cost:      (ts + tw·m)·(p − 1)
+ * Good for:  few ranks. It sends the fewest messages, but only one at a time.
+ */
 #include "algorithms/parts/prefix.h"
 #include "base/i18n.h"
 
@@ -6,6 +12,14 @@ static void schedule(MvPlanner *plan)
 {
     mv_linear_prefix(plan, true);
 }
+
+static const MvPhaseWords passing_phase = {
+    N_("Scan"),
+    {
+        {N_("Rank {from} sends the total so far to rank {to}, which combines it with its own "
+            "value.")},
+    },
+};
 
 const MvAlgorithm mv_scan_linear = {
     .collective = MV_SCAN,
@@ -15,6 +29,8 @@ const MvAlgorithm mv_scan_linear = {
     .topology = MV_RING,
     .description = N_("Each rank receives the running total from the one before it, adds its own "
                       "value, and sends that to the next."),
+    .good_for = N_("Few ranks. It sends the fewest messages, but only one at a time."),
+    .phases = {&passing_phase},
     .code = "1|unless I am first: receive the total so far\n"
             "1+|combine it with my value\n"
             "1|unless I am last: send that on",

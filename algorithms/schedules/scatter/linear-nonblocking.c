@@ -1,4 +1,11 @@
-/* The linear scatter with all sends posted at once, so one slow receiver holds no other up. */
+/* Non-blocking linear scatter: the root starts all its sends at once.
+ * With 4 ranks, the only step is {0→1, 0→2, 0→3}.
+ *
+ * Works for: any number of ranks.
+ * Cost:      (ts + tw·m)·(p − 1)
+ * Good for:  long blocks when some ranks are late, as one slow receiver need not hold the others
+ *            up.
+ */
 #include "algorithms/parts/pieces.h"
 #include "base/i18n.h"
 
@@ -19,6 +26,13 @@ static void schedule(MvPlanner *plan)
             mv_send(plan, other, mv_piece(&blocks, other));
 }
 
+static const MvPhaseWords sending_phase = {
+    N_("Scatter"),
+    {
+        {N_("The root starts all its sends at once, and every block goes straight to its rank.")},
+    },
+};
+
 const MvAlgorithm mv_scatter_linear_nonblocking = {
     .collective = MV_SCATTER,
     .name = "linear-nonblocking",
@@ -28,6 +42,9 @@ const MvAlgorithm mv_scatter_linear_nonblocking = {
     .drawing = MV_DRAW_OWN_TREE,
     .description = N_("The root starts all its sends at once. They are one step, but still leave "
                       "it one after another."),
+    .good_for = N_(
+        "Long blocks when some ranks are late, as one slow receiver need not hold the others up."),
+    .phases = {&sending_phase},
     .code = "|if I am the root:\n"
             "1|  start a send to every other rank, then wait for them all\n"
             "1|else: receive my block from the root",

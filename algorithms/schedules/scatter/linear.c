@@ -1,4 +1,10 @@
-/* No block is sent twice, so it suits long blocks. */
+/* Linear scatter: the root sends each rank its block in turn.
+ * With 4 ranks, the steps are {0→1} {0→2} {0→3}.
+ *
+ * Works for: any number of ranks.
+ * Cost:      (ts + tw·m)·(p − 1)
+ * Good for:  long blocks, as no block is sent twice and no rank needs scratch space.
+ */
 #include "algorithms/parts/linear.h"
 #include "base/i18n.h"
 
@@ -13,6 +19,13 @@ static void schedule(MvPlanner *plan)
     mv_linear_from_root(plan, &blocks, own);
 }
 
+static const MvPhaseWords sending_phase = {
+    N_("Scatter"),
+    {
+        {N_("The root sends rank {to} its block, and no other rank helps it.")},
+    },
+};
+
 const MvAlgorithm mv_scatter_linear = {
     .collective = MV_SCATTER,
     .name = "linear",
@@ -21,6 +34,8 @@ const MvAlgorithm mv_scatter_linear = {
     .topology = MV_FULLY_CONNECTED,
     .drawing = MV_DRAW_OWN_TREE,
     .description = N_("The root sends each rank its block, one after another."),
+    .good_for = N_("Long blocks, as no block is sent twice and no rank needs scratch space."),
+    .phases = {&sending_phase},
     .code = "|if I am the root:\n"
             "1|  for each other rank: send it its block\n"
             "1|else: receive my block from the root",

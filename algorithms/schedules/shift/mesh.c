@@ -1,4 +1,13 @@
-/* On a 2-D torus whose ranks count row by row. */
+/* Mesh shift: blocks move along the rows, and then along the columns, of a 2-D torus whose ranks
+ * count row by row.
+ * With 16 ranks and q = 5, the block of rank 3 goes 3→0 along its row, 0→4 because it wrapped
+ * round, and 4→8 along its column.
+ *
+ * Phases:    along the rows, carry, along the columns.
+ * Works for: any number of ranks.
+ * Cost:      (ts + tw·m)·(√p + 1), as an estimate.
+ * Good for:  a long shift on a 2-D torus: neighbours only, in at most about √p steps.
+ */
 #include "algorithms/parts/rings.h"
 #include "base/i18n.h"
 
@@ -20,6 +29,27 @@ static void schedule(MvPlanner *plan)
     mv_then_copy(plan, mv_vector(plan, MV_RESULT), moved);
 }
 
+static const MvPhaseWords in_rows_phase = {
+    N_("Along the rows"),
+    {
+        {N_("Every block moves one place along its row.")},
+    },
+};
+
+static const MvPhaseWords carrying_phase = {
+    N_("Carry"),
+    {
+        {N_("The blocks whose shift passes the end of their row move one row on.")},
+    },
+};
+
+static const MvPhaseWords in_columns_phase = {
+    N_("Along the columns"),
+    {
+        {N_("Every block moves one place along its column.")},
+    },
+};
+
 const MvAlgorithm mv_shift_mesh = {
     .collective = MV_SHIFT,
     .name = "mesh",
@@ -28,6 +58,8 @@ const MvAlgorithm mv_shift_mesh = {
     .description = N_("The blocks shift along the rows. Those that wrapped round a row's end move "
                       "one row on to make up for it, and then all shift along the columns. On a "
                       "square, the formula is the most that any q can cost."),
+    .good_for = N_("A long shift on a 2-D torus: neighbours only, in at most about √p steps."),
+    .phases = {&in_rows_phase, &carrying_phase, &in_columns_phase},
     .code = "1|shift along my row, by q modulo its length\n"
             "2|if my block wrapped round: pass it one row on\n"
             "3|shift along my column, by the whole rows in q",

@@ -1,4 +1,10 @@
-/* Neighbours only. */
+/* Ring shift: all blocks move one rank in each step, the shorter way round.
+ * With 8 ranks and q = 6, the block of rank 0 goes 0→7→6.
+ *
+ * Works for: any number of ranks.
+ * Cost:      (ts + tw·m)·min(q, p − q)
+ * Good for:  a short shift on a ring, as it uses only neighbours.
+ */
 #include "algorithms/parts/rings.h"
 #include "base/i18n.h"
 
@@ -10,6 +16,13 @@ static void schedule(MvPlanner *plan)
     mv_then_copy(plan, mv_vector(plan, MV_RESULT), arrived);
 }
 
+static const MvPhaseWords moving_phase = {
+    N_("Shift"),
+    {
+        {N_("Every block moves one rank along the ring, the shorter way to its place.")},
+    },
+};
+
 const MvAlgorithm mv_shift_ring = {
     .collective = MV_SHIFT,
     .name = "ring",
@@ -17,6 +30,8 @@ const MvAlgorithm mv_shift_ring = {
     .topology = MV_RING,
     .description =
         N_("All blocks move one rank along in each step, the shorter way round the ring."),
+    .good_for = N_("A short shift on a ring, as it uses only neighbours."),
+    .phases = {&moving_phase},
     .code = "|repeat min(q, p − q) times:\n"
             "1|  pass my block to my neighbour, and receive another",
     .cost = "(ts + tw·m)·min(q, p − q)",
