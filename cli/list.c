@@ -16,6 +16,17 @@ static char *plain_code(const MvAlgorithm *algorithm)
     return g_regex_replace_literal(tags, algorithm->code, -1, 0, "", 0, NULL);
 }
 
+static void write_phases(MvJson *json, const MvAlgorithm *algorithm)
+{
+    const MvPhaseWords *const *phases = algorithm->phases;
+
+    mv_json_open(json, "phases", '[');
+    for (int i = 0; i < MV_MAX_PHASES && phases[i] != NULL; i++)
+        if (i == 0 || !g_str_equal(phases[i]->name, phases[i - 1]->name))
+            mv_json_string(json, NULL, phases[i]->name);
+    mv_json_close(json, ']');
+}
+
 static void write_entry(MvJson *json, const MvAlgorithm *algorithm)
 {
     g_autofree char *code = plain_code(algorithm);
@@ -23,10 +34,13 @@ static void write_entry(MvJson *json, const MvAlgorithm *algorithm)
     mv_json_open(json, NULL, '{');
     mv_json_string(json, "collective", mv_collectives[algorithm->collective].name);
     mv_json_string(json, "name", algorithm->name);
+    mv_json_string(json, "title", algorithm->title);
     mv_json_string(json, "open_mpi", algorithm->open_mpi);
     mv_json_string(json, "topology", mv_topology_names[algorithm->topology]);
     mv_json_string(json, "purpose", mv_collectives[algorithm->collective].description);
     mv_json_string(json, "description", algorithm->description);
+    mv_json_string(json, "good_for", algorithm->good_for);
+    write_phases(json, algorithm);
     mv_json_string(json, "pseudocode", code);
     mv_json_string(json, "cost", algorithm->cost);
     mv_json_string(json, "exactness", mv_describe_exactness(algorithm->exact_if).text);
@@ -46,7 +60,12 @@ static void print_entry(const MvAlgorithm *algorithm, bool summary)
            algorithm->cost);
     if (summary)
         return;
-    mv_print_paragraph(6, _(algorithm->description));
+
+    g_autofree char *idea =
+        g_strdup_printf("%s: %s", _(algorithm->title), _(algorithm->description));
+    g_autofree char *use = g_strdup_printf(_("Good for: %s"), _(algorithm->good_for));
+    mv_print_paragraph(6, idea);
+    mv_print_paragraph(6, use);
     if (algorithm->needs != 0)
         mv_print_paragraph(6, mv_describe_needs(algorithm->needs).text);
     if (algorithm->open_mpi != NULL)

@@ -8,7 +8,8 @@ const MvPhaseWords mv_phase_tree_broadcast = {
         {N_("Each rank that has the data sends it across dimension {dimension}, to the rank {away} "
             "away, so that {reached} ranks have it."),
          MV_IF_FULL_CUBE},
-        {N_("The data goes to ranks that are {on} further on, so that {reached} ranks have it.")},
+        {N_("Each sender passes the data to the rank {on} further on, so that {reached} ranks have "
+            "it.")},
     },
 };
 
@@ -20,7 +21,8 @@ const MvPhaseWords mv_phase_rotated_broadcast = {
         {N_("Each rank that has the data sends it to the rank {on} further on, so that {reached} "
             "ranks have it."),
          MV_IF_FULL_CUBE},
-        {N_("The data goes to ranks that are {on} further on, so that {reached} ranks have it.")},
+        {N_("Each sender passes the data to the rank {on} further on, so that {reached} ranks have "
+            "it.")},
     },
 };
 
@@ -236,8 +238,8 @@ const MvPhaseWords mv_phase_reduce_in_columns = {
 const MvPhaseWords mv_phase_reduce_in_row = {
     N_("Reduce in a row"),
     {
-        {N_("One row has the results of the columns. They move towards one rank, and each receiver "
-            "combines them with its own.")},
+        {N_("In one row, partial results move towards one rank, and each receiver combines them "
+            "with its own.")},
     },
 };
 

@@ -68,6 +68,16 @@ char *mv_describe_side(const MvTrace *trace, bool is_first)
     return g_strjoinv(" · ", (char **)parts + (trace->scenario == NULL && is_first));
 }
 
+char *mv_describe_total_time(const MvTrace *trace)
+{
+    g_autofree char *time = mv_describe_time(trace, trace->totals.time);
+
+    if (!trace->complete)
+        return g_strdup(_("Did not finish"));
+    return g_strdup_printf(
+        mv_trace_is_modelled(trace) ? _("Modelled time: %s") : _("Measured time: %s"), time);
+}
+
 char *mv_describe_time(const MvTrace *trace, double time)
 {
     return mv_trace_is_modelled(trace) && !isnan(time) ? g_strdup_printf("%.12g", time)

@@ -65,14 +65,10 @@ static int64_t number_of_step(const Step *step, Number number)
     const uint32_t *first_message = step->trace->first_message;
     int64_t place = step->step - step->first_step + 1;
 
-    /* These two tell what has been achieved, which only a complete trace shows. */
-    if (number == REACHED || number == SUBCUBE) {
-        if (!step->trace->complete)
-            return NONE;
-        if (number == SUBCUBE)
-            return place < 31 ? 1 << place : NONE;
+    if (number == SUBCUBE)
+        return place < 31 ? 1 << place : NONE;
+    if (number == REACHED)
         return 1 + first_message[step->step + 1] - first_message[step->first_step];
-    }
     return common_number(step->trace, step->step, number);
 }
 
@@ -150,7 +146,9 @@ char *mv_algorithm_idea(const MvTrace *trace, int step)
 {
     const MvScenarioInfo *scenario = &trace->metadata->scenario;
     int phase = mv_phase_of_step(scenario, step);
-    if (phase < 0 || step > trace->last_step)
+
+    /* In an incomplete trace, a step may not have gone as the algorithm says. */
+    if (phase < 0 || step > trace->last_step || !trace->complete)
         return NULL;
 
     Step place = {trace, step, mv_phase_first_step(scenario, phase), scenario->phase_ends[phase]};
@@ -167,6 +165,7 @@ static char *describe_traffic(const MvTrace *trace, int step)
     size_t first = trace->first_message[step];
     size_t n = trace->first_message[step + 1] - first;
     size_t n_sent = 0;
+    size_t n_arrived = 0;
     int from = common_number(trace, step, FROM);
     int to = common_number(trace, step, TO);
 
@@ -174,6 +173,7 @@ static char *describe_traffic(const MvTrace *trace, int step)
         MvMessage message = mv_trace_message(trace, i);
 
         n_sent += mv_message_exists(&message);
+        n_arrived += mv_message_arrived(&message);
     }
     if (n == 0)
         return g_strdup(_("No message of this step is on record."));
@@ -182,6 +182,11 @@ static char *describe_traffic(const MvTrace *trace, int step)
                                         "%zu receives wait for messages that are not on record.",
                                         n - n_sent),
                                n - n_sent);
+    if (n_arrived < n)
+        return g_strdup_printf(ngettext("%zu message is sent, but is not seen to arrive.",
+                                        "%zu messages are sent, but are not seen to arrive.",
+                                        n - n_arrived),
+                               n - n_arrived);
     if (from != NONE && to != NONE)
         return g_strdup_printf(ngettext("%zu message goes from rank %d to rank %d.",
                                         "%zu messages go from rank %d to rank %d.", n),

@@ -93,18 +93,14 @@ char *mv_narrate_opening(const MvTrace *trace)
     if (trace->scenario == NULL)
         return mv_describe_program_opening(trace);
 
-    const char *collective = mv_trace_choice(trace, MV_CHOICE_COLLECTIVE);
     GString *text = g_string_new(mv_translate(trace->metadata->scenario.purpose));
 
     mv_append_sentence(text, "%s", mv_translate(trace->metadata->scenario.method));
     append_parameters(text, trace);
     if (rotates(trace) && g_str_equal(mv_trace_choice(trace, MV_CHOICE_ALGORITHM), "hypercube"))
         mv_append_sentence(
-            text, _("The ranks fill no cube, so their places in it count up from rank %d."),
+            text, _("The tree counts the ranks from rank %d, and rank 0 follows the last."),
             trace->tree_root);
-    if (g_strcmp0(collective, "barrier") != 0 &&
-        (g_strcmp0(collective, "broadcast") != 0 || mv_trace_number(trace, MV_CHOICE_COUNT) > 1))
-        mv_append_sentence(text, _("A “:” separates values in different memory locations."));
     return g_string_free(text, FALSE);
 }
 

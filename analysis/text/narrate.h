@@ -39,8 +39,8 @@ char *mv_narrate_caption(const MvPlayback *playback, int step);
 
 /* The idea (narrate-idea.c) */
 
-/* "Each rank swaps halves with the rank 2 away, …". A program has no such words, so its steps get
- * what their messages show. Step 0 gets the opening. */
+/* "Each rank swaps halves with the rank 2 away, …". The steps of a program, or of an incomplete
+ * run, get only what their messages show. Step 0 gets the opening. */
 char *mv_narrate_idea(const MvTrace *trace, int step);
 
 /* Only the algorithm's own sentence, or NULL. */

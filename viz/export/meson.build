@@ -3,6 +3,7 @@ export_lib = static_library(
   files(
     'overview-page.c',
     'sheet.c',
+    'slide.c',
     'slides.c',
     'web-page.c',
     'worksheet-table.c',

@@ -70,7 +70,7 @@ static void test_story(void)
     g_autofree char *opening = mv_narrate_opening(playback->trace);
     g_autofree char *forwarding = mv_narrate_idea(playback->trace, 3);
 
-    assert_contains(opening, "“:” separates values in different memory locations");
+    assert_contains(opening, "half of the remaining ranks");
     assert_text(mv_narrate_heading(playback->trace, 2), "Reduce, step 2 of 2");
     assert_text(mv_narrate_step(playback, 2, MV_LABELS_NUMBERS),
                 "Rank 2 sends c to rank 0. Rank 0 computes ab · c = abc.");

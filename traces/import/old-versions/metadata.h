@@ -1,4 +1,4 @@
-/* Brings the metadata of versions 1 and 2 up to date. */
+/* Brings the metadata that earlier releases wrote up to date. */
 #pragma once
 
 #include "traces/model/metadata.h"
