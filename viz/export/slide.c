@@ -77,7 +77,9 @@ static void draw_heading(MvPainter *painter, MvRect line, const char *name, doub
 
 static void draw_title(MvPainter *painter, const MvDeck *deck)
 {
-    g_autofree char *title = mv_deck_title(deck);
+    g_autofree char *name = mv_deck_title(deck);
+    g_autofree char *title =
+        deck->is_handout ? g_strdup_printf(_("%s: every step"), name) : g_strdup(name);
     g_autofree char *first = mv_describe_origin(trace_of(deck, 0));
     g_autofree char *last = mv_describe_origin(trace_of(deck, deck->n_figures - 1));
     g_autofree char *origin = g_str_equal(first, last)
@@ -176,7 +178,7 @@ static int count_legend_rows(const MvDeck *deck, int step, double top, double bo
 void mv_draw_slide_picture(MvPainter *painter, const MvDeck *deck, int step)
 {
     double bar_top = TITLE_HEIGHT + (deck->n_figures > 1 ? SIDE_NAME_HEIGHT : 4);
-    double top = bar_top + mv_phase_bar_height(BAR_TEXT);
+    double top = bar_top + (deck->is_handout ? 0 : mv_phase_bar_height(BAR_TEXT));
 
     mv_painter_rect(painter, (MvRect){0, 0, MV_SLIDE_WIDTH, MV_SLIDE_HEIGHT},
                     mv_painter_palette(painter)->paper);
@@ -184,31 +186,26 @@ void mv_draw_slide_picture(MvPainter *painter, const MvDeck *deck, int step)
     for (int side = 0; side < deck->n_figures; side++) {
         if (deck->n_figures > 1)
             draw_side_name(painter, deck, side, TITLE_HEIGHT);
-        draw_bar(painter, trace_of(deck, side), column_of(deck, side, bar_top, top), step);
+        if (!deck->is_handout)
+            draw_bar(painter, trace_of(deck, side), column_of(deck, side, bar_top, top), step);
     }
 
     /* Room for two rows keeps the figure in the same place from one slide to the next. */
-    double bottom = MV_SLIDE_PICTURE_HEIGHT - 2 * LEGEND_ROW;
-    int n_rows = count_legend_rows(deck, step, top, bottom);
-    bottom -= MAX(n_rows - 2, 0) * LEGEND_ROW;
+    int least_rows = deck->is_handout ? 1 : 2;
+    int n_rows =
+        count_legend_rows(deck, step, top, MV_SLIDE_PICTURE_HEIGHT - least_rows * LEGEND_ROW);
+    double bottom = MV_SLIDE_PICTURE_HEIGHT - MAX(n_rows, least_rows) * LEGEND_ROW;
     draw_legend(painter, draw_figures(painter, deck, step, top, bottom),
-                bottom + (n_rows == 1 ? LEGEND_ROW / 2 : 0));
+                bottom + (n_rows < least_rows ? LEGEND_ROW / 2 : 0));
 }
 
 /* Captions */
 
-static bool shows_every_step(const MvDeck *deck, int side, int step)
-{
-    return deck->figures[side]->view == MV_VIEW_EVERY_STEP &&
-           step >= trace_of(deck, side)->last_step && trace_of(deck, side)->complete;
-}
-
 static char *idea_of(const MvDeck *deck, int side, int step)
 {
     const MvTrace *trace = trace_of(deck, side);
-    bool is_overall = shows_every_step(deck, side, step) || (step == 0 && deck->n_figures > 1);
 
-    if (is_overall)
+    if (deck->is_handout || (step == 0 && deck->n_figures > 1))
         return trace->scenario != NULL ? g_strdup(mv_translate(trace->scenario->method))
                                        : mv_narrate_opening(trace);
 
@@ -223,8 +220,7 @@ static char *cost_of(const MvDeck *deck, int side, int step)
 {
     const MvTrace *trace = trace_of(deck, side);
 
-    return mv_narrate_size_and_cost(trace, shows_every_step(deck, side, step) ? trace->last_step + 1
-                                                                              : step);
+    return mv_narrate_size_and_cost(trace, deck->is_handout ? trace->last_step + 1 : step);
 }
 
 void mv_draw_slide_captions(MvPainter *painter, const MvDeck *deck, int step)

@@ -14,6 +14,7 @@ typedef struct {
     int n_figures;
     const GArray *marks; /* as in an MvFrame, for the first figure */
     MvLabels labels;
+    bool is_handout; /* The figures show every step, and none is the current one. */
 } MvDeck;
 
 char *mv_deck_title(const MvDeck *deck);

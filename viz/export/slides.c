@@ -60,7 +60,9 @@ static Pages choose_pages(const MvTrace *trace, MvSlides slides, MvFormat format
 
     if (slides.step >= 0)
         return (Pages){.first_step = slides.step, .last_step = slides.step};
-    if ((format == MV_PDF || format == MV_HTML) && slides.view != MV_VIEW_EVERY_STEP)
+    if (slides.view == MV_VIEW_EVERY_STEP)
+        return (Pages){};
+    if (format == MV_PDF || format == MV_HTML)
         return (Pages){.last_step = last + 1};
     return (Pages){.first_step = last, .last_step = last};
 }
@@ -92,7 +94,11 @@ bool mv_export_steps(MvTrace *trace, MvSlides slides, const char *path, const Mv
     g_autoptr(MvFigure) second =
         other != NULL ? mv_figure_new(other, mv_view_beside(slides.view, trace, other->trace))
                       : NULL;
-    pages.deck = (MvDeck){{figure, second}, other != NULL ? 2 : 1, slides.marks, slides.labels};
+    pages.deck = (MvDeck){{figure, second},
+                          other != NULL ? 2 : 1,
+                          slides.marks,
+                          slides.labels,
+                          slides.view == MV_VIEW_EVERY_STEP && slides.step < 0};
     pages.dark = slides.dark;
     pages.progress = progress;
 
