@@ -132,6 +132,7 @@ if mpi_dep.found()
   programs += [
     executable('mpiviz-rank', dependencies: rank_program_dep, kwargs: in_libexec),
     executable('mpiviz-checker', dependencies: checker_program_dep, kwargs: in_libexec),
+    executable('mpiviz-grader', dependencies: grader_program_dep, kwargs: in_libexec),
     executable('mpiviz-agent', dependencies: agent_program_dep, kwargs: in_libexec),
     shared_module('mpiviz-preload', dependencies: preload_module_dep, kwargs: in_libexec),
     shared_module('mpiviz-record', dependencies: record_module_dep, kwargs: in_libexec),

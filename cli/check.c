@@ -2,235 +2,311 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "algorithms/collectives.h"
-#include "base/names.h"
 #include "base/text.h"
+#include "cli/check-output.h"
 #include "cli/commands.h"
-#include "cli/json.h"
 #include "cli/terminal.h"
-#include "cli/text.h"
 #include "cli/traces.h"
-#include "engine/check/check.h"
-#include "engine/check/describe-grade.h"
+#include "engine/check/languages/signature.h"
 #include "engine/options.h"
-#include "traces/files/trace-file.h"
 
 typedef struct {
     MvOptions common;
-    char *function;
-    char *sizes;
-    char *types;
-    char *ops;
-    char *timeout;
-} Typed;
+    MvAssignment assignment;
+    char *assignment_path;
+    char *csv;
+    char *reports;
+    char *jobs;
+    gboolean in_place;
+    gboolean no_in_place;
+    gboolean together;
+    gboolean starter;
+    gboolean no_sandbox;
 
-static void typed_clear(Typed *typed)
+    const char *const *paths; /* the operands that are files or folders */
+    int n_jobs;
+    bool is_class;
+    GError *unwritten; /* the first failure to keep a result */
+} Request;
+
+static void request_clear(Request *request)
 {
-    mv_options_clear(&typed->common);
-    g_free(typed->function);
-    g_free(typed->sizes);
-    g_free(typed->types);
-    g_free(typed->ops);
-    g_free(typed->timeout);
+    mv_options_clear(&request->common);
+    mv_assignment_clear(&request->assignment);
+    g_free(request->assignment_path);
+    g_free(request->csv);
+    g_free(request->reports);
+    g_free(request->jobs);
+    g_clear_error(&request->unwritten);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Typed, typed_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 
-/* "1-4,8,16" */
-static bool parse_sizes(const char *text, uint64_t *sizes, GError **error)
+static bool parse_options(Request *request, char **argv, GError **error)
 {
-    g_auto(GStrv) ranges = g_strsplit(*text != '\0' ? text : "none", ",", -1);
-
-    *sizes = 0;
-    for (char **range = ranges; *range != NULL; range++) {
-        g_auto(GStrv) ends = g_strsplit(**range != '\0' ? *range : "none", "-", 2);
-        int first = 0;
-        int last = 0;
-
-        if (!mv_options_number("-n", ends[0], 1, MV_MAX_CHECKED_RANKS, &first, error) ||
-            !mv_options_number("-n", ends[ends[1] != NULL], first, MV_MAX_CHECKED_RANKS, &last,
-                               error))
-            return false;
-        for (; first <= last; first++)
-            *sizes |= UINT64_C(1) << (first - 1);
-    }
-    return true;
-}
-
-/* Narrows `set` down to the names in a list, unless that is NULL. */
-static bool parse_set(const char *what, const char *text, const char *const *names, uint32_t *set,
-                      GError **error)
-{
-    g_auto(GStrv) words = g_strsplit(mv_or_empty(text), ",", -1);
-    const char *allowed[32];
-    uint32_t bits[32];
-    int n = 0;
-
-    for (int bit = 0; bit < 32; bit++) {
-        if ((*set >> bit & 1) != 0) {
-            allowed[n] = names[bit];
-            bits[n++] = 1U << bit;
-        }
-    }
-    *set = *words != NULL ? 0 : *set;
-    for (char **word = words; *word != NULL; word++) {
-        int index = mv_name_choose(what, g_strstrip(*word), allowed, n, error);
-
-        if (index < 0)
-            return false;
-        *set |= bits[index];
-    }
-    return true;
-}
-
-static bool parse(Typed *typed, MvCheckRequest *request, char **argv, GError **error)
-{
+    char **typed = request->assignment.typed;
     const GOptionEntry entries[] = {
-        MV_TEXT_OPTION("function", 0, &typed->function, N_("Its name (default: such as my_bcast)"),
-                       "NAME"),
-        MV_TEXT_OPTION("ranks", 'n', &typed->sizes,
+        MV_TEXT_OPTION("assignment", 0, &request->assignment_path,
+                       N_("The contract, limits and points"), "FILE"),
+        MV_TEXT_OPTION("function", 0, &typed[MV_KEY_FUNCTION],
+                       N_("Its name (default: such as my_bcast)"), "NAME"),
+        MV_TEXT_OPTION("call-as", 0, &typed[MV_KEY_CALL_AS],
+                       N_("How to call a function with a signature of its own"), "STATEMENT"),
+        MV_TEXT_OPTION("ranks", 'n', &typed[MV_TERM_RANKS],
                        N_("The sizes to try, such as 2,4,8 (default: 1-16)"), "LIST"),
-        MV_TEXT_OPTION("type", 0, &typed->types, N_("Only these of int,double,string"), "LIST"),
-        MV_TEXT_OPTION("op", 0, &typed->ops, N_("Only these of sum,min,max,concat"), "LIST"),
-        MV_TEXT_OPTION("timeout", 0, &typed->timeout,
+        MV_TEXT_OPTION("root", 0, &typed[MV_TERM_ROOT], N_("Only these roots, such as 0"), "LIST"),
+        MV_TEXT_OPTION("count", 0, &typed[MV_TERM_COUNT], N_("Only these counts, such as 1 or 4p"),
+                       "LIST"),
+        MV_TEXT_OPTION("type", 0, &typed[MV_TERM_TYPE],
+                       N_("These of int,double,string,float,long,gaps"), "LIST"),
+        MV_TEXT_OPTION("op", 0, &typed[MV_TERM_OP], N_("Only these of sum,min,max,concat"), "LIST"),
+        MV_FLAG_OPTION("no-in-place", &request->no_in_place, N_("Do not try MPI_IN_PLACE")),
+        MV_FLAG_OPTION("in-place", &request->in_place, N_("Try MPI_IN_PLACE even with --call-as")),
+        MV_TEXT_OPTION("timeout", 0, &typed[MV_KEY_TIMEOUT],
                        N_("For a case that neither ends nor blocks (default: 10)"), "SECONDS"),
+        MV_TEXT_OPTION("memory", 0, &typed[MV_KEY_MEMORY], N_("The cap on one check's memory"),
+                       "MIB"),
+        MV_FLAG_OPTION("together", &request->together,
+                       N_("The files, or the folder, are one submission")),
+        MV_TEXT_OPTION("csv", 0, &request->csv, N_("Write a table for the gradebook"), "FILE"),
+        MV_TEXT_OPTION("reports", 0, &request->reports, N_("Where the reports of a class go"),
+                       "FOLDER"),
+        MV_TEXT_OPTION("jobs", 'j', &request->jobs, N_("How many submissions to check at one time"),
+                       "N"),
+        MV_FLAG_OPTION("starter", &request->starter,
+                       N_("Write the file to begin from, and check nothing")),
+        MV_FLAG_OPTION("no-sandbox", &request->no_sandbox, N_("Run the code with your own rights")),
         {0},
     };
-    const MvUsage usage = {MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON, "COLLECTIVE FILE.c",
-                           "mpiviz check broadcast my_bcast.c", entries, NULL};
-    const MvForm *form = mv_options_parse(&typed->common, &usage, argv, error)
-                             ? mv_find_form(typed->common.operands[0], error)
-                             : NULL;
+    const MvUsage usage = {
+        MV_OPTIONS_OUTPUT | MV_OPTIONS_JSON | MV_OPTIONS_MORE_OPERANDS | MV_OPTIONS_NO_OPERAND,
+        "COLLECTIVE FILE|FOLDER…",
+        "mpiviz check broadcast my_bcast.c\n"
+        "  mpiviz check broadcast submissions --assignment bcast.ini --csv marks.csv",
+        entries, NULL};
 
-    if (form == NULL)
+    return mv_options_parse(&request->common, &usage, argv, error) &&
+           mv_options_number("--jobs", request->jobs, 1, 256, &request->n_jobs, error);
+}
+
+/* An assignment file may name the collective instead. */
+static bool parse(Request *request, char **argv, GError **error)
+{
+    char **typed = request->assignment.typed;
+    if (!parse_options(request, argv, error))
         return false;
-    *request = mv_check_request(typed->common.operands[1], form);
-    request->function = typed->function;
-    return (typed->sizes == NULL || parse_sizes(typed->sizes, &request->scope.sizes, error)) &&
-           parse_set(_("type"), typed->types, mv_check_type_names, &request->scope.types, error) &&
-           parse_set(_("operation"), typed->ops, mv_op_names, &request->scope.ops, error) &&
-           mv_options_number("--timeout", typed->timeout, 1, 86400, &request->timeout, error);
+
+    char **operands = request->common.operands;
+    guint n_operands = operands != NULL ? g_strv_length(operands) : 0;
+    bool names_collective = request->assignment_path == NULL ||
+                            (n_operands > 1 && (mv_find_form(operands[0], NULL) != NULL ||
+                                                !g_file_test(operands[0], G_FILE_TEST_EXISTS)));
+    if (n_operands <= names_collective)
+        return mv_fail(error, MV_ERROR_INPUT,
+                       _("Name a collective, and a file or a folder, as in “mpiviz check broadcast "
+                         "my_bcast.c”."));
+    if (request->in_place && request->no_in_place)
+        return mv_fail_on_idle_option(error, "in-place");
+    request->paths = (const char *const *)operands + names_collective;
+    typed[MV_KEY_COLLECTIVE] = names_collective ? g_strdup(operands[0]) : NULL;
+    if (request->in_place || request->no_in_place)
+        typed[MV_TERM_IN_PLACE] = g_strdup(request->in_place ? "yes" : "no");
+    request->is_class = !request->together && (request->paths[1] != NULL ||
+                                               g_file_test(request->paths[0], G_FILE_TEST_IS_DIR));
+    return (request->assignment_path == NULL ||
+            mv_assignment_read(&request->assignment, request->assignment_path, error)) &&
+           mv_assignment_settle(&request->assignment, error);
 }
 
-static void write_failure(MvJson *json, const MvGrade *grade, const MvFailure *failure)
+static bool write_starters(const Request *request, GError **error)
 {
-    static const char *const kinds[MV_N_FAILURE_KINDS] = {"wrong-result", "deadlock", "unsafe",
-                                                          "crash", "uses-collective"};
-    g_autofree char *text = mv_describe_check_failure(grade, failure);
-    bool reduces = mv_collective_reduces(&mv_collectives[grade->scope.collective]);
-
-    mv_json_open(json, NULL, '{');
-    mv_json_string(json, "kind", kinds[failure->kind]);
-    mv_json_integer(json, "ranks", failure->tried.n_ranks);
-    mv_json_rank(json, "root", failure->tried.root);
-    mv_json_integer(json, "count", failure->tried.count);
-    mv_json_string(json, "type", mv_check_type_names[failure->tried.type]);
-    mv_json_string(json, "op", reduces ? mv_op_names[failure->tried.op] : NULL);
-    mv_json_string(json, "message", text);
-    mv_json_close(json, '}');
-}
-
-static void write_cost(MvJson *json, const MvGrade *grade)
-{
-    if (grade->failures->len > 0 || grade->trace == NULL) {
-        mv_json_literal(json, "cost", "null");
-        return;
+    if (request->common.json)
+        return mv_fail_on_idle_option(error, "json");
+    for (const char *const *path = request->paths; *path != NULL; path++) {
+        if (g_file_test(*path, G_FILE_TEST_EXISTS))
+            return mv_fail(error, MV_ERROR_INPUT,
+                           _("%s is there already; give the starter another name."), *path);
+        if (!mv_write_starter(request->assignment.form, request->assignment.typed[MV_KEY_FUNCTION],
+                              *path, error))
+            return false;
     }
-    mv_json_open(json, "cost", '{');
-    mv_json_integer(json, "ranks", grade->largest.n_ranks);
-    mv_json_integer(json, "count", grade->largest.count);
-    mv_json_integer(json, "steps", (int64_t)grade->steps);
-    mv_json_integer(json, "bytes", (int64_t)grade->bytes);
-    mv_json_integer(json, "best_steps", (int64_t)grade->fewest_steps.value);
-    mv_json_integer(json, "best_bytes", (int64_t)grade->fewest_bytes.value);
-    mv_json_close(json, '}');
+    return true;
 }
 
-static void write_json(const MvGrade *grade, const char *path)
+static void draw_progress(const MvGrading *grading, double fraction)
 {
-    const MvMatch *matches = (const void *)grade->matches->data;
+    g_autofree char *caption =
+        g_strdup_printf(_("%u of %u checked"), grading->n_done, grading->submissions->len);
+
+    mv_draw_bar(fraction, grading->submissions->len > 1 ? caption : _("Checking"));
+}
+
+/* Each result is on disk at once, so that what is done is kept even if this process is killed. */
+static void keep_result(const MvGrading *grading, guint index)
+{
+    Request *request = grading->data;
+    const MvSubmission *submission = grading->submissions->pdata[index];
+
+    if (request->reports != NULL)
+        mv_write_report(grading, index, request->unwritten == NULL ? &request->unwritten : NULL);
+    if (request->csv != NULL && (g_file_test(request->csv, G_FILE_TEST_IS_REGULAR) ||
+                                 !g_file_test(request->csv, G_FILE_TEST_EXISTS)))
+        mv_write_gradebook(grading, request->csv, NULL);
+    if (request->is_class && !isatty(STDERR_FILENO))
+        fprintf(stderr, "[%u/%u] %s: %s\n", grading->n_done, grading->submissions->len,
+                submission->name, _(mv_outcome_name(grading->results[index].outcome)));
+}
+
+static char *existing_report(const MvGrading *grading, guint index, const char *ending)
+{
+    g_autofree char *path =
+        grading->reports != NULL && grading->results[index].outcome != MV_UNFINISHED
+            ? mv_report_path(grading, index, ending)
+            : NULL;
+
+    return path != NULL && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
+static void print_class_as_json(const MvGrading *grading)
+{
     MvJson json = mv_json_begin();
 
-    mv_json_open(&json, NULL, '{');
-    mv_json_boolean(&json, "passed", grade->failures->len == 0);
-    mv_json_string(&json, "collective", mv_collectives[grade->scope.collective].name);
-    mv_json_string(&json, "function", grade->function);
-    mv_json_integer(&json, "cases", (int64_t)grade->n_cases);
-    mv_json_open(&json, "failures", '[');
-    for (guint i = 0; i < grade->failures->len; i++)
-        write_failure(&json, grade, &g_array_index(grade->failures, MvFailure, i));
+    mv_json_open(&json, NULL, '[');
+    for (guint i = 0; i < grading->submissions->len; i++) {
+        g_autofree char *trace = existing_report(grading, i, ".mpiviz");
+        g_autofree char *report = existing_report(grading, i, ".txt");
+
+        mv_write_result(&json, grading, i, trace, report);
+    }
     mv_json_close(&json, ']');
-    mv_json_string(&json, "algorithm", grade->matches->len > 0 ? matches->algorithm->name : NULL);
-    mv_json_open(&json, "candidates", '[');
-    for (guint i = 0; i < grade->matches->len; i++)
-        mv_json_string(&json, NULL, matches[i].algorithm->name);
-    mv_json_close(&json, ']');
-    write_cost(&json, grade);
-    mv_json_open(&json, "remarks", '[');
-    for (guint i = 0; i < grade->remarks->len; i++)
-        mv_json_string(&json, NULL, grade->remarks->pdata[i]);
-    mv_json_close(&json, ']');
-    mv_json_string(&json, "trace", path);
-    mv_json_close(&json, '}');
     mv_json_end(&json);
 }
 
-static void print_text(const MvGrade *grade)
+static bool finish_class(const Request *request, const MvGrading *grading, GError **error)
 {
-    g_autofree char *text = mv_describe_grade(grade);
-    g_auto(GStrv) paragraphs = g_strsplit(text, "\n\n", -1);
+    guint n_passed = 0;
 
-    for (char **paragraph = paragraphs; *paragraph != NULL; paragraph++) {
-        fputs(paragraph > paragraphs ? "\n" : "", stdout);
-        mv_print_lines(*paragraph);
+    for (guint i = 0; i < grading->submissions->len; i++)
+        n_passed += grading->results[i].outcome == MV_PASSED;
+    if (request->common.json) {
+        print_class_as_json(grading);
+    } else {
+        mv_print_class(grading);
+        if (grading->n_done > 0 && request->unwritten == NULL)
+            printf(_("The reports are in %s.\n"), request->reports);
     }
+    if (grading->n_done < grading->submissions->len)
+        return mv_fail(
+            error, MV_ERROR_INPUT,
+            _("The check was interrupted after %u of %u submissions; their results are kept."),
+            grading->n_done, grading->submissions->len);
+    return n_passed == grading->n_done ||
+           mv_fail(error, MV_ERROR_FAILED, _("Not every submission passed."));
 }
 
-static void draw_progress(long done, long total, void *unused)
+/* The grade matters more than its trace. */
+static bool finish_one(const Request *request, const MvGrading *grading, GError **error)
 {
-    if (done % 16 == 0)
-        mv_draw_bar((double)done / (double)total, _("Checking"));
-}
+    const MvResult *result = grading->results;
+    bool passed = result->outcome == MV_PASSED;
 
-bool mv_command_check(char **argv, GError **error)
-{
-    g_auto(Typed) typed = {};
-    MvCheckRequest request;
-
-    if (!parse(&typed, &request, argv, error))
-        return false;
-
-    g_autoptr(GCancellable) cancellable = mv_catch_signals();
-    g_autoptr(MvGrade) grade =
-        mv_check(&request, cancellable, isatty(STDERR_FILENO) ? draw_progress : NULL, NULL, error);
-    mv_erase_bar();
     /* Status 1 would pass for a verdict. */
-    if (grade == NULL && g_cancellable_is_cancelled(cancellable)) {
-        g_clear_error(error);
-        return mv_fail(error, MV_ERROR_INPUT,
-                       _("The check was interrupted, so there is no grade."));
-    }
-    if (grade == NULL)
-        return false;
+    if (result->outcome < MV_FAILED)
+        return mv_fail(error, MV_ERROR_INPUT, "%s",
+                       result->report != NULL
+                           ? result->report
+                           : _("The check was interrupted, so there is no grade."));
 
-    /* The grade matters more than its trace. */
-    bool passed = grade->failures->len == 0;
-    g_autofree char *path = typed.common.output != NULL || passed
-                                ? g_strdup(typed.common.output)
-                                : mv_name_failed_trace(grade->function);
+    g_autofree char *name = g_strcanon(g_strndup(mv_or_empty(result->function), 100),
+                                       G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    g_autofree char *path = request->common.output != NULL || passed || result->trace == NULL
+                                ? g_strdup(request->common.output)
+                                : mv_name_failed_trace(name);
+    g_autofree char *report = existing_report(grading, 0, ".txt");
     g_autoptr(GError) unsaved = NULL;
     bool is_saved =
-        path != NULL && grade->trace != NULL && mv_trace_save(grade->trace, path, &unsaved);
-    if (typed.common.json)
-        write_json(grade, is_saved ? path : NULL);
-    else
-        print_text(grade);
-    if (path != NULL && grade->trace == NULL)
+        path != NULL && result->trace != NULL && mv_save_result_trace(result, path, &unsaved);
+    if (request->common.json) {
+        MvJson json = mv_json_begin();
+
+        mv_write_result(&json, grading, 0, is_saved ? path : NULL, report);
+        mv_json_end(&json);
+    } else {
+        mv_print_report(result->report);
+    }
+    if (path != NULL && result->trace == NULL)
         fprintf(stderr, "mpiviz: %s\n",
                 _("No case was typical enough to keep, so no trace was written; try more types or "
                   "sizes."));
     if (unsaved != NULL)
         return mv_fail(error, passed ? MV_ERROR_INPUT : MV_ERROR_FAILED, "%s", unsaved->message);
-    return passed || mv_fail(error, MV_ERROR_FAILED,
-                             _("The check failed; “mpiviz %s” steps through the case."), path);
+    return passed ||
+           (is_saved ? mv_fail(error, MV_ERROR_FAILED,
+                               _("The check failed; “mpiviz %s” steps through the case."), path)
+                     : mv_fail(error, MV_ERROR_FAILED, _("The check failed.")));
+}
+
+/* It is better to learn before the work than after it that its results have nowhere to go. */
+static bool prepare_outputs(Request *request, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(mv_or_empty(request->csv));
+
+    if (request->is_class && request->common.output != NULL)
+        return mv_fail(error, MV_ERROR_INPUT,
+                       _("-o names one trace; for a class, name a folder with --reports."));
+    if (request->csv != NULL &&
+        (mv_language_of(request->csv) != MV_NO_LANGUAGE ||
+         g_file_test(request->csv, G_FILE_TEST_IS_DIR) || access(folder, F_OK) != 0))
+        return mv_fail(error, MV_ERROR_INPUT,
+                       _("Cannot write %s; give --csv a file such as marks.csv."), request->csv);
+    if (request->is_class && request->reports == NULL)
+        request->reports = g_strconcat(request->assignment.form->name, "-reports", NULL);
+    return true;
+}
+
+static void name_left_out(void *path, void *unused)
+{
+    g_autofree char *clean = mv_clean_text(path, -1);
+
+    fputs("mpiviz: ", stderr);
+    fprintf(stderr, _("%s is no source file, and is left out.\n"), clean);
+}
+
+bool mv_command_check(char **argv, GError **error)
+{
+    g_auto(Request) request = {};
+    g_auto(MvClass) class = {};
+
+    if (!parse(&request, argv, error))
+        return false;
+    if (request.starter)
+        return write_starters(&request, error);
+    if (!prepare_outputs(&request, error) ||
+        !mv_find_class(&class, request.paths, request.together, request.reports, error))
+        return false;
+    g_ptr_array_foreach(class.left_out, name_left_out, NULL);
+
+    g_autoptr(GCancellable) cancellable = mv_catch_signals();
+    g_auto(MvGrading) grading = {.assignment = &request.assignment,
+                                 .submissions = class.submissions,
+                                 .without_sandbox = request.no_sandbox,
+                                 .n_jobs = request.n_jobs,
+                                 .reports = request.reports,
+                                 .cancellable = cancellable,
+                                 .on_progress = isatty(STDERR_FILENO) ? draw_progress : NULL,
+                                 .on_result = keep_result,
+                                 .data = &request};
+    bool has_run = mv_grade_all(&grading, error);
+    mv_erase_bar();
+    if (!has_run)
+        return false;
+    if (request.csv != NULL && grading.n_done > 0)
+        mv_write_gradebook(&grading, request.csv,
+                           request.unwritten == NULL ? &request.unwritten : NULL);
+
+    bool passed = (request.is_class ? finish_class : finish_one)(
+        &request, &grading, request.unwritten == NULL ? error : NULL);
+    return request.unwritten == NULL
+               ? passed
+               : mv_fail(error, MV_ERROR_INPUT, "%s", request.unwritten->message);
 }

@@ -26,7 +26,7 @@ static const struct {
     {"show", mv_command_show, "FILE", N_("print the steps of a trace")},
     {"profile", mv_command_profile, "FILE", N_("say where a program's time went")},
     {"explain", mv_command_explain, "FILE", N_("say what ran, and why it was slow or stuck")},
-    {"check", mv_command_check, "COLLECTIVE FILE.c", N_("grade your own implementation")},
+    {"check", mv_command_check, "COLLECTIVE FILE", N_("grade your own implementation, or a class")},
     {"compare", mv_command_compare, "COLLECTIVE", N_("rank its algorithms, or compare traces")},
     {"export", mv_command_export, "FILE -o OUT", N_("make pictures, slides, worksheets or tables")},
 };

@@ -2,6 +2,7 @@ cli_dependencies = [teaching_dep, dependency('json-glib-1.0', include_type: 'sys
 cli_lib = static_library(
   'cli',
   files(
+    'check-output.c',
     'check.c',
     'compare-files.c',
     'compare.c',
@@ -27,6 +28,11 @@ cli_lib = static_library(
     'traces.c',
   ),
   c_args: cluster_api_args,
+  dependencies: cli_dependencies,
+)
+grader_program_dep = declare_dependency(
+  sources: files('grade-json.c', 'grader.c', 'json.c', 'terminal.c') + guard_sources,
+  compile_args: cluster_api_args,
   dependencies: cli_dependencies,
 )
 cli_program_dep = declare_dependency(

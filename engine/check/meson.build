@@ -1,4 +1,5 @@
 subdir('languages')
+subdir('class')
 
 check_lib = static_library(
   'check',
@@ -11,7 +12,7 @@ check_lib = static_library(
     'grade-cost.c',
     'grade.c',
     'vector-clocks.c',
-  ) + language_sources,
+  ) + language_sources + class_sources,
   c_args: cluster_api_args,
   dependencies: [launch_dep, analysis_dep],
 )

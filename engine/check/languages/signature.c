@@ -80,7 +80,7 @@ static void append_fortran_body(GString *text, const MvForm *form, const char *t
                            task);
 }
 
-char *mv_starter(const MvForm *form, MvLanguage language, const char *function)
+static char *new_starter(const MvForm *form, MvLanguage language, const char *function)
 {
     g_autofree char *signature = mv_signature(form, language, function);
     g_autofree char *call =
@@ -109,4 +109,13 @@ char *mv_starter(const MvForm *form, MvLanguage language, const char *function)
                                "    return MPI_SUCCESS;\n}\n",
                                task);
     return g_string_free(text, FALSE);
+}
+
+bool mv_write_starter(const MvForm *form, const char *function, const char *path, GError **error)
+{
+    if (mv_language_of(path) == MV_NO_LANGUAGE || mv_is_fixed_form(path))
+        return mv_fail_on_language(error, path);
+
+    g_autofree char *text = new_starter(form, mv_language_of(path), function);
+    return g_file_set_contents(path, text, -1, error);
 }

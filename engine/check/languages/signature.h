@@ -11,5 +11,5 @@ GStrv mv_signature_words(const MvForm *form, MvLanguage language);
 /* "int my_bcast(void *buffer, int count, …)". `function` is NULL for the default name. */
 char *mv_signature(const MvForm *form, MvLanguage language, const char *function);
 
-/* A file to begin from, which compiles as it is. */
-char *mv_starter(const MvForm *form, MvLanguage language, const char *function);
+/* Writes a file to begin from, in the language of its ending. It compiles as it is. */
+bool mv_write_starter(const MvForm *form, const char *function, const char *path, GError **error);

@@ -4,5 +4,5 @@
 
 #include "viz/window/state/loader.h"
 
-/* Grades a C file. One without a function of a usual name is taken for the collective on screen. */
+/* Opens the dialog for the collective on screen. It checks `path` at once, unless that is NULL. */
 void mv_show_check(GtkWindow *parent, MvLoader *loader, const char *path);

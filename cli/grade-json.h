@@ -1,0 +1,8 @@
+/* A grade as JSON. */
+#pragma once
+
+#include "cli/json.h"
+#include "engine/check/grade-result.h"
+
+/* Writes its members into an object that is open. */
+void mv_write_grade(MvJson *json, const MvGrade *grade);

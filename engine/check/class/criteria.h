@@ -1,0 +1,9 @@
+/* Holds a grade against an assignment. */
+#pragma once
+
+#include "engine/check/class/assignment.h"
+#include "engine/check/class/result.h"
+#include "engine/check/grade-result.h"
+
+/* Sets the result's outcome, criteria, function, algorithm, summary and report. */
+void mv_judge_grade(const MvAssignment *assignment, const MvGrade *grade, MvResult *result);
