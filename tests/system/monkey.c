@@ -6,6 +6,7 @@
 #include "config.h"
 #include "viz/window/dialogs/check-dialog.h"
 #include "viz/window/exports.h"
+#include "viz/window/panels/algorithm-chooser.h"
 #include "viz/window/window.h"
 
 #define ANY(array) (array)[g_random_int_range(0, G_N_ELEMENTS(array))]
@@ -40,7 +41,7 @@ static void press_key(void)
         "look((0,0,-1)) look((1,1,0)) view::tree view::network view::hosts view::cube view::memory "
         "view::timeline view::real-time view::overview view::overview go-in go-in go-in go-out "
         "view::matrix next-rank(1) next-rank(-1) next-value next-message go-to-rank escape code "
-        "explain "
+        "explain history numbers buffers side-panel view::every-step "
         "predict turn-page(1) turn-page(-1) copy-command beside(b'simulation') beside(b'ring') "
         "beside(b'linear') beside(b'') dismiss cancel-loading cancel-run",
         " ", -1);
@@ -60,7 +61,9 @@ static void start_slow_work(void)
 
     if (playback == NULL || playback->trace->n_ranks > 8)
         return;
-    if (one_in(2))
+    if (one_in(4))
+        mv_session_set_step(context->session, g_random_int_range(0, 9));
+    else if (one_in(2))
         activate(ANY(actions));
     else if (one_in(2))
         mv_export_from_window(context, ANY(exports));
@@ -128,8 +131,8 @@ static bool is_picture(GtkWidget *widget)
 static bool is_control(GtkWidget *widget)
 {
     return is_picture(widget) || GTK_IS_LIST_VIEW(widget) || GTK_IS_TEXT(widget) ||
-           GTK_IS_DROP_DOWN(widget) || GTK_IS_SCALE(widget) || GTK_IS_LIST_BOX_ROW(widget) ||
-           GTK_IS_COLUMN_VIEW(widget) ||
+           GTK_IS_DROP_DOWN(widget) || GTK_IS_LIST_BOX_ROW(widget) ||
+           GTK_IS_FLOW_BOX_CHILD(widget) || GTK_IS_COLUMN_VIEW(widget) ||
            (GTK_IS_BUTTON(widget) &&
             gtk_actionable_get_action_name(GTK_ACTIONABLE(widget)) == NULL);
 }
@@ -144,12 +147,19 @@ static void gather_controls(GtkWidget *widget, GPtrArray *controls)
         return;
     /* Popovers are used unopened: GTK 4.8 keeps a tooltip's timer for one whose window has gone. */
     if (GTK_IS_MENU_BUTTON(widget)) {
+        if (MV_IS_ALGORITHM_CHOOSER(gtk_widget_get_parent(widget)) && one_in(20)) {
+            /* Only opening it fills its gallery. */
+            gtk_menu_button_popup(GTK_MENU_BUTTON(widget));
+            gtk_menu_button_popdown(GTK_MENU_BUTTON(widget));
+        }
         if (gtk_menu_button_get_menu_model(GTK_MENU_BUTTON(widget)) == NULL)
             gather_controls(
                 gtk_popover_get_child(gtk_menu_button_get_popover(GTK_MENU_BUTTON(widget))),
                 controls);
         return;
     }
+    if (GTK_IS_EXPANDER(widget) && one_in(10))
+        gtk_expander_set_expanded(GTK_EXPANDER(widget), !one_in(4));
     if (is_control(widget)) {
         for (int weight = is_picture(widget) ? 6 : 1; weight > 0; weight--)
             g_ptr_array_add(controls, widget);
@@ -182,8 +192,6 @@ static void use_control(GtkWindow *top)
                                                              : gtk_column_view_get_model(control);
 
         gtk_selection_model_select_item(model, any_position(G_LIST_MODEL(model)), TRUE);
-    } else if (GTK_IS_SCALE(control)) {
-        gtk_range_set_value(control, g_random_int_range(0, 9));
     } else {
         g_signal_emit_by_name(control, GTK_IS_BUTTON(control) ? "clicked" : "activate");
     }

@@ -54,16 +54,8 @@ class Overview(WindowCase, RecordingCase):
         self.record(N_RANKS, "./app")
         self.start("a.mpiviz", *arguments, first="The whole run")
 
-    def picture(self):
-        return ui.find(self.app, "Picture", "image")
-
     def see_place(self, pattern):
-        """What a screen reader says of the picture."""
-        def spoken():
-            picture = self.picture()
-            picture.clearCache()
-            return picture.description
-        ui.wait_until(lambda: re.search(pattern, spoken()), f"a place like {pattern}")
+        ui.wait_until(lambda: re.search(pattern, self.spoken()), f"a place like {pattern}")
 
     def rows(self, name):
         table = ui.find(self.app, name)

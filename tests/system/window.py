@@ -21,7 +21,7 @@ except ImportError:
 
 PROGRAMS = ["Xvfb", "xdotool", "import", "dbus-run-session"]
 if "MPIVIZ_OWN_DISPLAY" not in os.environ and all(map(shutil.which, PROGRAMS)):
-    os.environ["MPIVIZ_OWN_DISPLAY"] = "1"
+    os.environ.update(MPIVIZ_OWN_DISPLAY="1", SCREEN_SIZE="1376x800")  # A projector fits.
     os.execv(TOOLS / "with-display", ["with-display", sys.executable, *sys.argv])
 
 BORDER = 5  # Around a window that has no window manager.
@@ -37,11 +37,15 @@ class WindowCase(Case):
         self.log = tempfile.TemporaryFile("a+", errors="replace")
         self.addCleanup(self.log.close)
 
-    def start(self, *arguments, animations=False, first="Start", **env):
+    def start(self, *arguments, animations=False, first="Start", size=None, **env):
         settings = self.folder / "gtk-4.0" / "settings.ini"
         settings.parent.mkdir(exist_ok=True)
         settings.write_text(
             f"[Settings]\ngtk-font-name=Cantarell 11\ngtk-enable-animations={int(animations)}\n")
+        if size:
+            (self.folder / "mpiviz").mkdir(exist_ok=True)
+            (self.folder / "mpiviz" / "settings.ini").write_text(
+                f"[window]\nwidth={size[0]}\nheight={size[1]}\n")
         ui.xdotool("mousemove", 0, 0)
         self.process = subprocess.Popen([MPIVIZ, *arguments], cwd=self.folder, env={
             **os.environ, "G_DEBUG": "fatal-warnings", "XDG_DATA_HOME": str(self.folder),
@@ -74,6 +78,22 @@ class WindowCase(Case):
         ui.wait_until(lambda: any(re.search(pattern, text) for text in labels()),
                       f"a label like {pattern}", timeout)
 
+    def names(self):
+        return {node.name for _, node in ui.walk(self.app)}
+
+    def picture(self):
+        return ui.find(self.app, "Picture", "image")
+
+    def spoken(self):
+        """What a screen reader says of the picture."""
+        picture = self.picture()
+        picture.clearCache()
+        return picture.description
+
+    def see_step(self, heading):
+        """History has the headings of other steps too, so this asks the picture."""
+        ui.wait_until(lambda: self.spoken().startswith(f"{heading}. "), heading)
+
     def see_status(self, pattern):
         ui.wait_until(lambda: re.search(pattern, ui.text(self.status)), f"a status like {pattern}")
 
@@ -93,13 +113,40 @@ class WindowCase(Case):
         ui.xdotool("key", "Home", *["Down"] * row, "Return")
         ui.wait_until(lambda: all(node.getRoleName() != "list" for _, node in ui.walk(combo)))
 
+    def open_menu(self, name):
+        ui.press(ui.find(self.button(name)[0], role="push button"))
+
+    def choose(self, menu, *path):
+        self.open_menu(menu)
+        for name in path:
+            ui.press(ui.wait_until(lambda: next(
+                (node for _, node in ui.walk(self.app)
+                 if node.name == name and "menu item" in node.getRoleName()), None), name))
+
+    def pick_algorithm(self, title):
+        self.open_menu("Algorithm")
+        gallery = ui.find(self.app, "Algorithms")
+        entry = ui.find(gallery, title)
+
+        def reached():
+            ui.xdotool("key", "Tab")
+            return entry.getState().contains(pyatspi.STATE_FOCUSED)
+        ui.wait_until(reached, f"the focus on {title}")
+        ui.xdotool("key", "Return")
+
+    def unfold(self, name):
+        """For More Choices, or a step's messages in History."""
+        fold = ui.find(self.app, name, "push button")
+        fold.queryAction().doAction(0)
+        ui.wait_until(lambda: fold.getState().contains(pyatspi.STATE_EXPANDED), f"{name} to unfold")
+
     def type_into(self, name, text, enter=True):
         self.click(ui.find(self.app, name, "text"))
         ui.xdotool("key", "ctrl+a", "BackSpace", "type", text)
         ui.xdotool("key", *["Return"] if enter else ["Shift_L"])
 
     def pixels(self):
-        x, y, width, height = self.extents(ui.find(self.app, "Picture", "image"))
+        x, y, width, height = self.extents(self.picture())
         rgb = subprocess.check_output(["import", "-silent", "-window", "root", "-crop",
                                        f"{width}x{height}+{x}+{y}", "-depth", "8", "rgb:-"])
         return rgb, x, y, width
@@ -123,7 +170,7 @@ class WindowCase(Case):
 
     def hover_over_card(self, rank):
         """In the tree of 8 ranks with root 0, fitted to the default window."""
-        x, y, width, height = self.extents(ui.find(self.app, "Picture", "image"))
+        x, y, width, height = self.extents(self.picture())
         column = [1.5, 0, 1, 1, 2.5, 2, 3, 3][rank]
         ui.xdotool("mousemove", int(x + width * (column + 0.5) / 4),
                    int(y + height * (bin(rank).count("1") + 0.5) / 4))

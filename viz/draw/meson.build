@@ -53,6 +53,7 @@ draw_lib = static_library(
     'palette.c',
     'phase-bar.c',
     'route.c',
+    'thumbnail.c',
   ),
   c_args: desktop_api_args,
   link_with: painter_lib,

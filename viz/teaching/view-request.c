@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "algorithms/collectives.h"
+#include "algorithms/showcase.h"
 #include "base/names.h"
 #include "engine/launch/command.h"
 #include "viz/teaching/shipped.h"
@@ -232,6 +233,15 @@ static void add_number(MvCommand *command, const char *name, int64_t number)
     add_option(command, name, text);
 }
 
+/* What a picture takes for a choice that its command leaves out. */
+static const char *assumed_text(MvChoices choices, const MvChoices *usual, MvChoice choice,
+                                char room[MV_NUMBER_TEXT_SIZE])
+{
+    mv_unchoose(&choices, (MvChoiceSet)1 << choice);
+    mv_choose_showcase(&choices);
+    return mv_choice_text(mv_is_chosen(&choices, choice) ? &choices : usual, choice, room);
+}
+
 /* Leaves out each option that has its usual value. */
 static void add_scenario(MvCommand *command, const MvTrace *trace)
 {
@@ -250,7 +260,7 @@ static void add_scenario(MvCommand *command, const MvTrace *trace)
         char rooms[2][MV_NUMBER_TEXT_SIZE];
         const char *text = mv_choice_text(choices, choice, rooms[0]);
 
-        if (text != NULL && g_strcmp0(text, mv_choice_text(&usual, choice, rooms[1])) != 0)
+        if (text != NULL && g_strcmp0(text, assumed_text(*choices, &usual, choice, rooms[1])) != 0)
             add_option(command, mv_choices[choice].key, text);
     }
 }

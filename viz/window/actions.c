@@ -21,6 +21,15 @@
         call;                                                                                      \
     }
 
+/* A lesson's question is answered on its next page, so its own page ends where it asks. */
+static int last_step(MvWindowContext *context)
+{
+    bool asks =
+        context->question_step != MV_NO_STEP && mv_lesson_bar_can_turn(context->lesson_bar, 1);
+
+    return MIN(asks ? context->question_step : MV_LAST_STEP, mv_session_end(context->session));
+}
+
 /* In a lesson, a step past either end turns the page. So does any step in its overview. */
 static void advance(MvWindowContext *context, int by)
 {
@@ -29,7 +38,7 @@ static void advance(MvWindowContext *context, int by)
 
     if (shows_overview && mv_lesson_bar_view_request(context->lesson_bar) == NULL)
         mv_go_along(context, by);
-    else if (!shows_overview && step >= 0 && step <= mv_session_end(context->session))
+    else if (!shows_overview && step >= 0 && step <= last_step(context))
         mv_session_set_step(context->session, step);
     else if (!mv_session_is_loading(context->session))
         mv_lesson_bar_turn(context->lesson_bar, by);
@@ -41,7 +50,7 @@ static void go_to_end(MvWindowContext *context, int side)
     if (mv_session_shows_overview(context->session))
         mv_go_along(context, side * G_MAXINT);
     else
-        mv_session_set_step(context->session, side * mv_session_end(context->session));
+        mv_session_set_step(context->session, side * last_step(context));
 }
 
 SHORT_ACTION(step, advance(CONTEXT, 1))
@@ -61,6 +70,7 @@ SHORT_ACTION(next_message, mv_selection_next_message(CONTEXT->selection))
 SHORT_ACTION(open_trace, mv_ask_to_open(CONTEXT))
 SHORT_ACTION(open_path, mv_view_requests_open(CONTEXT, g_variant_get_bytestring(argument)))
 SHORT_ACTION(open_beside, mv_ask_to_open_beside(CONTEXT))
+SHORT_ACTION(beside_simulation, mv_loader_compare(CONTEXT->loader, MV_BESIDE_SIMULATION))
 SHORT_ACTION(save, mv_ask_to_save(CONTEXT))
 SHORT_ACTION(export, mv_ask_to_export(CONTEXT))
 SHORT_ACTION(export_worksheet, mv_ask_to_export_worksheet(CONTEXT))
@@ -104,6 +114,29 @@ ACTION(view)
         if (g_str_equal(name, mv_view_names[kind]))
             mv_session_set_view(CONTEXT->session, kind);
     (g_str_equal(name, MV_OVERVIEW_NAME) ? mv_go_to_overview : mv_go_to_steps)(CONTEXT);
+}
+
+/* The states of these two also follow the session. */
+ACTION(numbers)
+{
+    mv_session_set_labels(CONTEXT->session,
+                          g_variant_get_boolean(argument) ? MV_LABELS_NUMBERS : MV_LABELS_NAMES);
+}
+
+ACTION(buffers)
+{
+    mv_session_set_view(CONTEXT->session,
+                        g_variant_get_boolean(argument) ? MV_VIEW_BUFFERS : MV_VIEW_MEMORY);
+}
+
+/* History, Code and Explain share a place, so the one that the user opens closes the others. */
+ACTION(toggle_pane)
+{
+    const char *name = g_action_get_name(G_ACTION(action));
+    bool opens = !mv_context_is_on(CONTEXT, name);
+
+    mv_context_switch(CONTEXT, "code", opens && g_str_equal(name, "code"));
+    mv_context_switch(CONTEXT, "explain", opens && g_str_equal(name, "explain"));
 }
 
 ACTION(next_rank)
@@ -160,16 +193,18 @@ static void enable(MvWindowContext *context, const char *name, bool enabled)
         G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(context->window), name)), enabled);
 }
 
-static void update(MvWindowContext *context)
+static void update_enabled(MvWindowContext *context)
 {
     static const char *const need_trace[] = {"save",         "details",    "export",
                                              "copy-command", "check",      "beside",
                                              "open-beside",  "go-to-rank", "next-rank"};
-    static const char *const need_steps[] = {"export-worksheet", "next-value", "next-message",
-                                             "play"};
+    static const char *const need_steps[] = {"export-worksheet", "next-value", "next-message"};
     MvSession *session = context->session;
     const MvPlayback *playback = mv_session_playback(session);
     bool shows_overview = mv_session_shows_overview(session);
+    bool has_scenario = playback != NULL && playback->trace->scenario != NULL;
+    bool has_cells = playback != NULL && playback->cells != NULL && !shows_overview;
+    MvViewKind view = mv_session_view(session);
 
     for (size_t i = 0; i < G_N_ELEMENTS(need_trace); i++)
         enable(context, need_trace[i], playback != NULL);
@@ -183,20 +218,50 @@ static void update(MvWindowContext *context)
     enable(context, "back",
            shows_overview || mv_session_step(session) > 0 ||
                mv_lesson_bar_can_turn(context->lesson_bar, -1));
+    enable(context, "play",
+           playback != NULL && !shows_overview && last_step(context) == mv_session_end(session));
+    enable(context, "numbers",
+           has_cells && view != MV_VIEW_TIMELINE && view != MV_VIEW_REAL_TIME &&
+               view != MV_VIEW_MATRIX);
+    enable(context, "buffers", has_cells && (view == MV_VIEW_MEMORY || view == MV_VIEW_BUFFERS));
+    enable(context, "beside-simulation",
+           playback != NULL && (playback->trace->measured || !has_scenario));
     enable(context, "run", mv_session_can_run(session));
-    enable(context, "code", playback != NULL && playback->trace->scenario != NULL);
-    enable(context, "compare", playback != NULL && playback->trace->scenario != NULL);
+    enable(context, "code", has_scenario);
+    enable(context, "compare", has_scenario);
 }
 
-static void on_view_changed(MvWindowContext *context)
+static void set_state(MvWindowContext *context, const char *name, GVariant *state)
 {
-    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(context->window), "view");
-
     g_simple_action_set_state(
-        G_SIMPLE_ACTION(action),
-        g_variant_new_string(mv_session_shows_overview(context->session)
+        G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(context->window), name)), state);
+}
+
+/* These states only mirror the session, or other actions. */
+static void update_states(MvWindowContext *context)
+{
+    MvSession *session = context->session;
+    const MvPlayback *playback = mv_session_playback(session);
+    MvViewKind view = mv_session_view(session);
+    bool has_numbers = playback != NULL &&
+                       mv_settle_labels(mv_session_labels(session), playback) == MV_LABELS_NUMBERS;
+    bool has_pane = !mv_session_hides_future(session) &&
+                    (mv_context_is_on(context, "code") || mv_context_is_on(context, "explain"));
+
+    set_state(
+        context, "view",
+        g_variant_new_string(mv_session_shows_overview(session)
                                  ? MV_OVERVIEW_NAME
-                                 : mv_view_names[mv_session_view(context->session)]));
+                                 : mv_view_names[view == MV_VIEW_BUFFERS ? MV_VIEW_MEMORY : view]));
+    set_state(context, "buffers", g_variant_new_boolean(view == MV_VIEW_BUFFERS));
+    set_state(context, "numbers", g_variant_new_boolean(has_numbers));
+    set_state(context, "history", g_variant_new_boolean(!has_pane));
+}
+
+static void update(MvWindowContext *context)
+{
+    update_enabled(context);
+    update_states(context);
 }
 
 void mv_install_actions(MvWindowContext *context)
@@ -225,6 +290,7 @@ void mv_install_actions(MvWindowContext *context)
         PLAIN("open-path", open_path, "ay"),
         PLAIN("open-beside", open_beside, NULL),
         PLAIN("beside", beside, "ay"),
+        PLAIN("beside-simulation", beside_simulation, NULL),
         PLAIN("save", save, NULL),
         PLAIN("export", export, NULL),
         PLAIN("export-worksheet", export_worksheet, NULL),
@@ -239,8 +305,12 @@ void mv_install_actions(MvWindowContext *context)
         PLAIN("shortcuts", shortcuts, NULL),
         PLAIN("about", about, NULL),
         PLAIN("close", close_window, NULL),
-        SWITCH("code"),
-        SWITCH("explain"),
+        {.name = "history", .activate = toggle_pane, .state = "true"},
+        {.name = "code", .activate = toggle_pane, .state = "false"},
+        {.name = "explain", .activate = toggle_pane, .state = "false"},
+        {.name = "side-panel", .state = "true"},
+        {.name = "numbers", .state = "false", .change_state = numbers},
+        {.name = "buffers", .state = "false", .change_state = buffers},
         SWITCH("predict"),
         SWITCH("present"),
         {.name = "blank", .state = "false", .change_state = blank},
@@ -250,10 +320,10 @@ void mv_install_actions(MvWindowContext *context)
     g_action_map_add_action_entries(G_ACTION_MAP(context->window), entries, G_N_ELEMENTS(entries),
                                     context);
     mv_add_keys(GTK_WIDGET(context->window));
-    g_signal_connect_swapped(context->session, "notify::view", G_CALLBACK(on_view_changed),
-                             context);
-    g_signal_connect_swapped(context->session, "notify::shows-overview",
-                             G_CALLBACK(on_view_changed), context);
+    g_signal_connect_swapped(context->window, "action-state-changed::code",
+                             G_CALLBACK(update_states), context);
+    g_signal_connect_swapped(context->window, "action-state-changed::explain",
+                             G_CALLBACK(update_states), context);
     g_signal_connect_swapped(context->session, "notify", G_CALLBACK(update), context);
     g_signal_connect_swapped(context->lesson_bar, "turned", G_CALLBACK(update), context);
     g_signal_connect_swapped(context->lesson_bar, "notify::visible", G_CALLBACK(update), context);

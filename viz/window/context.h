@@ -16,6 +16,7 @@ typedef struct {
     MvViewRequest *command_line;  /* what the window was started with, or NULL */
     const MvViewRequest *pending; /* to apply when its trace has loaded, or NULL */
     int pending_step;             /* to go to when the compared trace has loaded, or MV_NO_STEP */
+    int question_step;            /* at which a view request asks its question, or MV_NO_STEP */
 } MvWindowContext;
 
 static inline bool mv_context_is_on(const MvWindowContext *context, const char *action)

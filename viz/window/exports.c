@@ -57,7 +57,8 @@ static void start(MvWindowContext *context, const char *path, bool is_worksheet)
     bool shows_overview = mv_session_shows_overview(context->session);
     Export export = {mv_trace_ref(shows_overview ? mv_trace_whole(trace) : trace),
                      {mv_session_view(context->session), -1, false, NULL,
-                      beside != NULL ? mv_trace_ref(beside->trace) : NULL},
+                      beside != NULL ? mv_trace_ref(beside->trace) : NULL,
+                      mv_session_labels(context->session)},
                      is_worksheet,
                      .path = g_strdup(path)};
     MvFrame frame = {};

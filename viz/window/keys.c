@@ -31,6 +31,9 @@ const MvKey mv_keys[] = {
     {"<Shift>Up", "look((0,-1,0))", NULL},
     {"<Shift>Down", "look((0,1,0))", NULL},
     {"f 0", "fit", N_("Fit")},
+    {"l", "numbers", N_("Names or numbers in the cells")},
+    {"r", "buffers", N_("In Memory, show the buffers")},
+    {"F9", "side-panel", N_("Side Panel")},
     {NULL, NULL, N_("Views")},
     {"o", "view::overview", N_("Overview of a program")},
     {"1", "view::tree", N_("Tree")},
@@ -41,7 +44,9 @@ const MvKey mv_keys[] = {
     {"6", "view::timeline", N_("Timeline")},
     {"7", "view::real-time", N_("Timeline in Real Time")},
     {"8", "view::matrix", N_("Matrix")},
+    {"9", "view::every-step", N_("Every Step")},
     {NULL, NULL, N_("Teaching")},
+    {"h", "history", N_("History")},
     {"c", "code", N_("Code")},
     {"e", "explain", N_("Explain")},
     {"<Control>p", "predict", N_("Predict")},
@@ -59,6 +64,14 @@ const MvKey mv_keys[] = {
     {"<Control>w <Control>q", "close", N_("Close")},
 };
 const size_t mv_n_keys = G_N_ELEMENTS(mv_keys);
+
+const MvKey *mv_key_of(const char *action)
+{
+    for (const MvKey *key = mv_keys; key < mv_keys + mv_n_keys; key++)
+        if (g_strcmp0(key->action, action) == 0)
+            return key;
+    g_return_val_if_reached(mv_keys);
+}
 
 /* A key that types belongs first to a text box or an open list. Space also belongs to a button that
  * the user reached with Tab, and the arrows to a list. Enter belongs to all but the overview. */
@@ -86,7 +99,7 @@ static bool focus_wants(GtkWindow *window, const MvKey *key)
     if (is_space && gtk_widget_get_ancestor(focus, GTK_TYPE_DROP_DOWN) != NULL)
         return false;
     return gtk_window_get_focus_visible(window) &&
-           (is_space ? GTK_IS_BUTTON(focus)
+           (is_space ? GTK_IS_BUTTON(focus) || GTK_IS_EXPANDER(focus)
                      : strlen(key->keys) > 1 &&
                            (GTK_IS_LIST_BOX_ROW(focus) ||
                             gtk_widget_get_ancestor(focus, GTK_TYPE_LIST_VIEW) != NULL ||

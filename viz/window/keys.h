@@ -14,4 +14,7 @@ typedef struct {
 extern const MvKey mv_keys[];
 extern const size_t mv_n_keys;
 
+/* The row of an action, which must have one. */
+const MvKey *mv_key_of(const char *action);
+
 void mv_add_keys(GtkWidget *window);

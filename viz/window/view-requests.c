@@ -1,5 +1,6 @@
 #include "viz/window/view-requests.h"
 
+#include "algorithms/showcase.h"
 #include "base/names.h"
 
 static int64_t call_of(const MvViewRequest *view_request)
@@ -29,6 +30,7 @@ void mv_view_requests_show(MvWindowContext *context, const MvViewRequest *view_r
         mv_view_requests_open(context, view_request->path);
         return;
     }
+    mv_choose_showcase(&choices);
     mv_loader_compare(context->loader, NULL);
     if (view_request->path != NULL)
         mv_loader_open(context->loader, view_request->path, call_of(view_request));
@@ -73,16 +75,32 @@ static void show_overview(MvWindowContext *context, const MvViewRequest *view_re
     }
 }
 
+static void update_hiding(MvWindowContext *context)
+{
+    mv_session_hide_future(context->session, context->question_step != MV_NO_STEP ||
+                                                 mv_context_is_on(context, "predict"));
+}
+
+static void end_question(MvWindowContext *context)
+{
+    context->question_step = MV_NO_STEP;
+    update_hiding(context);
+}
+
 static void apply(MvWindowContext *context, const MvViewRequest *view_request)
 {
     show_overview(context, view_request);
     mv_session_set_view(context->session, view_request->view);
+    mv_session_set_labels(context->session, view_request->labels);
     mv_context_switch(context, "code",
                       view_request->code &&
                           mv_session_playback(context->session)->trace->scenario != NULL);
     mv_context_switch(context, "explain", view_request->explain);
     mv_context_switch(context, "predict", view_request->predict);
     mv_session_set_step(context->session, view_request->step);
+    context->question_step =
+        view_request->question && !view_request->predict ? MAX(view_request->step, 0) : MV_NO_STEP;
+    update_hiding(context);
     mv_loader_compare(context->loader, view_request->beside);
     context->pending_step =
         view_request->beside != NULL && view_request->step > 0 ? view_request->step : MV_NO_STEP;
@@ -93,6 +111,8 @@ static void on_loaded(MvWindowContext *context)
 {
     if (context->pending != NULL)
         apply(context, g_steal_pointer(&context->pending));
+    else
+        end_question(context);
     if (!mv_session_shows_overview(context->session))
         return;
 
@@ -122,6 +142,9 @@ void mv_view_requests_connect(MvWindowContext *context)
 {
     g_signal_connect_swapped(context->lesson_bar, "turned", G_CALLBACK(on_turned), context);
     g_signal_connect_swapped(context->lesson_bar, "notify::visible", G_CALLBACK(forget), context);
+    g_signal_connect_swapped(context->lesson_bar, "hide", G_CALLBACK(end_question), context);
+    g_signal_connect_swapped(context->window, "action-state-changed::predict",
+                             G_CALLBACK(update_hiding), context);
     g_signal_connect_swapped(context->session, "notify::problem", G_CALLBACK(forget), context);
     g_signal_connect_swapped(context->loader, "loaded", G_CALLBACK(on_loaded), context);
     g_signal_connect_swapped(context->loader, "compared", G_CALLBACK(on_compared), context);
@@ -134,6 +157,7 @@ char *mv_view_requests_command(const MvWindowContext *context)
                                         .view = mv_session_view(context->session),
                                         .overview = mv_session_shows_overview(context->session),
                                         .step = mv_session_step(context->session),
+                                        .labels = mv_session_labels(context->session),
                                         .beside =
                                             (char *)mv_session_compared_name(context->session),
                                         .code = mv_context_is_on(context, "code"),

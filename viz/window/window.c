@@ -6,26 +6,23 @@
 #include "viz/window/files.h"
 #include "viz/window/navigation.h"
 #include "viz/window/panels/call-list.h"
-#include "viz/window/panels/code-pane.h"
-#include "viz/window/panels/explain-pane.h"
-#include "viz/window/panels/history.h"
-#include "viz/window/panels/inspector.h"
-#include "viz/window/panels/legend.h"
 #include "viz/window/panels/predict-bar.h"
-#include "viz/window/panels/profile-pane.h"
-#include "viz/window/panels/scenario-panel.h"
+#include "viz/window/panels/side-panel.h"
 #include "viz/window/panels/step-bar.h"
+#include "viz/window/panels/view-bar.h"
 #include "viz/window/prose.h"
 #include "viz/window/state/preferences.h"
 #include "viz/window/trace-menus.h"
 #include "viz/window/view-requests.h"
+
+/* The rows that a legend keeps room for. */
+enum { LEGEND_ROWS_BESIDE = 5, LEGEND_ROWS_UNDER = 2 };
 
 struct _MvWindow {
     AdwApplicationWindow parent_instance;
     MvSession *session;
     MvLoader *loader;
     MvWindowContext context;
-    MvMoment code_moment; /* what the code pane shows */
 
     GtkWidget *content;
     GtkWidget *header;
@@ -33,7 +30,8 @@ struct _MvWindow {
     GMenu *recent_menu;
     GMenu *examples_menu;
     GMenu *lessons_menu;
-    GMenuModel *views_menu;
+    GtkWidget *predict_button;
+    GtkWidget *compare_button;
     GtkWidget *run_button;
     GtkWidget *cancel_button;
     GtkSpinner *spinner;
@@ -42,28 +40,15 @@ struct _MvWindow {
     GtkWidget *progress_row;
     GtkProgressBar *progress;
     GtkButton *stop_button;
-    MvLessonBar *lesson_bar;
     AdwToastOverlay *toasts;
     MvViewer *viewer;
     MvPredictBar *predict_bar;
-    MvExplainPane *explain_pane;
-    MvCodePane *code_pane;
-    GtkWidget *footer;
-    GtkWidget *overview_button;
-    GtkWidget *tree_button;
-    GtkWidget *network_button;
-    GtkWidget *hosts_button;
-    GtkMenuButton *views_button;
-    GtkWidget *code_button;
-    GtkWidget *steps_hint;
-    MvCallList *call_list;
-    MvProfilePane *profile_pane;
-    GtkWidget *side_panel;
-    MvScenarioPanel *scenario_panel;
+    AdwBin *under_overview;
     MvStepBar *step_bar;
-    MvHistory *history;
-    MvLegend *legend;
-    MvInspector *inspector;
+    GtkWidget *overview_hint;
+    MvViewBar *view_bar;
+    MvCallList *call_list;
+    MvSidePanel *side_panel;
     GtkLabel *status;
 };
 
@@ -134,12 +119,20 @@ static void update_title(MvWindow *self)
 
 static void on_drawn(MvWindow *self)
 {
-    MvMoment moment = mv_canvas_moment(mv_viewer_canvas(self->viewer, MV_MAIN));
+    MvCanvas *canvas = mv_viewer_canvas(self->viewer, MV_MAIN);
+    MvLegendSet items =
+        mv_canvas_legend(canvas) | mv_canvas_legend(mv_viewer_canvas(self->viewer, MV_BESIDE));
 
-    if (moment.step != self->code_moment.step || moment.phase != self->code_moment.phase)
-        mv_code_pane_show(self->code_pane, mv_session_playback(self->session)->trace, moment);
-    self->code_moment = moment;
+    mv_side_panel_show_moment(self->side_panel, mv_canvas_moment(canvas));
+    mv_legend_show(mv_side_panel_legend(self->side_panel), items);
+    mv_legend_show(mv_viewer_legend(self->viewer), items);
     update_status(self);
+}
+
+static void reserve_legends(MvWindow *self)
+{
+    mv_legend_reserve(mv_side_panel_legend(self->side_panel), LEGEND_ROWS_BESIDE);
+    mv_legend_reserve(mv_viewer_legend(self->viewer), LEGEND_ROWS_UNDER);
 }
 
 static void on_run_kept(MvWindow *self, const char *path)
@@ -164,55 +157,18 @@ static void on_file_used(MvWindow *self, const char *path)
     mv_menu_list_recent(self->recent_menu);
 }
 
-/* The buttons give way, so that the window fits a projector in any font and language. */
-static void let_labels_shrink(GtkWidget *widget)
+/* Only what the trace on screen can use is in the header. */
+static void update_header(MvWindow *self)
 {
-    if (GTK_IS_LABEL(widget) && !gtk_label_get_wrap(GTK_LABEL(widget)))
-        gtk_label_set_ellipsize(GTK_LABEL(widget), PANGO_ELLIPSIZE_END);
-    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
-         child = gtk_widget_get_next_sibling(child))
-        if (!GTK_IS_POPOVER(child))
-            let_labels_shrink(child);
-}
+    const MvPlayback *playback = mv_session_playback(self->session);
+    bool is_program = playback != NULL && playback->trace->scenario == NULL;
+    bool is_running = mv_session_is_running(self->session);
+    bool shows_steps = !mv_session_shows_overview(self->session);
 
-/* Returns NULL for a view that has its own button instead. */
-static char *label_in_views_menu(MvWindow *self, MvViewKind view)
-{
-    char *label = NULL;
-
-    for (int i = 0; i < g_menu_model_get_n_items(self->views_menu) && label == NULL; i++) {
-        g_autofree char *name = NULL;
-
-        g_menu_model_get_item_attribute(self->views_menu, i, G_MENU_ATTRIBUTE_TARGET, "s", &name);
-        if (g_str_equal(name, mv_view_names[view]))
-            g_menu_model_get_item_attribute(self->views_menu, i, G_MENU_ATTRIBUTE_LABEL, "s",
-                                            &label);
-    }
-    return label;
-}
-
-static void update_view_buttons(MvWindow *self)
-{
-    g_autofree char *label = label_in_views_menu(self, mv_session_view(self->session));
-
-    gtk_menu_button_set_label(
-        self->views_button,
-        label != NULL && !mv_session_shows_overview(self->session) ? label : _("More Views"));
-    let_labels_shrink(self->footer);
-}
-
-/* A lesson chooses its own calls, and needs the room. */
-static void update_panels(MvWindow *self)
-{
-    bool presents = mv_context_is_on(&self->context, "present");
-    bool shows_overview = mv_session_shows_overview(self->session);
-
-    gtk_widget_set_visible(self->side_panel, !presents && !shows_overview);
-    gtk_widget_set_visible(GTK_WIDGET(self->profile_pane), !presents && shows_overview);
-    gtk_widget_set_visible(self->steps_hint, !shows_overview);
-    mv_call_list_set_hidden(self->call_list,
-                            presents || shows_overview ||
-                                mv_lesson_bar_view_request(self->lesson_bar) != NULL);
+    gtk_widget_set_visible(self->predict_button, shows_steps);
+    gtk_widget_set_visible(self->compare_button, shows_steps);
+    gtk_widget_set_visible(self->run_button, !is_program && !is_running);
+    gtk_widget_set_visible(self->cancel_button, is_running);
 }
 
 static void rescue_focus(MvWindow *self)
@@ -223,11 +179,36 @@ static void rescue_focus(MvWindow *self)
         mv_viewer_focus_picture(self->viewer);
 }
 
-/* It runs after the viewer's handler, which makes the picture visible. */
-static void on_overview_toggled(MvWindow *self)
+/* Decides what is on screen, from the session and the switches. */
+static void update_layout(MvWindow *self)
 {
-    update_panels(self);
-    update_view_buttons(self);
+    const MvWindowContext *context = &self->context;
+    bool presents = mv_context_is_on(context, "present");
+    bool predicts = mv_context_is_on(context, "predict");
+    bool explains = mv_context_is_on(context, "explain");
+    bool is_bare = presents || !mv_context_is_on(context, "side-panel");
+    bool shows_overview = mv_session_shows_overview(self->session);
+
+    update_header(self);
+    mv_viewer_set_layout(self->viewer,
+                         (MvViewerLayout){
+                             .presents = presents,
+                             .stands_alone = is_bare,
+                             .has_caption = !predicts && !(shows_overview && explains),
+                         });
+    mv_side_panel_set_switches(self->side_panel,
+                               (MvSideSwitches){.is_bare = is_bare,
+                                                .code = mv_context_is_on(context, "code"),
+                                                .explain = explains});
+    gtk_widget_set_visible(GTK_WIDGET(self->predict_bar), predicts);
+    gtk_widget_set_visible(GTK_WIDGET(self->step_bar), !shows_overview);
+    mv_step_bar_show_buttons(self->step_bar, !presents);
+    gtk_widget_set_visible(self->overview_hint, !presents && shows_overview);
+    gtk_widget_set_visible(GTK_WIDGET(self->view_bar), !presents);
+    /* A lesson chooses its own calls. */
+    mv_call_list_set_hidden(self->call_list,
+                            presents || shows_overview ||
+                                mv_lesson_bar_view_request(context->lesson_bar) != NULL);
     rescue_focus(self);
 }
 
@@ -235,12 +216,10 @@ static void update_presenting(MvWindow *self)
 {
     bool presents = mv_context_is_on(&self->context, "present");
     bool is_blank = presents && mv_context_is_on(&self->context, "blank");
-    GtkWidget *tools[] = {self->header, self->footer, GTK_WIDGET(self->status)};
     GtkWidget *window = GTK_WIDGET(self);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(tools); i++)
-        gtk_widget_set_visible(tools[i], !presents);
-    update_panels(self);
+    gtk_widget_set_visible(self->header, !presents);
+    gtk_widget_set_visible(GTK_WIDGET(self->status), !presents);
     (presents ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(window, "presenting");
     (is_blank ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(window, "blank");
     gtk_widget_set_opacity(self->content, !is_blank);
@@ -251,35 +230,20 @@ static void update_presenting(MvWindow *self)
 
 static void on_state_changed(MvWindow *self, const char *action)
 {
+    static const char *const switches[] = {"present", "predict", "side-panel",
+                                           "code",    "explain", NULL};
+
     if (g_str_equal(action, "present") || g_str_equal(action, "blank"))
         update_presenting(self);
-    /* On a projector, a pane takes the caption's room. */
-    mv_viewer_set_presenting(self->viewer, mv_context_is_on(&self->context, "present"),
-                             !mv_context_is_on(&self->context, "code") &&
-                                 !mv_context_is_on(&self->context, "explain") &&
-                                 !mv_context_is_on(&self->context, "predict"));
-    update_view_buttons(self);
-    gtk_widget_set_visible(GTK_WIDGET(self->code_pane), mv_context_is_on(&self->context, "code"));
-    gtk_widget_set_visible(GTK_WIDGET(self->explain_pane),
-                           mv_context_is_on(&self->context, "explain"));
-    gtk_widget_set_visible(GTK_WIDGET(self->predict_bar),
-                           mv_context_is_on(&self->context, "predict"));
-    rescue_focus(self);
+    if (g_strv_contains(switches, action))
+        update_layout(self);
 }
 
 static void on_document_changed(MvWindow *self)
 {
-    const MvTrace *trace = mv_session_playback(self->session)->trace;
-
-    gtk_widget_set_visible(self->overview_button, mv_session_overview(self->session) != NULL);
-    gtk_widget_set_visible(self->tree_button, mv_view_applies(MV_VIEW_TREE, trace));
-    gtk_widget_set_visible(self->network_button, mv_view_applies(MV_VIEW_NETWORK, trace));
-    gtk_widget_set_visible(self->hosts_button, mv_view_applies(MV_VIEW_HOSTS, trace));
-    update_view_buttons(self);
-    gtk_widget_set_visible(self->code_button, trace->scenario != NULL);
-    if (trace->scenario == NULL)
+    if (mv_session_playback(self->session)->trace->scenario == NULL)
         mv_context_switch(&self->context, "code", false);
-    self->code_moment.step = -1;
+    reserve_legends(self);
 }
 
 static gboolean mv_window_close_request(GtkWindow *window)
@@ -322,16 +286,10 @@ static void mv_window_class_init(MvWindowClass *klass)
     GTK_WINDOW_CLASS(klass)->close_request = mv_window_close_request;
     g_type_ensure(MV_TYPE_CALL_LIST);
     g_type_ensure(MV_TYPE_VIEWER);
-    g_type_ensure(MV_TYPE_LESSON_BAR);
     g_type_ensure(MV_TYPE_PREDICT_BAR);
-    g_type_ensure(MV_TYPE_EXPLAIN_PANE);
-    g_type_ensure(MV_TYPE_INSPECTOR);
-    g_type_ensure(MV_TYPE_CODE_PANE);
-    g_type_ensure(MV_TYPE_SCENARIO_PANEL);
     g_type_ensure(MV_TYPE_STEP_BAR);
-    g_type_ensure(MV_TYPE_HISTORY);
-    g_type_ensure(MV_TYPE_LEGEND);
-    g_type_ensure(MV_TYPE_PROFILE_PANE);
+    g_type_ensure(MV_TYPE_VIEW_BAR);
+    g_type_ensure(MV_TYPE_SIDE_PANEL);
     gtk_widget_class_set_template_from_resource(widget_class, "/org/mpiviz/MPIViz/window.ui");
 #define BIND(child) gtk_widget_class_bind_template_child(widget_class, MvWindow, child)
     BIND(content);
@@ -340,7 +298,8 @@ static void mv_window_class_init(MvWindowClass *klass)
     BIND(recent_menu);
     BIND(examples_menu);
     BIND(lessons_menu);
-    BIND(views_menu);
+    BIND(predict_button);
+    BIND(compare_button);
     BIND(run_button);
     BIND(cancel_button);
     BIND(spinner);
@@ -349,28 +308,15 @@ static void mv_window_class_init(MvWindowClass *klass)
     BIND(progress_row);
     BIND(progress);
     BIND(stop_button);
-    BIND(lesson_bar);
     BIND(toasts);
     BIND(viewer);
     BIND(predict_bar);
-    BIND(explain_pane);
-    BIND(code_pane);
-    BIND(footer);
-    BIND(overview_button);
-    BIND(tree_button);
-    BIND(network_button);
-    BIND(hosts_button);
-    BIND(views_button);
-    BIND(code_button);
-    BIND(steps_hint);
-    BIND(call_list);
-    BIND(profile_pane);
-    BIND(side_panel);
-    BIND(scenario_panel);
+    BIND(under_overview);
     BIND(step_bar);
-    BIND(history);
-    BIND(legend);
-    BIND(inspector);
+    BIND(overview_hint);
+    BIND(view_bar);
+    BIND(call_list);
+    BIND(side_panel);
     BIND(status);
 }
 
@@ -380,31 +326,30 @@ static void connect_widgets(MvWindow *self)
     MvSelection *selection = self->context.selection;
 
     mv_viewer_set_session(self->viewer, session, selection);
-    mv_scenario_panel_set_session(self->scenario_panel, session, self->loader);
     mv_call_list_set_session(self->call_list, session, self->loader);
     mv_step_bar_set_session(self->step_bar, session);
-    mv_history_set_session(self->history, session);
-    mv_legend_set_session(self->legend, session);
-    mv_inspector_set_session(self->inspector, session, selection);
+    mv_view_bar_set_session(self->view_bar, session);
     mv_predict_bar_set_session(self->predict_bar, session, selection);
-    mv_profile_pane_set_session(self->profile_pane, session);
+    mv_side_panel_connect(self->side_panel, self->loader, selection, self->under_overview);
     mv_navigation_connect(&self->context);
     mv_view_requests_connect(&self->context);
-    mv_explain_pane_set_session(self->explain_pane, session, self->loader, selection);
     mv_install_actions(&self->context);
     mv_accept_dropped_files(&self->context);
 }
 
 static void follow_session(MvWindow *self)
 {
+    static const char *const layout_changes[] = {"notify::document", "notify::shows-overview",
+                                                 "notify::hides-future"};
     MvSession *session = self->session;
 
-    g_object_bind_property(session, "running", self->cancel_button, "visible", G_BINDING_DEFAULT);
-    g_object_bind_property(session, "running", self->run_button, "visible",
-                           G_BINDING_INVERT_BOOLEAN);
+    /* The layout follows after the viewer, which makes the picture visible for the focus. */
+    for (size_t i = 0; i < G_N_ELEMENTS(layout_changes); i++)
+        g_signal_connect_data(session, layout_changes[i], G_CALLBACK(update_layout), self, NULL,
+                              G_CONNECT_SWAPPED | G_CONNECT_AFTER);
     g_signal_connect_swapped(session, "notify::document", G_CALLBACK(on_document_changed), self);
-    g_signal_connect_data(session, "notify::shows-overview", G_CALLBACK(on_overview_toggled), self,
-                          NULL, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    g_signal_connect_swapped(session, "notify::view", G_CALLBACK(reserve_legends), self);
+    g_signal_connect_swapped(session, "notify::running", G_CALLBACK(update_header), self);
     g_signal_connect_swapped(session, "notify::path", G_CALLBACK(update_title), self);
     g_signal_connect_swapped(session, "notify::problem", G_CALLBACK(update_problem), self);
     g_signal_connect_swapped(session, "notify::loading", G_CALLBACK(update_busy), self);
@@ -427,9 +372,10 @@ static void mv_window_init(MvWindow *self)
                                       .loader = self->loader,
                                       .selection = mv_selection_new(session),
                                       .viewer = self->viewer,
-                                      .lesson_bar = self->lesson_bar,
+                                      .lesson_bar = mv_side_panel_lesson_bar(self->side_panel),
                                       .toasts = self->toasts,
-                                      .pending_step = MV_NO_STEP};
+                                      .pending_step = MV_NO_STEP,
+                                      .question_step = MV_NO_STEP};
     connect_widgets(self);
     mv_apply_preferences(GTK_APPLICATION_WINDOW(self), session);
     mv_menu_list_recent(self->recent_menu);
@@ -442,8 +388,11 @@ static void mv_window_init(MvWindow *self)
                                  G_CALLBACK(on_drawn), self);
     g_signal_connect_swapped(mv_viewer_overview(self->viewer), "status-changed",
                              G_CALLBACK(update_status), self);
-    g_signal_connect_swapped(self->lesson_bar, "notify::visible", G_CALLBACK(update_panels), self);
+    g_signal_connect_swapped(self->context.lesson_bar, "notify::visible", G_CALLBACK(update_layout),
+                             self);
     g_signal_connect(self, "action-state-changed", G_CALLBACK(on_state_changed), NULL);
+    reserve_legends(self);
+    update_layout(self);
     gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(mv_viewer_canvas(self->viewer, MV_MAIN)));
 }
 

@@ -25,6 +25,7 @@ struct _MvCanvas {
     guint flight_ms;
     MvPoint pointer;
     bool has_pointer;
+    MvLegendSet legend;
     guint announcement;
 };
 
@@ -44,6 +45,10 @@ static MvFrame *measure(MvCanvas *self)
     self->scale = mv_widget_scale(GTK_WIDGET(self), self->largest_scale);
     self->frame.width = gtk_widget_get_width(GTK_WIDGET(self)) / self->scale;
     self->frame.height = gtk_widget_get_height(GTK_WIDGET(self)) / self->scale;
+    /* Both sides have the same kind of labels, so that they can be compared. */
+    self->frame.labels =
+        mv_settle_labels(mv_session_labels(self->session), mv_session_playback(self->session));
+    self->frame.hides_future = mv_session_hides_future(self->session);
     self->frame.longest_time =
         other != NULL ? mv_shared_time(self->figure->playback->trace, other->trace) : 0;
     return &self->frame;
@@ -101,6 +106,8 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
     MvFrame frame = with_selection(self);
     g_autoptr(MvPainter) painter = mv_widget_painter_new(GTK_WIDGET(self), cr);
     mv_figure_draw(self->figure, painter, &frame);
+    if (frame.moment.phase == MV_PHASE_DONE)
+        self->legend = self->figure->legend;
     if (self->announcement == 0)
         self->announcement = g_idle_add_once(announce, self);
 }
@@ -163,6 +170,7 @@ static void rebuild(MvCanvas *self, MvViewKind view)
     mv_set_document(&self->document, mv_session_document(self->session, self->column));
     self->figure = playback != NULL ? mv_figure_new(playback, view) : NULL;
     self->frame.hovered = -1;
+    self->legend = 0;
     mv_canvas_fit(self);
 }
 
@@ -227,6 +235,11 @@ MvMoment mv_canvas_moment(MvCanvas *self)
     return self->frame.moment;
 }
 
+MvLegendSet mv_canvas_legend(MvCanvas *self)
+{
+    return self->legend;
+}
+
 void mv_canvas_set_session(MvCanvas *self, MvSession *session, MvSelection *selection,
                            MvColumn column)
 {
@@ -235,6 +248,10 @@ void mv_canvas_set_session(MvCanvas *self, MvSession *session, MvSelection *sele
     self->column = column;
     g_signal_connect_object(session, "notify::step", G_CALLBACK(on_step_changed), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "notify::labels", G_CALLBACK(gtk_widget_queue_draw), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "notify::hides-future", G_CALLBACK(gtk_widget_queue_draw),
+                            self, G_CONNECT_SWAPPED);
     g_signal_connect_object(selection, "changed", G_CALLBACK(gtk_widget_queue_draw), self,
                             G_CONNECT_SWAPPED);
 }
@@ -358,8 +375,6 @@ static void mv_canvas_init(MvCanvas *self)
     self->folding = adw_timed_animation_new(widget, 1, 0, FOLDING_MS,
                                             adw_callback_animation_target_new(fold, self, NULL));
     adw_timed_animation_set_easing(ADW_TIMED_ANIMATION(self->folding), ADW_EASE_IN_OUT_CUBIC);
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
-                            G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+    mv_widget_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
     mv_canvas_input_attach(widget, &input);
 }

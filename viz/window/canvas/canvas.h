@@ -20,6 +20,9 @@ void mv_canvas_update(MvCanvas *self, MvViewKind view);
 void mv_canvas_magnify(MvCanvas *self, double scale);
 MvMoment mv_canvas_moment(MvCanvas *self);
 
+/* The marks in the last frame in which no message was on its way. */
+MvLegendSet mv_canvas_legend(MvCanvas *self);
+
 /* Zooms by `doublings`, and brings what is at `from` to `to`. */
 void mv_canvas_move(MvCanvas *self, MvPoint from, MvPoint to, double doublings);
 void mv_canvas_fit(MvCanvas *self);

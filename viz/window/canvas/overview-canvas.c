@@ -194,8 +194,6 @@ static void mv_overview_canvas_init(MvOverviewCanvas *self)
         .move = on_drag, .zoom = on_zoom, .click = on_click, .hover = on_hover};
 
     self->largest_scale = 1;
-    gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-    g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
-                            G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+    mv_widget_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
     mv_canvas_input_attach(GTK_WIDGET(self), &input);
 }

@@ -1,5 +1,7 @@
 #include "viz/window/canvas/viewer.h"
 
+#include <string.h>
+
 #include "analysis/text/describe-difference.h"
 #include "analysis/text/describe-profile.h"
 #include "analysis/text/describe.h"
@@ -7,6 +9,8 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "viz/draw/overview/describe-place.h"
+#include "viz/window/canvas/caption.h"
+#include "viz/window/canvas/step-words.h"
 #include "viz/window/prose.h"
 
 #define PRESENTING_SCALE 1.4
@@ -15,26 +19,32 @@ struct _MvViewer {
     GtkBox parent_instance;
     GtkWidget *back_button;
     GtkLabel *back_label;
-    GtkLabel *call_label;
-    GtkLabel *step_label;
+    GtkLabel *title;
     GtkButton *source_badge;
     GtkWidget *rank_bar;
     GtkEntry *rank_entry;
     MvOverviewCanvas *overview;
     GtkWidget *columns;
+    GtkWidget *main_heading;
     GtkLabel *main_name;
+    GtkLabel *main_cost;
     MvCanvas *main_canvas;
+    MvCaption *main_caption;
     GtkWidget *beside_column;
     GtkLabel *beside_name;
+    GtkLabel *beside_cost;
     MvCanvas *beside_canvas;
+    MvCaption *beside_caption;
     GtkWidget *difference_bar;
     GtkLabel *difference_label;
     GtkWidget *difference_button;
-    GtkLabel *caption;
+    MvCaption *place_caption;
+    MvLegend *legend;
 
     MvSession *session;
     MvSelection *selection;
-    char *step_text;
+    MvViewerLayout layout;
+    MvStepWords words[MV_N_COLUMNS];
 };
 
 G_DEFINE_FINAL_TYPE(MvViewer, mv_viewer, GTK_TYPE_BOX)
@@ -47,6 +57,11 @@ MvCanvas *mv_viewer_canvas(MvViewer *self, MvColumn column)
 MvOverviewCanvas *mv_viewer_overview(MvViewer *self)
 {
     return self->overview;
+}
+
+MvLegend *mv_viewer_legend(MvViewer *self)
+{
+    return self->legend;
 }
 
 /* The overview, if it is on screen. */
@@ -109,40 +124,46 @@ static void update_heading(MvViewer *self)
     const MvOverview *overview = shown_overview(self);
     const MvTrace *trace =
         overview != NULL ? overview->trace : mv_session_playback(self->session)->trace;
-    g_autofree char *call =
-        overview != NULL ? mv_describe_run(trace, overview->profile) : mv_describe_call(trace);
+    bool is_compared = mv_session_difference(self->session) != NULL;
+    g_autofree char *title = overview != NULL ? mv_describe_run(trace, overview->profile)
+                             : is_compared    ? mv_describe_call(trace)
+                                              : mv_narrate_title(trace);
     g_autofree char *origin = mv_describe_origin(trace);
     const char *kind = !trace->complete || mv_trace_is_wrong(trace) ? "flawed"
                        : mv_trace_is_modelled(trace)                ? "simulated"
                                                                     : "measured";
 
-    mv_label_set_prose(self->call_label, call);
+    mv_label_set_prose(self->title, title);
     gtk_button_set_label(self->source_badge, origin);
     gtk_widget_set_css_classes(GTK_WIDGET(self->source_badge),
                                (const char *[]){"badge", kind, NULL});
 }
 
-static void name_side(MvViewer *self, GtkLabel *label, MvColumn column)
+static void name_side(MvViewer *self, MvColumn column, GtkLabel *name_label, GtkLabel *cost_label)
 {
-    g_autofree char *name =
-        mv_describe_side(mv_session_side(self->session, column)->trace, column == MV_MAIN);
+    g_autofree char *name = mv_side_name(self->session, column);
+    g_autofree char *cost = mv_side_cost(self->session, column);
 
-    gtk_label_set_text(label, name);
+    gtk_label_set_text(name_label, name);
+    gtk_label_set_text(cost_label, cost);
 }
 
 static void update_difference(MvViewer *self)
 {
     const MvDifference *difference = mv_session_difference(self->session);
+    bool may_tell = !mv_session_hides_future(self->session);
 
-    gtk_widget_set_visible(GTK_WIDGET(self->main_name), difference != NULL);
+    gtk_widget_set_visible(self->main_heading, difference != NULL);
     gtk_widget_set_visible(self->beside_column, difference != NULL);
-    gtk_widget_set_visible(self->difference_bar,
-                           difference != NULL && shown_overview(self) == NULL);
+    gtk_widget_set_visible(self->difference_bar, difference != NULL && may_tell &&
+                                                     !self->layout.presents &&
+                                                     shown_overview(self) == NULL);
+    mv_caption_set_narrow(self->main_caption, difference != NULL);
     gtk_widget_queue_draw(GTK_WIDGET(self->main_canvas));
     if (difference == NULL)
         return;
-    name_side(self, self->main_name, MV_MAIN);
-    name_side(self, self->beside_name, MV_BESIDE);
+    name_side(self, MV_MAIN, self->main_name, self->main_cost);
+    name_side(self, MV_BESIDE, self->beside_name, self->beside_cost);
 
     g_autofree char *description =
         mv_describe_difference(difference, mv_session_playback(self->session)->trace,
@@ -157,37 +178,62 @@ static void on_go_to_difference(MvViewer *self)
 }
 
 /* A screen reader speaks the description of the widget that has the focus. */
-static void update_caption(MvViewer *self)
+static void set_spoken(void *picture, const char *text)
+{
+    gtk_accessible_update_property(picture, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
+}
+
+/* Only the main picture takes the focus, so it speaks for both sides. */
+static char *speak_step(MvViewer *self)
+{
+    const char *selected = mv_selection_text(self->selection);
+    g_autofree char *first = mv_step_words_spoken(&self->words[MV_MAIN]);
+
+    if (selected != NULL)
+        return g_strjoin(". ", self->words[MV_MAIN].heading, selected, NULL);
+    if (self->words[MV_BESIDE].heading == NULL)
+        return g_steal_pointer(&first);
+
+    g_autofree char *second = mv_step_words_spoken(&self->words[MV_BESIDE]);
+    return g_strdup_printf("%s: %s %s: %s", gtk_label_get_text(self->main_name), first,
+                           gtk_label_get_text(self->beside_name), second);
+}
+
+static void update_place_caption(MvViewer *self)
 {
     g_autofree char *place =
-        shown_overview(self) != NULL
-            ? mv_narrate_place(shown_overview(self), mv_session_place(self->session))
-            : NULL;
-    const char *selected = place != NULL ? place : mv_selection_text(self->selection);
-    const char *text = selected != NULL ? selected : mv_or_empty(self->step_text);
-    g_autofree char *spoken = g_strjoin(". ", gtk_label_get_text(self->step_label), text, NULL);
+        mv_narrate_place(shown_overview(self), mv_session_place(self->session));
 
-    mv_label_set_prose(self->caption, text);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->main_canvas),
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, spoken, -1);
-    gtk_accessible_update_property(GTK_ACCESSIBLE(self->overview),
-                                   GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, mv_or_empty(place), -1);
+    mv_caption_set_text(self->place_caption, "", place, "");
+    set_spoken(self->overview, place);
+}
+
+static void update_caption(MvViewer *self)
+{
+    const MvStepWords *words = &self->words[MV_MAIN];
+    const MvStepWords *beside = &self->words[MV_BESIDE];
+    const char *selected = self->layout.stands_alone ? mv_selection_text(self->selection) : NULL;
+
+    if (shown_overview(self) != NULL)
+        update_place_caption(self);
+    if (words->heading == NULL)
+        return;
+    mv_caption_set_text(self->main_caption, words->heading,
+                        selected != NULL ? selected : words->idea, words->cost);
+    if (beside->heading != NULL)
+        mv_caption_set_text(self->beside_caption, beside->heading, beside->idea, beside->cost);
+
+    g_autofree char *spoken = speak_step(self);
+    set_spoken(self->main_canvas, spoken);
 }
 
 static void update_step(MvViewer *self)
 {
-    const MvPlayback *playback = mv_session_playback(self->session);
-    int step = mv_session_step(self->session);
-    int last = mv_session_end(self->session) - 1;
-    MvColumn narrated = step > playback->trace->last_step && step <= last ? MV_BESIDE : MV_MAIN;
-    g_autofree char *text = step > 0 && step <= last
-                                ? g_strdup_printf(_("Step %d of %d"), step, last)
-                                : mv_narrate_heading(playback->trace, step);
-
-    gtk_label_set_text(self->step_label, shown_overview(self) != NULL ? "" : text);
-    g_free(self->step_text);
-    self->step_text = mv_narrate_caption(mv_session_side(self->session, narrated),
-                                         mv_session_own_step(self->session, narrated));
+    for (MvColumn column = 0; column < MV_N_COLUMNS; column++) {
+        mv_step_words_clear(&self->words[column]);
+        if (mv_session_side(self->session, column) != NULL)
+            self->words[column] = mv_step_words(self->session, column, self->layout.stands_alone);
+    }
     update_caption(self);
 }
 
@@ -215,10 +261,24 @@ static void on_place_changed(MvViewer *self)
     update_caption(self);
 }
 
+static void update_parts(MvViewer *self)
+{
+    bool shows_steps = shown_overview(self) == NULL;
+
+    gtk_widget_set_visible(GTK_WIDGET(self->overview), !shows_steps);
+    gtk_widget_set_visible(self->columns, shows_steps);
+    gtk_widget_set_visible(GTK_WIDGET(self->main_caption), self->layout.has_caption);
+    gtk_widget_set_visible(GTK_WIDGET(self->beside_caption), self->layout.has_caption);
+    gtk_widget_set_visible(GTK_WIDGET(self->place_caption),
+                           !shows_steps && self->layout.stands_alone && self->layout.has_caption);
+    gtk_widget_set_visible(GTK_WIDGET(self->legend), shows_steps && self->layout.stands_alone);
+}
+
 static void on_traces_changed(MvViewer *self)
 {
-    gtk_widget_set_visible(GTK_WIDGET(self->overview), shown_overview(self) != NULL);
-    gtk_widget_set_visible(self->columns, shown_overview(self) == NULL);
+    update_parts(self);
+    if (mv_session_playback(self->session) == NULL)
+        return;
     update_back_button(self);
     update_canvases(self);
     update_heading(self);
@@ -226,12 +286,17 @@ static void on_traces_changed(MvViewer *self)
     update_step(self);
 }
 
-void mv_viewer_set_presenting(MvViewer *self, bool presenting, bool has_caption)
+void mv_viewer_set_layout(MvViewer *self, MvViewerLayout layout)
 {
-    gtk_widget_set_visible(GTK_WIDGET(self->caption), presenting && has_caption);
+    double scale = layout.presents ? PRESENTING_SCALE : 1;
+
+    if (memcmp(&layout, &self->layout, sizeof layout) == 0)
+        return;
+    self->layout = layout;
     for (MvColumn column = 0; column < MV_N_COLUMNS; column++)
-        mv_canvas_magnify(mv_viewer_canvas(self, column), presenting ? PRESENTING_SCALE : 1);
-    mv_overview_canvas_magnify(self->overview, presenting ? PRESENTING_SCALE : 1);
+        mv_canvas_magnify(mv_viewer_canvas(self, column), scale);
+    mv_overview_canvas_magnify(self->overview, scale);
+    on_traces_changed(self);
 }
 
 void mv_viewer_ask_for_rank(MvViewer *self)
@@ -276,6 +341,8 @@ void mv_viewer_set_session(MvViewer *self, MvSession *session, MvSelection *sele
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "notify::shows-overview", G_CALLBACK(on_traces_changed), self,
                             G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "notify::hides-future", G_CALLBACK(on_traces_changed), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "notify::place", G_CALLBACK(on_place_changed), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "notify::view", G_CALLBACK(update_canvases), self,
@@ -288,7 +355,8 @@ void mv_viewer_set_session(MvViewer *self, MvSession *session, MvSelection *sele
 
 static void mv_viewer_finalize(GObject *object)
 {
-    g_free(MV_VIEWER(object)->step_text);
+    for (MvColumn column = 0; column < MV_N_COLUMNS; column++)
+        mv_step_words_clear(&MV_VIEWER(object)->words[column]);
     G_OBJECT_CLASS(mv_viewer_parent_class)->finalize(object);
 }
 
@@ -298,28 +366,35 @@ static void mv_viewer_class_init(MvViewerClass *klass)
 
     G_OBJECT_CLASS(klass)->finalize = mv_viewer_finalize;
     g_type_ensure(MV_TYPE_CANVAS);
+    g_type_ensure(MV_TYPE_CAPTION);
+    g_type_ensure(MV_TYPE_LEGEND);
     g_type_ensure(MV_TYPE_OVERVIEW_CANVAS);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/mpiviz/MPIViz/canvas/viewer.ui");
 #define BIND(child) gtk_widget_class_bind_template_child(widget_class, MvViewer, child)
     BIND(back_button);
     BIND(back_label);
-    BIND(call_label);
-    BIND(step_label);
+    BIND(title);
     BIND(source_badge);
     BIND(rank_bar);
     BIND(rank_entry);
     BIND(overview);
     BIND(columns);
+    BIND(main_heading);
     BIND(main_name);
+    BIND(main_cost);
+    BIND(main_caption);
     BIND(main_canvas);
     BIND(beside_column);
     BIND(beside_name);
+    BIND(beside_cost);
+    BIND(beside_caption);
     BIND(beside_canvas);
     BIND(difference_bar);
     BIND(difference_label);
     BIND(difference_button);
-    BIND(caption);
+    BIND(place_caption);
+    BIND(legend);
     gtk_widget_class_bind_template_callback(widget_class, on_rank_typed);
     gtk_widget_class_bind_template_callback(widget_class, on_go_to_difference);
 }
@@ -335,6 +410,7 @@ static void close_rank_bar_on_focus(MvViewer *self, GtkWidget *picture)
 static void mv_viewer_init(MvViewer *self)
 {
     gtk_widget_init_template(GTK_WIDGET(self));
+    mv_caption_set_narrow(self->beside_caption, true);
     close_rank_bar_on_focus(self, GTK_WIDGET(self->main_canvas));
     close_rank_bar_on_focus(self, GTK_WIDGET(self->overview));
 }

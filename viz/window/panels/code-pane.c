@@ -1,5 +1,7 @@
 #include "viz/window/panels/code-pane.h"
 
+#include <string.h>
+
 #include "analysis/text/describe.h"
 #include "viz/teaching/describe-cost.h"
 #include "viz/teaching/pseudocode.h"
@@ -13,14 +15,26 @@ struct _MvCodePane {
 
 G_DEFINE_FINAL_TYPE(MvCodePane, mv_code_pane, GTK_TYPE_BOX)
 
-/* The mark makes a current line plain without its colour, and to a screen reader. */
-static void show_line(GtkWidget *label, const MvCodeLine *line)
-{
-    g_autofree char *text = g_strconcat(line->current ? "▶ " : "  ", line->text, NULL);
+enum { INDENT_PIXELS = 7 }; /* for each space */
 
-    gtk_label_set_text(GTK_LABEL(label), text);
+/* A line wraps under its own beginning. The mark makes a current line plain without its colour,
+ * and to a screen reader. */
+static GtkWidget *new_line(const MvCodeLine *line)
+{
+    int indent = (int)strspn(line->text, " ");
+    GtkWidget *row = gtk_grid_new();
+    GtkWidget *text = mv_prose_label_new(line->text + indent);
+
+    gtk_widget_set_hexpand(text, TRUE);
+    gtk_widget_set_margin_start(text, indent * INDENT_PIXELS);
+    gtk_grid_attach(GTK_GRID(row),
+                    g_object_new(GTK_TYPE_LABEL, "label", line->current ? "▶" : "", "width-chars",
+                                 2, "yalign", 0.0, NULL),
+                    0, 0, 1, 1);
+    gtk_grid_attach(GTK_GRID(row), text, 1, 0, 1, 1);
     gtk_widget_set_css_classes(
-        label, (const char *[]){"code-line", line->current ? "current" : NULL, NULL});
+        row, (const char *[]){"pseudocode", line->current ? "current" : NULL, NULL});
+    return row;
 }
 
 void mv_code_pane_show(MvCodePane *self, const MvTrace *trace, MvMoment moment)
@@ -28,20 +42,11 @@ void mv_code_pane_show(MvCodePane *self, const MvTrace *trace, MvMoment moment)
     g_autoptr(GArray) lines = mv_trace_code(trace, moment);
     g_autofree char *cost = mv_describe_cost(trace);
     g_autofree char *text = g_strjoin("\n", cost, mv_describe_restrictions(trace).text, NULL);
-    GtkWidget *label = gtk_widget_get_first_child(GTK_WIDGET(self->lines));
 
-    for (guint i = 0; i < lines->len; i++, label = gtk_widget_get_next_sibling(label)) {
-        if (label == NULL) {
-            label =
-                g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-            gtk_box_append(self->lines, label);
-        }
-        show_line(label, &g_array_index(lines, MvCodeLine, i));
-    }
-    for (GtkWidget *next; label != NULL; label = next) {
-        next = gtk_widget_get_next_sibling(label);
-        gtk_box_remove(self->lines, label);
-    }
+    for (GtkWidget *old; (old = gtk_widget_get_first_child(GTK_WIDGET(self->lines))) != NULL;)
+        gtk_box_remove(self->lines, old);
+    for (guint i = 0; i < lines->len; i++)
+        gtk_box_append(self->lines, new_line(&g_array_index(lines, MvCodeLine, i)));
     mv_label_set_prose(self->cost, text);
 }
 

@@ -1,6 +1,7 @@
 #include "viz/window/panels/history.h"
 
 #include "analysis/text/narrate.h"
+#include "viz/window/canvas/step-words.h"
 #include "viz/window/prose.h"
 
 /* A long trace keeps only the entries near the current step. */
@@ -14,6 +15,7 @@ struct _MvHistory {
     MvSession *session;
     int first_step; /* of the first row */
     int n_rows;
+    bool unfolds; /* The user last unfolded a list of messages, so new rows do too. */
     guint scroll_source;
 };
 
@@ -27,17 +29,55 @@ static GtkWidget *new_label(const char *text, const char *style)
     return label;
 }
 
+static GtkWidget *new_story(MvHistory *self, int step)
+{
+    g_autofree char *story =
+        mv_narrate_step(mv_session_playback(self->session), step, mv_session_labels(self->session));
+
+    return new_label(story, "story");
+}
+
+/* The messages are put into words only when someone wants to read them. */
+static void on_unfolded(GtkExpander *fold, GParamSpec *unused, MvHistory *self)
+{
+    self->unfolds = gtk_expander_get_expanded(fold);
+    if (self->unfolds)
+        gtk_expander_set_child(
+            fold, new_story(self, GPOINTER_TO_INT(g_object_get_data(G_OBJECT(fold), "step"))));
+}
+
+static GtkWidget *new_fold(MvHistory *self, const MvTrace *trace, int step)
+{
+    guint n = trace->first_message[step + 1] - trace->first_message[step];
+    g_autofree char *name = g_strdup_printf(ngettext("%u message", "%u messages", n), n);
+    GtkWidget *fold = gtk_expander_new(name);
+
+    gtk_widget_add_css_class(fold, "fold");
+    gtk_widget_set_focus_on_click(fold, FALSE);
+    gtk_accessible_update_property(GTK_ACCESSIBLE(fold), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+    g_object_set_data(G_OBJECT(fold), "step", GINT_TO_POINTER(step));
+    g_signal_connect(fold, "notify::expanded", G_CALLBACK(on_unfolded), self);
+    gtk_expander_set_expanded(GTK_EXPANDER(fold), self->unfolds);
+    return fold;
+}
+
 static void add_row(MvHistory *self, int step, int position)
 {
-    const MvPlayback *playback = mv_session_playback(self->session);
-    g_autofree char *heading = mv_narrate_heading(playback->trace, step);
-    g_autofree char *story = mv_narrate_step(playback, step, MV_LABELS_USUAL);
+    const MvTrace *trace = mv_session_playback(self->session)->trace;
+    g_autofree char *heading = mv_step_heading(self->session, trace, step);
     GtkWidget *box = gtk_box_new(GTK_ORIENTATION_VERTICAL, 1);
     GtkWidget *row =
         g_object_new(GTK_TYPE_LIST_BOX_ROW, "child", box, "focus-on-click", FALSE, NULL);
 
     gtk_box_append(GTK_BOX(box), new_label(heading, "step-heading"));
-    gtk_box_append(GTK_BOX(box), new_label(story, "story"));
+    if (step <= trace->last_step) {
+        g_autofree char *idea = mv_narrate_idea(trace, step);
+
+        gtk_box_append(GTK_BOX(box), new_label(idea, "story"));
+        gtk_box_append(GTK_BOX(box), new_fold(self, trace, step));
+    } else {
+        gtk_box_append(GTK_BOX(box), new_story(self, step));
+    }
     gtk_accessible_update_property(GTK_ACCESSIBLE(row), GTK_ACCESSIBLE_PROPERTY_LABEL, heading, -1);
     gtk_list_box_insert(self->list, row, position);
     self->n_rows++;
@@ -50,14 +90,18 @@ static void remove_row(MvHistory *self, int position)
     self->n_rows--;
 }
 
+static void remove_rows(MvHistory *self, int step)
+{
+    while (self->n_rows > 0)
+        remove_row(self, 0);
+    self->first_step = MAX(step - MAX_ROWS / 4, 1);
+}
+
 /* Entries stay when the user goes back, so that a click can go forward again. */
 static void add_rows_up_to(MvHistory *self, int step)
 {
-    if (step == 0 || step < self->first_step - MAX_ROWS || step > self->first_step + 2 * MAX_ROWS) {
-        while (self->n_rows > 0)
-            remove_row(self, 0);
-        self->first_step = MAX(step - MAX_ROWS / 4, 1);
-    }
+    if (step == 0 || step < self->first_step - MAX_ROWS || step > self->first_step + 2 * MAX_ROWS)
+        remove_rows(self, step);
     while (self->first_step + self->n_rows <= step)
         add_row(self, self->first_step + self->n_rows, -1);
     while (step > 0 && self->first_step > step)
@@ -105,12 +149,16 @@ static void on_step_changed(MvHistory *self)
     scroll_soon(self);
 }
 
-static void on_document_changed(MvHistory *self)
+static void write_again(MvHistory *self)
 {
-    g_autofree char *opening = mv_narrate_opening(mv_session_playback(self->session)->trace);
+    const MvPlayback *playback = mv_session_playback(self->session);
+    if (playback == NULL)
+        return;
 
+    g_autofree char *opening = mv_opening_words(self->session, playback->trace);
     mv_label_set_prose(self->description, opening);
-    on_step_changed(self); /* At step 0, this removes the old trace's rows. */
+    remove_rows(self, mv_session_own_step(self->session, MV_MAIN));
+    on_step_changed(self);
 }
 
 static void on_row_activated(MvHistory *self, GtkListBoxRow *row)
@@ -121,7 +169,11 @@ static void on_row_activated(MvHistory *self, GtkListBoxRow *row)
 void mv_history_set_session(MvHistory *self, MvSession *session)
 {
     self->session = session;
-    g_signal_connect_object(session, "notify::document", G_CALLBACK(on_document_changed), self,
+    g_signal_connect_object(session, "notify::document", G_CALLBACK(write_again), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "notify::labels", G_CALLBACK(write_again), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "notify::hides-future", G_CALLBACK(write_again), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "notify::step", G_CALLBACK(on_step_changed), self,
                             G_CONNECT_SWAPPED);

@@ -15,7 +15,6 @@ static void on_changed(MvInspector *self, MvSelection *selection)
 {
     const char *text = mv_selection_text(selection);
 
-    gtk_widget_set_visible(GTK_WIDGET(self), text != NULL);
     if (text == NULL)
         return;
     mv_label_set_prose(self->text, text);

@@ -3,31 +3,41 @@
 #include <string.h>
 
 #include "algorithms/catalogue.h"
+#include "algorithms/showcase.h"
+#include "base/text.h"
 #include "engine/simulate/simulator.h"
 #include "traces/model/calls.h"
 #include "traces/model/traced-call.h"
 #include "traces/playback/contents.h"
+#include "viz/window/panels/algorithm-chooser.h"
 #include "viz/window/panels/chooser.h"
 
 enum { MAX_SUGGESTED_ROOTS = 64, PLACEHOLDER_VALUES = 8, PLACEHOLDER_LENGTH = 15 };
 
+/* While their boxes are empty, these follow the algorithm and the number of ranks. */
+static const MvChoice suggested_choices[] = {MV_CHOICE_COUNT, MV_CHOICE_SEGMENT,
+                                             MV_CHOICE_RANKS_PER_HOST, MV_CHOICE_HOSTS_PER_SWITCH};
+
 struct _MvScenarioPanel {
     GtkBox parent_instance;
-    MvChooser *choosers[MV_N_CHOICES]; /* Their IDs in the template are the choices' keys. */
+    /* Their IDs in the template are the choices' keys. The algorithm's is NULL. */
+    MvChooser *choosers[MV_N_CHOICES];
+    MvAlgorithmChooser *algorithm_chooser;
+    MvChoiceSet shown;
     GtkMenuButton *format_button;
     GtkWidget *tuning_row;
     GtkWidget *simulate_button;
     MvSession *session;
     MvLoader *loader;
     bool has_suggested_machine; /* The panel chose the hosts and switches, not the user. */
-    char usual_count[16];
 };
 
 G_DEFINE_FINAL_TYPE(MvScenarioPanel, mv_scenario_panel, GTK_TYPE_BOX)
 
 static const char *get(MvScenarioPanel *self, MvChoice choice)
 {
-    return mv_chooser_get(self->choosers[choice]);
+    return choice == MV_CHOICE_ALGORITHM ? mv_algorithm_chooser_get(self->algorithm_chooser)->name
+                                         : mv_chooser_get(self->choosers[choice]);
 }
 
 static void set(MvScenarioPanel *self, MvChoice choice, const char *value)
@@ -89,65 +99,91 @@ static gint64 chosen_number(MvScenarioPanel *self, MvChoice choice)
 
 static const MvAlgorithm *chosen_algorithm(MvScenarioPanel *self)
 {
-    const MvAlgorithm *algorithm =
-        mv_catalogue_choose(chosen_collective(self), get(self, MV_CHOICE_ALGORITHM), NULL);
-
-    return algorithm != NULL ? algorithm : mv_catalogue_choose(chosen_collective(self), NULL, NULL);
+    return mv_algorithm_chooser_get(self->algorithm_chooser);
 }
 
-static void list_algorithms_and_roots(MvScenarioPanel *self)
+/* Takes the collective's default, if it has no algorithm of this name. */
+static void choose_algorithm(MvScenarioPanel *self, const char *name)
 {
-    g_autoptr(GPtrArray) algorithms = g_ptr_array_new();
+    MvCollectiveId collective = chosen_collective(self);
+    const MvAlgorithm *algorithm = mv_catalogue_choose(collective, name, NULL);
+
+    mv_algorithm_chooser_set(self->algorithm_chooser,
+                             algorithm != NULL ? algorithm
+                                               : mv_catalogue_choose(collective, NULL, NULL));
+}
+
+static void list_roots(MvScenarioPanel *self)
+{
     g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func(g_free);
 
-    for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
-        if ((*entry)->collective == chosen_collective(self))
-            g_ptr_array_add(algorithms, (void *)(*entry)->name);
     for (int rank = 0; rank < CLAMP(chosen_number(self, MV_CHOICE_RANKS), 1, MAX_SUGGESTED_ROOTS);
          rank++)
         g_ptr_array_add(roots, g_strdup_printf("%d", rank));
-    set_items(self, MV_CHOICE_ALGORITHM, (const char *const *)algorithms->pdata,
-              (int)algorithms->len);
     set_items(self, MV_CHOICE_ROOT, (const char *const *)roots->pdata, (int)roots->len);
 }
 
-/* With one element, an algorithm that cuts the vector up would send mostly empty messages. */
-static int usual_count(MvScenarioPanel *self, const MvAlgorithm *algorithm)
+/* What the controls say, with suggestions for what they leave open. */
+static MvChoices read_choices(MvScenarioPanel *self)
 {
-    gint64 n_ranks = chosen_number(self, MV_CHOICE_RANKS);
-    bool has_values = *get(self, MV_CHOICE_VALUES) != '\0';
+    MvChoices choices = {};
 
-    if (!has_values && (algorithm->exact_if & MV_EQUAL_PIECES) != 0 && n_ranks > 0 &&
-        n_ranks <= MAX_SUGGESTED_ROOTS)
-        return (int)n_ranks;
-    if (!has_values && (algorithm->exact_if & MV_EVEN_COUNT) != 0)
-        return 2;
-    return (int)mv_collectives[algorithm->collective].default_count;
+    for (MvChoice i = 0; i < MV_N_CHOICES; i++)
+        if (mv_set_has(self->shown, i) && *get(self, i) != '\0')
+            choices.text[i] = get(self, i);
+    if (choices.text[MV_CHOICE_COUNTS] != NULL)
+        choices.text[MV_CHOICE_COUNT] = NULL;
+    mv_choose_showcase(&choices);
+    return choices;
+}
+
+/* A choice's text, or else its default, or else "". */
+static const char *text_or_default(MvScenarioPanel *self, const MvChoices *choices, MvChoice choice,
+                                   char room[MV_NUMBER_TEXT_SIZE])
+{
+    if (mv_is_chosen(choices, choice))
+        return mv_or_empty(mv_choice_text(choices, choice, room));
+    if (choice != MV_CHOICE_COUNT)
+        return mv_or_empty(mv_choices[choice].usual);
+    mv_format_integer(mv_collectives[chosen_collective(self)].default_count, room);
+    return room;
+}
+
+static void show_suggestions(MvScenarioPanel *self)
+{
+    MvChoices choices = read_choices(self);
+    char room[MV_NUMBER_TEXT_SIZE];
+    g_autofree char *format =
+        g_strdup_printf("%.7s × %s",
+                        choices.text[MV_CHOICE_COUNTS] != NULL
+                            ? "…"
+                            : text_or_default(self, &choices, MV_CHOICE_COUNT, room),
+                        get(self, MV_CHOICE_TYPE));
+
+    gtk_menu_button_set_label(self->format_button, format);
+    for (size_t i = 0; i < G_N_ELEMENTS(suggested_choices); i++)
+        mv_chooser_set_placeholder(self->choosers[suggested_choices[i]],
+                                   text_or_default(self, &choices, suggested_choices[i], room));
 }
 
 /* A choice appears only where it applies. */
 static void show_what_applies(MvScenarioPanel *self)
 {
-    const MvAlgorithm *algorithm = chosen_algorithm(self);
     MvModelKind model =
         (MvModelKind)index_of(get(self, MV_CHOICE_MODEL), mv_model_names, MV_N_MODELS);
-    MvChoiceSet shown = mv_algorithm_choices(algorithm) | mv_cost_model_choices(model) |
-                        MV_TAKES(MODEL) | MV_TAKES(RANKS_PER_HOST) | MV_TAKES(HOSTS_PER_SWITCH);
-    bool uneven = (shown & MV_TAKES(COUNTS)) != 0 && *get(self, MV_CHOICE_COUNTS) != '\0';
-    g_snprintf(self->usual_count, sizeof self->usual_count, "%d", usual_count(self, algorithm));
-    const char *usual = self->usual_count;
-    const char *count = *get(self, MV_CHOICE_COUNT) != '\0' ? get(self, MV_CHOICE_COUNT) : usual;
-    g_autofree char *format =
-        g_strdup_printf("%.7s × %s", uneven ? "…" : count, get(self, MV_CHOICE_TYPE));
+    MvChoiceSet shown = mv_algorithm_choices(chosen_algorithm(self)) |
+                        mv_cost_model_choices(model) | MV_TAKES(MODEL) | MV_TAKES(RANKS_PER_HOST) |
+                        MV_TAKES(HOSTS_PER_SWITCH);
 
+    self->shown = shown;
     for (MvChoice i = 0; i < MV_N_CHOICES; i++)
-        gtk_widget_set_visible(GTK_WIDGET(self->choosers[i]), (shown >> i & 1) != 0);
+        if (i != MV_CHOICE_ALGORITHM)
+            gtk_widget_set_visible(GTK_WIDGET(self->choosers[i]), mv_set_has(shown, i));
     gtk_widget_set_visible(GTK_WIDGET(self->format_button), (shown & MV_TAKES(COUNT)) != 0);
     gtk_widget_set_visible(self->tuning_row,
                            (shown & (MV_TAKES(SHIFT) | MV_TAKES(NEIGHBOURS) | MV_TAKES(SEED) |
                                      MV_TAKES(RADIX) | MV_TAKES(FANOUT) | MV_TAKES(SEGMENT))) != 0);
-    gtk_menu_button_set_label(self->format_button, format);
-    mv_chooser_set_placeholder(self->choosers[MV_CHOICE_COUNT], usual);
+    show_suggestions(self);
 }
 
 /* An algorithm brings its own topology. A switched tree with one host would show nothing, so it
@@ -156,13 +192,14 @@ static void update_dependent_choices(MvScenarioPanel *self, MvChoice changed)
 {
     bool changes_algorithm = changed == MV_CHOICE_COLLECTIVE || changed == MV_CHOICE_ALGORITHM;
 
-    list_algorithms_and_roots(self);
+    choose_algorithm(self, get(self, MV_CHOICE_ALGORITHM));
+    list_roots(self);
     if (changes_algorithm)
         set(self, MV_CHOICE_TOPOLOGY, mv_topology_names[chosen_algorithm(self)->topology]);
 
     bool wants_machine =
-        g_str_equal(get(self, MV_CHOICE_TOPOLOGY), mv_topology_names[MV_SWITCHED_TREE]) ||
-        chosen_algorithm(self)->follows_placement;
+        g_str_equal(get(self, MV_CHOICE_TOPOLOGY), mv_topology_names[MV_SWITCHED_TREE]) &&
+        !chosen_algorithm(self)->follows_placement;
     self->has_suggested_machine &=
         changed != MV_CHOICE_RANKS_PER_HOST && changed != MV_CHOICE_HOSTS_PER_SWITCH;
     if ((changes_algorithm || changed == MV_CHOICE_TOPOLOGY) &&
@@ -204,26 +241,13 @@ static void reconcile(MvScenarioPanel *self, MvChoice changed)
     set(self, MV_CHOICE_OP, mv_op_names[op]);
 }
 
-static void on_chosen(MvScenarioPanel *self, MvChooser *chooser)
+static void simulate(MvScenarioPanel *self, MvChoice changed)
 {
-    MvChoice changed = 0;
-    MvChoices choices = {};
-
-    while (self->choosers[changed] != chooser)
-        changed++;
     reconcile(self, changed);
     update_dependent_choices(self, changed);
-    for (MvChoice i = 0; i < MV_N_CHOICES; i++)
-        choices.text[i] =
-            gtk_widget_get_visible(GTK_WIDGET(self->choosers[i])) && *get(self, i) != '\0'
-                ? get(self, i)
-                : NULL;
-    if (choices.text[MV_CHOICE_COUNT] == NULL)
-        choices.text[MV_CHOICE_COUNT] = self->usual_count;
-    if (choices.text[MV_CHOICE_COUNTS] != NULL)
-        choices.text[MV_CHOICE_COUNT] = NULL;
 
     /* Values that no longer fit stay in their box, but do not hold up the other choice. */
+    MvChoices choices = read_choices(self);
     g_autoptr(GError) misfit = NULL;
     bool kept_values = changed != MV_CHOICE_VALUES && choices.text[MV_CHOICE_VALUES] != NULL;
     g_autoptr(MvScenario) typed = kept_values ? mv_scenario_new(&choices, &misfit) : NULL;
@@ -239,6 +263,20 @@ static void on_chosen(MvScenarioPanel *self, MvChooser *chooser)
 
         mv_session_set_problem(self->session, problem);
     }
+}
+
+static void on_chosen(MvScenarioPanel *self, MvChooser *chooser)
+{
+    MvChoice changed = 0;
+
+    while (self->choosers[changed] != chooser)
+        changed++;
+    simulate(self, changed);
+}
+
+static void on_algorithm_chosen(MvScenarioPanel *self)
+{
+    simulate(self, MV_CHOICE_ALGORITHM);
 }
 
 static void show_default_values(MvScenarioPanel *self, const MvTrace *trace)
@@ -276,17 +314,40 @@ static void show_choice(MvScenarioPanel *self, const MvChoices *choices, MvChoic
     char room[MV_NUMBER_TEXT_SIZE];
     const char *text = mv_choice_text(choices, choice, room);
 
-    set(self, choice, text != NULL ? text : mv_choices[choice].usual);
+    /* An algorithm without segments must not rule them out for the next one. */
+    set(self, choice,
+        text != NULL || choice == MV_CHOICE_SEGMENT ? text : mv_choices[choice].usual);
+}
+
+/* If the trace has just what would be suggested, the boxes are emptied. Then a ring's count follows
+ * when the user next changes the ranks. */
+static void empty_what_is_suggested(MvScenarioPanel *self, const MvChoices *choices)
+{
+    MvChoices suggested = *choices;
+    char rooms[2][MV_NUMBER_TEXT_SIZE];
+
+    for (size_t i = 0; i < G_N_ELEMENTS(suggested_choices); i++)
+        mv_unchoose(&suggested, (MvChoiceSet)1 << suggested_choices[i]);
+    mv_choose_showcase(&suggested);
+    for (size_t i = 0; i < G_N_ELEMENTS(suggested_choices); i++)
+        if (!g_str_equal(text_or_default(self, choices, suggested_choices[i], rooms[0]),
+                         text_or_default(self, &suggested, suggested_choices[i], rooms[1])))
+            return;
+    for (size_t i = 0; i < G_N_ELEMENTS(suggested_choices); i++)
+        set(self, suggested_choices[i], "");
 }
 
 static void show_choices(MvScenarioPanel *self, const MvChoices *choices)
 {
-    /* The lists of algorithms and roots depend on these two. */
+    /* The algorithms and the roots depend on these two. */
     show_choice(self, choices, MV_CHOICE_COLLECTIVE);
     show_choice(self, choices, MV_CHOICE_RANKS);
-    list_algorithms_and_roots(self);
+    choose_algorithm(self, choices->text[MV_CHOICE_ALGORITHM]);
+    list_roots(self);
     for (MvChoice i = 0; i < MV_N_CHOICES; i++)
-        show_choice(self, choices, i);
+        if (i != MV_CHOICE_ALGORITHM)
+            show_choice(self, choices, i);
+    empty_what_is_suggested(self, choices);
     self->has_suggested_machine = false;
     show_what_applies(self);
 }
@@ -298,7 +359,7 @@ static void show_rows(MvScenarioPanel *self, bool visible)
         gtk_widget_set_visible(row, visible != (row == self->simulate_button));
 }
 
-/* The controls stand ready to simulate a program's call, and the first row shows if it has one. */
+/* The controls stand ready to simulate a program's call, but only the button for that shows. */
 static void show_call(MvScenarioPanel *self, const MvTrace *trace)
 {
     MvTracedCall call = trace->whole != NULL ? mv_traced_call(trace, 0) : (MvTracedCall){};
@@ -314,12 +375,11 @@ static void show_call(MvScenarioPanel *self, const MvTrace *trace)
     }
     show_choices(self, &choices);
     show_rows(self, false);
-    gtk_widget_set_visible(gtk_widget_get_first_child(GTK_WIDGET(self)), collective != NULL);
 }
 
 static void on_simulate(MvScenarioPanel *self)
 {
-    on_chosen(self, self->choosers[MV_CHOICE_COLLECTIVE]);
+    simulate(self, MV_CHOICE_COLLECTIVE);
 }
 
 /* If a simulation came from these controls, they are left alone: the user may still be typing. */
@@ -340,10 +400,18 @@ static void on_document_changed(MvScenarioPanel *self)
     show_default_values(self, trace);
 }
 
+static void on_hiding_changed(MvScenarioPanel *self)
+{
+    mv_algorithm_chooser_hide_hints(self->algorithm_chooser,
+                                    mv_session_hides_future(self->session));
+}
+
 void mv_scenario_panel_set_session(MvScenarioPanel *self, MvSession *session, MvLoader *loader)
 {
     self->session = session;
     self->loader = loader;
+    g_signal_connect_object(session, "notify::hides-future", G_CALLBACK(on_hiding_changed), self,
+                            G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "notify::document", G_CALLBACK(on_document_changed), self,
                             G_CONNECT_SWAPPED);
 }
@@ -352,6 +420,7 @@ static void mv_scenario_panel_class_init(MvScenarioPanelClass *klass)
 {
     GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(klass);
 
+    g_type_ensure(MV_TYPE_ALGORITHM_CHOOSER);
     g_type_ensure(MV_TYPE_CHOOSER);
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/mpiviz/MPIViz/panels/scenario-panel.ui");
@@ -359,10 +428,12 @@ static void mv_scenario_panel_class_init(MvScenarioPanelClass *klass)
     gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, tuning_row);
     gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, simulate_button);
     gtk_widget_class_bind_template_callback(widget_class, on_simulate);
+    gtk_widget_class_bind_template_child(widget_class, MvScenarioPanel, algorithm_chooser);
     for (size_t i = 0; i < MV_N_CHOICES; i++)
-        gtk_widget_class_bind_template_child_full(
-            widget_class, mv_choices[i].key, FALSE,
-            (gssize)(offsetof(MvScenarioPanel, choosers) + i * sizeof(MvChooser *)));
+        if (i != MV_CHOICE_ALGORITHM)
+            gtk_widget_class_bind_template_child_full(
+                widget_class, mv_choices[i].key, FALSE,
+                (gssize)(offsetof(MvScenarioPanel, choosers) + i * sizeof(MvChooser *)));
 }
 
 static void mv_scenario_panel_init(MvScenarioPanel *self)
@@ -372,7 +443,11 @@ static void mv_scenario_panel_init(MvScenarioPanel *self)
     mv_chooser_set_placeholder(self->choosers[MV_CHOICE_NEIGHBOURS], "2");
     mv_chooser_set_placeholder(self->choosers[MV_CHOICE_SEED], _("none: the next ranks"));
     show_choices(self, &(MvChoices){});
+    g_signal_connect_object(self->algorithm_chooser, "chosen", G_CALLBACK(on_algorithm_chosen),
+                            self, G_CONNECT_SWAPPED);
     for (int i = 0; i < MV_N_CHOICES; i++) {
+        if (i == MV_CHOICE_ALGORITHM)
+            continue;
         g_signal_connect_object(self->choosers[i], "chosen", G_CALLBACK(on_chosen), self,
                                 G_CONNECT_SWAPPED);
         if (i != MV_CHOICE_VALUES && i != MV_CHOICE_COUNTS)

@@ -1,41 +1,63 @@
 #include "viz/window/panels/step-bar.h"
 
-enum { MAX_MARKS = 24 };
+#include "viz/draw/phase-bar.h"
+#include "viz/window/canvas/widget-painter.h"
+
+/* A click left of the bar goes to the start, and one right of it to the end. */
+enum { MARGIN = 12 };
 
 struct _MvStepBar {
     GtkBox parent_instance;
+    GtkWidget *buttons;
     GtkButton *play_button;
-    GtkScale *slider;
+    GtkDrawingArea *slider;
     MvSession *session;
+    MvPhaseBar drawn; /* Only its places are used later, since its trace may have gone. */
 };
 
 G_DEFINE_FINAL_TYPE(MvStepBar, mv_step_bar, GTK_TYPE_BOX)
 
-static void on_slid(MvStepBar *self)
+/* Of two traces, the longer one has all the steps. */
+static const MvTrace *longest_trace(MvSession *session)
 {
-    int step = (int)lround(gtk_range_get_value(GTK_RANGE(self->slider)));
+    const MvTrace *trace = mv_session_playback(session)->trace;
+    const MvPlayback *beside = mv_session_side(session, MV_BESIDE);
 
-    if (step != mv_session_step(self->session))
-        mv_session_set_step(self->session, step);
+    return beside != NULL && beside->trace->last_step > trace->last_step ? beside->trace : trace;
 }
 
-/* The range and the value are set together. Otherwise the old range could clamp the new step, and
- * that would look like a move by the user. */
+static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
+{
+    MvStepBar *self = data;
+    if (mv_session_playback(self->session) == NULL)
+        return;
+
+    g_autoptr(MvPainter) painter = mv_widget_painter_new(GTK_WIDGET(area), cr);
+    double text_size = mv_widget_text_size(GTK_WIDGET(area));
+    double top = MAX(floor((height - mv_phase_bar_height(text_size)) / 2), 0);
+    self->drawn = mv_phase_bar(painter, longest_trace(self->session),
+                               (MvRect){MARGIN, top, width - MARGIN, height}, text_size);
+    mv_draw_phase_bar(painter, &self->drawn, mv_session_step(self->session));
+}
+
+static void on_dragged(MvStepBar *self, double unused_x, double unused_y, GtkGestureDrag *drag)
+{
+    double start = 0;
+    double offset = 0;
+
+    gtk_gesture_drag_get_start_point(drag, &start, NULL);
+    gtk_gesture_drag_get_offset(drag, &offset, NULL);
+    mv_session_set_step(self->session, mv_phase_bar_step_at(&self->drawn, start + offset));
+}
+
 static void update_slider(MvStepBar *self)
 {
-    gtk_adjustment_configure(gtk_range_get_adjustment(GTK_RANGE(self->slider)),
-                             mv_session_step(self->session), 0, mv_session_end(self->session), 1, 1,
-                             0);
-}
-
-static void on_end_changed(MvStepBar *self)
-{
-    int end = mv_session_end(self->session);
-
-    update_slider(self);
-    gtk_scale_clear_marks(self->slider);
-    for (int step = 0; step <= end; step += end <= MAX_MARKS ? 1 : end)
-        gtk_scale_add_mark(self->slider, step, GTK_POS_BOTTOM, NULL);
+    gtk_widget_set_visible(GTK_WIDGET(self->slider), !mv_session_hides_future(self->session));
+    gtk_accessible_update_property(
+        GTK_ACCESSIBLE(self->slider), GTK_ACCESSIBLE_PROPERTY_VALUE_MIN, 0.0,
+        GTK_ACCESSIBLE_PROPERTY_VALUE_MAX, (double)mv_session_end(self->session),
+        GTK_ACCESSIBLE_PROPERTY_VALUE_NOW, (double)mv_session_step(self->session), -1);
+    gtk_widget_queue_draw(GTK_WIDGET(self->slider));
 }
 
 static void on_playing_changed(MvStepBar *self)
@@ -44,14 +66,21 @@ static void on_playing_changed(MvStepBar *self)
                          mv_session_is_playing(self->session) ? _("Pause") : _("Play"));
 }
 
+void mv_step_bar_show_buttons(MvStepBar *self, bool shown)
+{
+    gtk_widget_set_visible(self->buttons, shown);
+}
+
 void mv_step_bar_set_session(MvStepBar *self, MvSession *session)
 {
+    static const char *const changes[] = {"notify::document", "notify::compared", "notify::step",
+                                          "notify::hides-future"};
+
     self->session = session;
-    g_signal_connect_swapped(self->slider, "value-changed", G_CALLBACK(on_slid), self);
-    g_signal_connect_object(session, "notify::step", G_CALLBACK(update_slider), self,
-                            G_CONNECT_SWAPPED);
-    g_signal_connect_object(session, "notify::end", G_CALLBACK(on_end_changed), self,
-                            G_CONNECT_SWAPPED);
+    mv_widget_set_draw_func(self->slider, draw, self, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(changes); i++)
+        g_signal_connect_object(session, changes[i], G_CALLBACK(update_slider), self,
+                                G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "notify::playing", G_CALLBACK(on_playing_changed), self,
                             G_CONNECT_SWAPPED);
 }
@@ -62,8 +91,10 @@ static void mv_step_bar_class_init(MvStepBarClass *klass)
 
     gtk_widget_class_set_template_from_resource(widget_class,
                                                 "/org/mpiviz/MPIViz/panels/step-bar.ui");
+    gtk_widget_class_bind_template_child(widget_class, MvStepBar, buttons);
     gtk_widget_class_bind_template_child(widget_class, MvStepBar, play_button);
     gtk_widget_class_bind_template_child(widget_class, MvStepBar, slider);
+    gtk_widget_class_bind_template_callback(widget_class, on_dragged);
 }
 
 static void mv_step_bar_init(MvStepBar *self)

@@ -1,4 +1,4 @@
-/* Back, Step, Play and Reset, and the slider. */
+/* Reset, Back, Step and Play, and the bar of phases, which is also a slider. */
 #pragma once
 
 #include <adwaita.h>
@@ -9,3 +9,6 @@
 G_DECLARE_FINAL_TYPE(MvStepBar, mv_step_bar, MV, STEP_BAR, GtkBox)
 
 void mv_step_bar_set_session(MvStepBar *self, MvSession *session);
+
+/* Without them, only the bar of phases is left. */
+void mv_step_bar_show_buttons(MvStepBar *self, bool shown);

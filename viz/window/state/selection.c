@@ -187,7 +187,6 @@ void mv_selection_fill_frame(MvSelection *self, MvFrame *frame)
     frame->value = self->pick.is_value ? &self->pick.value : NULL;
     frame->marks = shows_marks(self) ? self->marks : NULL;
     frame->guesses = self->guesses;
-    frame->hides_future = self->is_predicting;
 }
 
 void mv_selection_set_predicting(MvSelection *self, bool predicting)

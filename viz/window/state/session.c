@@ -8,6 +8,8 @@ typedef enum {
     PROP_COMPARED,
     PROP_COMPARED_NAME,
     PROP_VIEW,
+    PROP_LABELS,
+    PROP_HIDES_FUTURE,
     PROP_SHOWS_OVERVIEW,
     PROP_PLACE,
     PROP_STEP,
@@ -32,6 +34,8 @@ struct _MvSession {
     char *compared_name;
     MvViewKind view;
     MvViewKind usual_view;
+    MvLabels labels;
+    bool hides_future;
     bool shows_overview;
     MvRunPlace place;
     int step;
@@ -221,6 +225,29 @@ static void choose_view(MvSession *self, const MvTrace *trace)
     mv_session_set_view(self, rearranges ? usual : self->view);
 }
 
+MvLabels mv_session_labels(MvSession *self)
+{
+    return self->labels;
+}
+
+void mv_session_set_labels(MvSession *self, MvLabels labels)
+{
+    if (self->labels == labels)
+        return;
+    self->labels = labels;
+    notify(self, PROP_LABELS);
+}
+
+bool mv_session_hides_future(MvSession *self)
+{
+    return self->hides_future;
+}
+
+void mv_session_hide_future(MvSession *self, bool hidden)
+{
+    set_flag(self, PROP_HIDES_FUTURE, &self->hides_future, hidden);
+}
+
 MvOverview *mv_session_overview(MvSession *self)
 {
     return self->documents[MV_MAIN] != NULL ? self->documents[MV_MAIN]->overview : NULL;
@@ -402,6 +429,12 @@ static void mv_session_get_property(GObject *object, guint id, GValue *value, GP
     case PROP_VIEW:
         g_value_set_int(value, self->view);
         break;
+    case PROP_LABELS:
+        g_value_set_int(value, self->labels);
+        break;
+    case PROP_HIDES_FUTURE:
+        g_value_set_boolean(value, self->hides_future);
+        break;
     case PROP_SHOWS_OVERVIEW:
         g_value_set_boolean(value, self->shows_overview);
         break;
@@ -463,6 +496,12 @@ static void mv_session_set_property(GObject *object, guint id, const GValue *val
         break;
     case PROP_VIEW:
         mv_session_set_view(self, g_value_get_int(value));
+        break;
+    case PROP_LABELS:
+        mv_session_set_labels(self, g_value_get_int(value));
+        break;
+    case PROP_HIDES_FUTURE:
+        mv_session_hide_future(self, g_value_get_boolean(value));
         break;
     case PROP_SHOWS_OVERVIEW:
         mv_session_show_overview(self, g_value_get_boolean(value));
@@ -527,6 +566,9 @@ static void mv_session_class_init(MvSessionClass *klass)
     properties[PROP_COMPARED_NAME] = g_param_spec_string("compared-name", NULL, NULL, NULL, flags);
     properties[PROP_VIEW] =
         g_param_spec_int("view", NULL, NULL, MV_VIEW_USUAL, MV_N_VIEWS - 1, MV_VIEW_TREE, flags);
+    properties[PROP_LABELS] = g_param_spec_int("labels", NULL, NULL, MV_LABELS_USUAL,
+                                               MV_LABELS_NUMBERS, MV_LABELS_USUAL, flags);
+    properties[PROP_HIDES_FUTURE] = g_param_spec_boolean("hides-future", NULL, NULL, FALSE, flags);
     properties[PROP_SHOWS_OVERVIEW] =
         g_param_spec_boolean("shows-overview", NULL, NULL, FALSE, flags);
     properties[PROP_PLACE] =

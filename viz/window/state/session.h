@@ -5,6 +5,8 @@
  *   compared       the trace that steps beside it, or NULL
  *   compared-name  what the user asked to compare with; it stays when the document changes
  *   view           an MvViewKind that applies to the document
+ *   labels         an MvLabels: what cells say; it stays when the document changes
+ *   hides-future   the user is asked a question, so nothing may tell of the later steps
  *   shows-overview the program's overview is on screen, in place of that view
  *   place          what is selected in the overview; it stays while the program does
  *   step, end      0 <= step <= end; `end` is that of the longer trace, and is read-only
@@ -19,6 +21,7 @@
  * state. A handler must not expect that another handler has run, and must not call a setter. */
 #pragma once
 
+#include "traces/playback/cell-labels.h"
 #include "viz/draw/overview/place.h"
 #include "viz/teaching/views.h"
 #include "viz/window/state/document.h"
@@ -54,6 +57,11 @@ void mv_session_set_compared_name(MvSession *self, const char *name);
 /* A view that does not apply, or MV_VIEW_USUAL, gives the document's usual view. */
 MvViewKind mv_session_view(MvSession *self);
 void mv_session_set_view(MvSession *self, MvViewKind view);
+
+MvLabels mv_session_labels(MvSession *self);
+void mv_session_set_labels(MvSession *self, MvLabels labels);
+bool mv_session_hides_future(MvSession *self);
+void mv_session_hide_future(MvSession *self, bool hidden);
 
 /* The program's overview, whether or not it shows; or NULL. */
 MvOverview *mv_session_overview(MvSession *self);

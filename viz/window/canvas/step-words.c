@@ -1,0 +1,92 @@
+#include "viz/window/canvas/step-words.h"
+
+#include "analysis/text/describe.h"
+#include "analysis/text/narrate.h"
+
+char *mv_step_heading(MvSession *session, const MvTrace *trace, int step)
+{
+    return (mv_session_hides_future(session) ? mv_narrate_step_number : mv_narrate_heading)(trace,
+                                                                                            step);
+}
+
+char *mv_opening_words(MvSession *session, const MvTrace *trace)
+{
+    return trace->scenario != NULL && mv_session_hides_future(session)
+               ? g_strdup(mv_translate(trace->scenario->purpose))
+               : mv_narrate_opening(trace);
+}
+
+/* The whole opening is too long for a caption. */
+static char *starting_idea(MvSession *session, const MvTrace *trace, bool lacks_history)
+{
+    bool tells_method = !mv_session_hides_future(session) &&
+                        (lacks_history || mv_session_difference(session) != NULL);
+
+    if (trace->scenario == NULL)
+        return mv_narrate_opening(trace);
+    return g_strdup(
+        mv_translate(tells_method ? trace->scenario->method : trace->scenario->purpose));
+}
+
+static char *idea_and_size(const MvTrace *trace, int step)
+{
+    g_autofree char *idea = mv_narrate_idea(trace, step);
+    g_autofree char *size = mv_narrate_size(trace, step);
+
+    return g_strchomp(g_strjoin(" ", idea, size, NULL));
+}
+
+MvStepWords mv_step_words(MvSession *session, MvColumn column, bool lacks_history)
+{
+    const MvTrace *trace = mv_session_side(session, column)->trace;
+    int step = mv_session_own_step(session, column);
+
+    return (MvStepWords){mv_step_heading(session, trace, step),
+                         step == 0 ? starting_idea(session, trace, lacks_history)
+                                   : idea_and_size(trace, step),
+                         mv_narrate_cost(trace, step)};
+}
+
+void mv_step_words_clear(MvStepWords *words)
+{
+    g_clear_pointer(&words->heading, g_free);
+    g_clear_pointer(&words->idea, g_free);
+    g_clear_pointer(&words->cost, g_free);
+}
+
+char *mv_step_words_spoken(const MvStepWords *words)
+{
+    return g_strchomp(g_strdup_printf("%s. %s %s", words->heading, words->idea, words->cost));
+}
+
+/* The title and the badge tell of the main side. So a side names its origin if the two differ, and
+ * its collective if that differs. */
+char *mv_side_name(MvSession *session, MvColumn column)
+{
+    const MvTrace *trace = mv_session_side(session, column)->trace;
+    const MvTrace *other = mv_session_side(session, column == MV_MAIN ? MV_BESIDE : MV_MAIN)->trace;
+    g_autofree char *call = mv_describe_call(trace);
+    g_autofree char *other_call = mv_describe_call(other);
+    g_autofree char *origin = mv_describe_origin(trace);
+    g_autofree char *other_origin = mv_describe_origin(other);
+    g_autofree char *name = trace->scenario != NULL && g_str_equal(call, other_call)
+                                ? g_strdup(mv_narrate_algorithm(trace))
+                                : mv_narrate_title(trace);
+
+    return g_strjoin(" · ", name, g_str_equal(origin, other_origin) ? NULL : origin, NULL);
+}
+
+char *mv_side_cost(MvSession *session, MvColumn column)
+{
+    const MvTrace *trace = mv_session_side(session, column)->trace;
+    if (mv_session_hides_future(session) || !trace->complete)
+        return g_strdup("");
+
+    g_autofree char *time = mv_describe_time(trace, trace->totals.time);
+    gulong n_steps = trace->totals.n_steps;
+    return g_strdup_printf(
+        mv_trace_is_modelled(trace)
+            ? ngettext("%lu step · Modelled time: %s", "%lu steps · Modelled time: %s", n_steps)
+            : ngettext("%lu step · Measured time: %s", "%lu steps · Measured time: %s", n_steps),
+        n_steps, time);
+}
