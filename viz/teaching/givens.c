@@ -1,6 +1,6 @@
 #include "viz/teaching/givens.h"
 
-#include "analysis/text/describe.h"
+#include "algorithms/cube.h"
 #include "analysis/text/narrate.h"
 #include "base/text.h"
 #include "traces/playback/contents.h"
@@ -55,6 +55,20 @@ static bool follows_from_first_step(const MvTrace *trace, MvNamedPhase phase)
     return trace->drawing != MV_DRAW_FIRST_TREE;
 }
 
+static bool has_one_message(const MvTrace *trace, int step)
+{
+    return trace->first_message[step + 1] - trace->first_message[step] == 1;
+}
+
+/* Where ranks take turns, one example does not show their order. */
+static int last_example(const MvTrace *trace, MvNamedPhase phase)
+{
+    return phase.first_step < phase.last_step && has_one_message(trace, phase.first_step) &&
+                   has_one_message(trace, phase.first_step + 1)
+               ? phase.first_step + 1
+               : phase.first_step;
+}
+
 MvGiven *mv_given_steps(const MvPlayback *playback)
 {
     const MvTrace *trace = playback->trace;
@@ -69,7 +83,7 @@ MvGiven *mv_given_steps(const MvPlayback *playback)
 
         /* The values of a later phase would give away how the one before it ends. */
         for (int step = phase->first_step; step <= phase->last_step; step++)
-            given[step] = step == phase->first_step ? MV_GIVEN_PIECES : later;
+            given[step] = step <= last_example(trace, *phase) ? MV_GIVEN_PIECES : later;
     }
     /* A program has no rule to go by. */
     for (int step = 1; step <= trace->last_step && trace->scenario == NULL; step++)
@@ -117,6 +131,13 @@ static void append_terms(GString *text, const MvPlayback *playback)
     if (playback->cells != NULL && mv_cells_combine(playback->cells))
         mv_append_sentence(text, _("Values are combined by the operation %s."),
                            mv_trace_choice(trace, MV_CHOICE_OP));
+    if (playback->cells != NULL && playback->cells->kind == MV_VECTOR_COMBINED)
+        mv_append_sentence(text, _("No value counts twice: if a piece that arrives has the rank's "
+                                   "own value in it already, it replaces the rank's piece."));
+    if (trace->tree_root > 0 && mv_is_power_of_two(trace->n_ranks) &&
+        g_strcmp0(mv_trace_choice(trace, MV_CHOICE_ALGORITHM), "hypercube") == 0)
+        mv_append_sentence(text, _("A rank's label, or place in the cube, is its number XOR %d."),
+                           trace->tree_root);
     if (trace->own_topology == MV_HYPERCUBE)
         mv_append_sentence(
             text, _("Neighbours across dimension d have places in the cube that differ only in bit "
