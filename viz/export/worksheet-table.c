@@ -345,8 +345,7 @@ static void draw_column_names(const Table *table, MvPoint at)
 {
     const MvCells *cells = table->cells;
 
-    if (table->cell_width == 0 || cells->n_columns == 1 || cells->kind == MV_VECTOR_ADDRESSED ||
-        cells->kind == MV_VECTOR_SHIFTED) {
+    if (table->cell_width == 0 || cells->n_columns == 1 || !mv_cells_have_fixed_places(cells)) {
         draw_label(table, table->holds_width > 0 ? _("Holds") : "", at, 0, false);
         return;
     }

@@ -128,7 +128,7 @@ static void append_terms(GString *text, const MvPlayback *playback)
     const MvTrace *trace = playback->trace;
 
     mv_append_sentence(text, _("Here p, the number of ranks, is %d."), trace->n_ranks);
-    if (playback->cells != NULL && mv_cells_combine(playback->cells))
+    if (mv_trace_choice(trace, MV_CHOICE_OP) != NULL)
         mv_append_sentence(text, _("Values are combined by the operation %s."),
                            mv_trace_choice(trace, MV_CHOICE_OP));
     if (playback->cells != NULL && playback->cells->kind == MV_VECTOR_COMBINED)

@@ -116,7 +116,7 @@ static void ask_for_cost(const MvPlayback *playback, MvQuestion *question)
     mv_append_sentence(
         hint, _("A message of m elements takes ts + tw·m. Here ts is %.10g, and tw is %.10g."),
         cost.ts, cost.tw);
-    if (size > 0)
+    if (size > 0 && cost.n_elements > 0)
         mv_append_sentence(
             hint, ngettext("A piece has %u element.", "A piece has %u elements.", size), size);
     else
