@@ -198,13 +198,13 @@ static void choose_widths(Table *table)
         table->holds_width = fmax(table->holds_width, ceil(fmin(widest_held(table, rank), room)));
 }
 
-static double row_height(const Table *table, int rank)
+static double row_height(const Table *table, int rank, int first_step, int n_steps)
 {
     int n_lines = table->cell_width == 0 && table->holds_width > 0
                       ? count_lines(widest_held(table, rank), table->holds_width)
                       : 1;
 
-    for (int step = 1; step <= table->playback->trace->last_step; step++) {
+    for (int step = first_step; step < first_step + n_steps; step++) {
         g_autoptr(GArray) sends = list_sends(table->playback, rank, step);
 
         n_lines = MAX(n_lines, (int)sends->len * table->lines_a_message);
@@ -379,32 +379,38 @@ static void draw_headings(const Table *table, int first_step, int n_steps)
     table->paper->y += 2 * HEAD_HEIGHT;
 }
 
+/* Some steps side by side. They stay on one page if they are short. */
+static void draw_steps(const Table *table, int first_step, int n_steps)
+{
+    int n_ranks = table->playback->trace->n_ranks;
+    g_autofree double *heights = g_new(double, (size_t)n_ranks);
+    double whole_height = 2 * HEAD_HEIGHT;
+    MvPaper *paper = table->paper;
+
+    for (int rank = 0; rank < n_ranks; rank++)
+        whole_height += heights[rank] = row_height(table, rank, first_step, n_steps);
+    mv_paper_make_room(paper, fmin(whole_height, MV_PAPER_HEIGHT / 2));
+    for (int rank = 0; rank < n_ranks; rank++) {
+        mv_paper_make_room(paper, heights[rank] + (rank == 0 ? 2 * HEAD_HEIGHT : 0));
+        if (rank == 0 || paper->y == MV_PAPER_MARGIN)
+            draw_headings(table, first_step, n_steps);
+        draw_row(table, rank, first_step, n_steps, heights[rank]);
+    }
+    paper->y += GAP;
+}
+
 void mv_paper_write_table(MvPaper *paper)
 {
-    const MvTrace *trace = paper->playback->trace;
-    g_autofree MvGiven *given = mv_given_steps(paper->playback);
-    g_autofree double *heights = g_new(double, (size_t)trace->n_ranks);
-    Table table = {paper, paper->sheet.painter, paper->playback, paper->playback->cells,
-                   .given = given};
-    double whole_height = 2 * HEAD_HEIGHT;
+    const MvPlayback *playback = paper->playback;
+    g_autofree MvGiven *given = mv_given_steps(playback);
+    Table table = {paper, paper->sheet.painter, playback, playback->cells, .given = given};
+    int end = mv_playback_end(playback);
 
     choose_widths(&table);
-    for (int rank = 0; rank < trace->n_ranks; rank++)
-        whole_height += heights[rank] = row_height(&table, rank);
 
     int n_across = MAX((int)((ROOM + GAP) / (panel_width(&table) + GAP)), 1);
     int first_step = table.holds_width > 0 ? 0 : 1;
-    widen(&table, MIN(n_across, MAX(trace->last_step + 1 - first_step, 1)));
-    for (int step = first_step; step <= trace->last_step; step += n_across) {
-        int n_steps = MIN(n_across, trace->last_step + 1 - step);
-
-        mv_paper_make_room(paper, fmin(whole_height, MV_PAPER_HEIGHT / 2));
-        for (int rank = 0; rank < trace->n_ranks; rank++) {
-            mv_paper_make_room(paper, heights[rank]);
-            if (rank == 0 || paper->y == MV_PAPER_MARGIN)
-                draw_headings(&table, step, n_steps);
-            draw_row(&table, rank, step, n_steps, heights[rank]);
-        }
-        paper->y += GAP;
-    }
+    widen(&table, CLAMP(end - first_step, 1, n_across));
+    for (int step = first_step; step < end; step += n_across)
+        draw_steps(&table, step, MIN(n_across, end - step));
 }

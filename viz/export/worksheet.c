@@ -84,7 +84,7 @@ static void append_how_to_read(GString *text, const MvCells *cells, MvLabels lab
                            _("A lower cell is for a value that the rank has yet to combine."));
     if (cells->kind == MV_VECTOR_SCATTERED)
         mv_append_sentence(text, _("→2 is the block for rank 2."));
-    if (cells->kind == MV_VECTOR_GATHERED || (cells->kind == MV_VECTOR_SHIFTED && has_names))
+    if (cells->kind == MV_VECTOR_GATHERED || cells->kind == MV_VECTOR_SHIFTED)
         mv_append_sentence(text, _("a₂ is the block from rank 2."));
     if (cells->kind == MV_VECTOR_ADDRESSED)
         mv_append_sentence(text, _("0→2 is the block from rank 0 for rank 2."));

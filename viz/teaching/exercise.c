@@ -74,6 +74,15 @@ static bool is_short_work(MvTrace *trace)
     return (int64_t)n_columns * trace->n_ranks * trace->last_step <= MOST_CELLS;
 }
 
+/* A prime number of ranks makes a grid of one row. */
+static bool has_its_shape(const MvTrace *trace)
+{
+    MvGrid grid = mv_grid(trace->n_ranks, 2);
+
+    return (trace->own_topology != MV_MESH && trace->own_topology != MV_TORUS) ||
+           MIN(grid.size[0], grid.size[1]) > 1;
+}
+
 /* Returns 0 to leave the size as it is. Lists of values or counts are for one size. */
 static int pick_size(const MvChoices *choices, GRand *random)
 {
@@ -86,7 +95,7 @@ static int pick_size(const MvChoices *choices, GRand *random)
     for (int n_ranks = MOST_RANKS; n_ranks >= FEWEST_RANKS && n_sizes < N_SIZES; n_ranks--) {
         g_autoptr(MvTrace) trace = simulate_size(*choices, n_ranks, NULL);
 
-        if (trace != NULL && is_short_work(trace))
+        if (trace != NULL && has_its_shape(trace) && is_short_work(trace))
             sizes[n_sizes++] = n_ranks;
     }
     return sizes[g_rand_int_range(random, 0, MAX(n_sizes, 1))];

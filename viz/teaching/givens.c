@@ -94,17 +94,28 @@ MvGiven *mv_given_steps(const MvPlayback *playback)
     return given;
 }
 
+/* A rule that halves or doubles leaves open how it rounds, so then each step gets its sentence. */
+static int last_told_step(const MvTrace *trace, MvNamedPhase phase)
+{
+    bool may_round = !mv_is_power_of_two(trace->n_ranks) &&
+                     phase.last_step - phase.first_step < mv_cube_dimensions(trace->n_ranks);
+
+    return may_round && follows_from_first_step(trace, phase) ? phase.last_step : phase.first_step;
+}
+
 static void append_phases(GString *text, const MvTrace *trace)
 {
     MvNamedPhase phases[MV_MAX_PHASES];
     int n_phases = mv_narrate_phases(trace, phases);
 
     for (int i = 0; i < n_phases; i++) {
-        g_autofree char *step = mv_narrate_step_number(trace, phases[i].first_step);
-        g_autofree char *idea = mv_algorithm_idea(trace, phases[i].first_step);
+        for (int step = phases[i].first_step; step <= last_told_step(trace, phases[i]); step++) {
+            g_autofree char *number = mv_narrate_step_number(trace, step);
+            g_autofree char *idea = mv_algorithm_idea(trace, step);
 
-        if (idea != NULL)
-            g_string_append_printf(text, "\n%s: %s", step, idea);
+            if (idea != NULL)
+                g_string_append_printf(text, "\n%s: %s", number, idea);
+        }
     }
 }
 
@@ -127,6 +138,7 @@ static void append_terms(GString *text, const MvPlayback *playback)
 {
     const MvTrace *trace = playback->trace;
 
+    g_string_append_c(text, '\n');
     mv_append_sentence(text, _("Here p, the number of ranks, is %d."), trace->n_ranks);
     if (mv_trace_choice(trace, MV_CHOICE_OP) != NULL)
         mv_append_sentence(text, _("Values are combined by the operation %s."),
