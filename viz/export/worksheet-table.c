@@ -272,6 +272,16 @@ static void draw_sends(const Table *table, int rank, int step, MvGiven given, Mv
     }
 }
 
+/* On paper, a thin band beside a number would pass for a minus sign. */
+static void draw_cell(const Table *table, MvCell cell, MvRect rect)
+{
+    if (table->paper->labels == MV_LABELS_NAMES || !mv_cells_combine(table->cells))
+        mv_draw_cell_box(table->painter, &table->style, cell, rect);
+    else if (cell.is_new)
+        mv_painter_outline(table->painter, rect, 2, mv_painter_palette(table->painter)->ink, 2);
+    mv_draw_cell_label(table->painter, &table->style, cell, rect);
+}
+
 static void draw_holds(const Table *table, int rank, int step, bool is_given, MvRect box)
 {
     const MvCells *cells = table->cells;
@@ -294,7 +304,7 @@ static void draw_holds(const Table *table, int rank, int step, bool is_given, Mv
 
         draw_border(table, rect);
         if (is_given && row[i].holding != NULL)
-            mv_draw_cell(table->painter, &table->style, row[i], mv_rect_grow(rect, -2));
+            draw_cell(table, row[i], mv_rect_grow(rect, -2));
     }
 }
 
@@ -329,16 +339,15 @@ static void draw_row(const Table *table, int rank, int first_step, int n_steps, 
     table->paper->y += height;
 }
 
-static char *step_heading(const MvTrace *trace, int step)
+static char *step_heading(const MvTrace *trace, int step, const char *number)
 {
     MvNamedPhase phases[MV_MAX_PHASES];
     int n_phases = mv_narrate_phases(trace, phases);
-    g_autofree char *number = mv_narrate_step_number(trace, step);
 
     for (int i = 0; i < n_phases && n_phases > 1; i++)
         if (phases[i].first_step == step && *phases[i].name != '\0')
             return g_strdup_printf("%s: %s", number, phases[i].name);
-    return g_steal_pointer(&number);
+    return g_strdup(number);
 }
 
 static void draw_column_names(const Table *table, MvPoint at)
@@ -362,12 +371,13 @@ static void draw_headings(const Table *table, int first_step, int n_steps)
 
     draw_label(table, _("Rank"), (MvPoint){MV_PAPER_MARGIN, y}, 0, false);
     for (int step = first_step; step < first_step + n_steps; step++) {
-        g_autofree char *heading = step_heading(table->playback->trace, step);
+        g_autofree char *number = mv_narrate_step_number(table->playback->trace, step);
+        g_autofree char *heading = step_heading(table->playback->trace, step, number);
         double left = panel_left(table, step - first_step);
         double holds = left + table->sends_width + TO_WIDTH;
 
-        mv_painter_fit_text(table->painter, heading, (MvPoint){panel_width(table), HEAD_HEIGHT},
-                            TEXT_SIZE, MV_SMALLEST_TEXT, false);
+        if (mv_painter_set_text(table->painter, heading, TEXT_SIZE, true) > panel_width(table))
+            mv_painter_set_text(table->painter, number, TEXT_SIZE, true);
         mv_painter_draw_text(table->painter, (MvPoint){step > 0 ? left : holds, y - HEAD_HEIGHT}, 0,
                              mv_painter_palette(table->painter)->ink);
         draw_column_names(table, (MvPoint){holds, y});

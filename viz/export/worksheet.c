@@ -19,7 +19,7 @@ static void write_paragraph(MvPaper *paper, const char *text, double size, doubl
 {
     MvPainter *painter = paper->sheet.painter;
 
-    mv_paper_make_room(paper, 6 * size);
+    mv_paper_make_room(paper, 2 * size);
     paper->y += mv_painter_paragraph(painter, text,
                                      (MvRect){MV_PAPER_MARGIN, paper->y,
                                               MV_PAPER_WIDTH - MV_PAPER_MARGIN, MV_PAPER_HEIGHT},
@@ -157,7 +157,7 @@ static void write_totals(MvPaper *paper)
         mv_append_sentence(text, _("Messages: %llu. Bytes: %llu."),
                            (unsigned long long)trace->totals.n_messages,
                            (unsigned long long)trace->totals.n_bytes);
-    write_paragraph(paper, text->str, TEXT_SIZE, 20);
+    write_paragraph(paper, text->str, TEXT_SIZE, 16);
     if (!has_plain_time(trace, &cost))
         return;
 
