@@ -69,7 +69,7 @@ static void start_step(MvPredictBar *self)
     g_clear_pointer(&self->questions, g_array_unref);
     if (playback != NULL && gtk_widget_get_visible(GTK_WIDGET(self)))
         self->questions = mv_step_questions(
-            playback, mv_session_own_step(self->session, MV_MAIN) + 1, MV_LABELS_USUAL);
+            playback, mv_session_own_step(self->session, MV_MAIN) + 1, mv_session_labels(self->session));
     self->asked = 0;
     set_entry(self, "");
     ask(self);
@@ -183,6 +183,8 @@ void mv_predict_bar_set_session(MvPredictBar *self, MvSession *session, MvSelect
     g_signal_connect_object(session, "notify::document", G_CALLBACK(start_step), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "notify::step", G_CALLBACK(start_step), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "notify::labels", G_CALLBACK(start_step), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect(self, "notify::visible", G_CALLBACK(on_visible), NULL);
 }
