@@ -16,7 +16,7 @@ unit_tests = {
   'base': ['large-memory'],
   'algorithms': ['network', 'ranges', 'scenario', 'textbook', 'verifier'],
   'traces': ['cells', 'chunks', 'merge', 'model', 'playback', 'profile', 'program', 'shapes', 'trace-file'],
-  'analysis': ['faults'],
+  'analysis': ['faults', 'words'],
   'engine': ['bounds', 'hosts', 'limits'],
   'viz/teaching': ['question', 'teaching'],
 }
@@ -24,6 +24,7 @@ unit_dep = support_dep
 if adwaita_dep.found()
   unit_tests += {
     'viz/draw': ['charts', 'curves', 'labels', 'overview', 'painter', 'picture'],
+    'viz/export': ['slides'],
     'viz/window': ['loader', 'session', 'source-file'],
   }
   unit_dep = [support_dep, window_dep]
@@ -93,6 +94,7 @@ endif
 python = find_program('/usr/bin/python3', 'python3')
 # These leave a core free, so they run side by side. The others start jobs that need every core.
 light_tests = ['lecture', 'window', 'stress', 'overview', 'catalogue', 'export', 'cli', 'desktop']
+light_tests += ['algorithm_files']
 light_tests += ['course', 'layout', 'portability', 'released', 'shells', 'translations', 'worksheet']
 system_tests = light_tests + ['answers', 'builds', 'check', 'cluster', 'debian', 'docs', 'faults']
 system_tests += ['install', 'long_runs', 'names', 'otf2', 'profile', 'record', 'record_calls', 'run']

@@ -178,27 +178,25 @@ static char *describe_traffic(const MvTrace *trace, int step)
     if (n == 0)
         return g_strdup(_("No message of this step is on record."));
     if (n_sent < n)
-        return g_strdup_printf(ngettext("%zu receive waits for a message that is not on record.",
-                                        "%zu receives wait for messages that are not on record.",
-                                        n - n_sent),
+        return g_strdup_printf(ngettext("No message is on record for %zu receive.",
+                                        "No message is on record for %zu receives.", n - n_sent),
                                n - n_sent);
     if (n_arrived < n)
-        return g_strdup_printf(ngettext("%zu message is sent, but is not seen to arrive.",
-                                        "%zu messages are sent, but are not seen to arrive.",
-                                        n - n_arrived),
+        return g_strdup_printf(ngettext("No arrival is on record for %zu message.",
+                                        "No arrival is on record for %zu messages.", n - n_arrived),
                                n - n_arrived);
     if (from != NONE && to != NONE)
-        return g_strdup_printf(ngettext("%zu message goes from rank %d to rank %d.",
-                                        "%zu messages go from rank %d to rank %d.", n),
+        return g_strdup_printf(ngettext("There is %zu message, from rank %d to rank %d.",
+                                        "There are %zu messages, from rank %d to rank %d.", n),
                                n, from, to);
     if (from != NONE)
-        return g_strdup_printf(_("All %zu messages come from rank %d."), n, from);
+        return g_strdup_printf(_("The %zu messages all come from rank %d."), n, from);
     if (to != NONE)
-        return g_strdup_printf(_("All %zu messages go to rank %d."), n, to);
-    if (common_number(trace, step, AWAY) != NONE)
+        return g_strdup_printf(_("The %zu messages all go to rank %d."), n, to);
+    if (common_number(trace, step, AWAY) > 0)
         return g_strdup_printf(_("Each of the %zu messages goes to a rank %d away."), n,
                                common_number(trace, step, AWAY));
-    if (common_number(trace, step, ON) != NONE)
+    if (common_number(trace, step, ON) > 0)
         return g_strdup_printf(_("Each of the %zu messages goes to the rank %d further on."), n,
                                common_number(trace, step, ON));
     return g_strdup_printf(_("This step has %zu messages."), n);

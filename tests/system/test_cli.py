@@ -31,7 +31,7 @@ class Output(Case):
 
     def test_text_tells_steps_and_result(self):
         text = self.mpiviz("simulate reduce -n 4 --root 2 --op concat --values a,b,c,d").stdout
-        self.assertRegex(text, r"Step 2, across dimension 1\n +0 → 2 .* then ab · cd = abcd\n")
+        self.assertRegex(text, r"Step 2\n.* dimension 1.*\n.*\n +0 → 2 .* then ab · cd = abcd\n")
         self.assertIn("rank 2: abcd", text)
         self.assertIn("Simulated", text)
 

@@ -64,18 +64,24 @@ class Pictures(Case):
         self.mpiviz("export broadcast --beside linear -o a.pdf")
         pages = self.pages("a.pdf")
         self.assertEqual(len(pages), 9)
-        self.assertRegex(pages[7], "hypercube · Simulated · 33 +linear · Simulated · 77")
-        self.assertIn("Rank 0 sends 42 to rank 7.", pages[7])
+        self.assertRegex(pages[7], "Binomial tree +Modelled time: 33 +Linear +Modelled time: 77")
+        self.assertRegex(pages[7], "Every rank has finished.* The root sends the data to rank 7")
 
     @needs("pdftotext")
     def test_a_page_for_each_step(self):
         self.mpiviz("export reduce -n 4 -o a.pdf")
         pages = self.pages("a.pdf")
         self.assertEqual(len(pages), 4)
-        for page, part in zip(pages, ["Each rank has a value", "Rank 3 sends 4 to rank 2.",
-                                      "computes 3 + 7 = 10", "Every rank has finished"]):
+        for page, part in zip(pages, ["Each rank has a value", "to the rank 1 away",
+                                      "2·(ts + tw·m) = 22", "Every rank has finished"]):
             self.assertIn(part, page)
-            self.assertIn("Simulated", page)
+            self.assertRegex(page, "Binomial tree reduce on 4 ranks +Simulated")
+
+    @needs("pdftotext")
+    def test_every_step_is_one_page(self):
+        self.mpiviz("export allreduce --algorithm ring -n 4 --view every-step -o a.pdf")
+        page, = self.pages("a.pdf")
+        self.assertIn("Cost: 6·(ts + tw·m/4) = 66.", page)
 
     @needs("pdflatex", "pdftotext", heavy=True)
     def test_tikz_compiles(self):
@@ -103,11 +109,11 @@ class Pictures(Case):
         browser.press("ArrowRight")
         self.assertIn(f"Rank 1 sends {AWKWARD[1]} to rank 0", caption())
         browser.evaluate("document.querySelectorAll('button')[1].click()")
-        self.assertRegex(caption(), r"^Rank 2 sends =1\+1")
+        self.assertRegex(caption(), r"\nRank 2 sends =1\+1")
         browser.press("End")
         self.assertIn("Every rank has finished", caption())
         browser.press("ArrowLeft")
-        self.assertRegex(caption(), "^Rank 2 sends")
+        self.assertRegex(caption(), "\nRank 2 sends")
         self.assertTrue(browser.evaluate("[...document.images].every(i => i.naturalWidth > 0)"))
         self.assertEqual([url[-6:] for url in browser.requests() if url[:5] != "data:"], ["a.html"])
 
@@ -132,7 +138,7 @@ class Pictures(Case):
     def test_a_worksheet_gives_what_it_takes_to_solve_it(self):
         for words, given in [("shift -n 6 --shift 2", "Shift: 2"),
                              ("scatter -n 3 --counts 2,0,1", "Counts: 2,0,1"),
-                             ("bcast -n 6 --root 4", "count up from rank 4"),
+                             ("bcast -n 6 --root 4", "counts the ranks from rank 4"),
                              ("sparse-exchange -n 4", "Rank 3 has .* for rank 0"),
                              ("recorded-collectives --call 2", "size of the call is 8 B")]:
             self.mpiviz(f"export {words} --worksheet -o a.pdf")

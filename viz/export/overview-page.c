@@ -32,7 +32,7 @@ static GBytes *draw_html(const MvOverviewFrame *frame, const char *title, bool d
     g_autofree char *caption = mv_narrate_place(frame->overview, frame->selected);
     GString *page = mv_web_page_begin(title, dark);
 
-    mv_web_page_add(page, svg, title, caption);
+    mv_web_page_add(page, svg, title, caption, "");
     return mv_web_page_finish(page);
 }
 

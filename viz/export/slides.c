@@ -34,6 +34,16 @@ static GBytes *draw_slides(MvFormat format, const Pages *pages)
     return mv_sheet_finish(&sheet);
 }
 
+/* A screen reader cannot read them from the picture. */
+static char *list_messages(const MvDeck *deck, int step)
+{
+    const MvPlayback *playback = deck->figures[0]->playback;
+
+    return deck->n_figures == 1 && step > 0 && step <= playback->trace->last_step
+               ? mv_narrate_step(playback, step, deck->labels)
+               : g_strdup("");
+}
+
 static GBytes *draw_html(const Pages *pages)
 {
     const MvDeck *deck = &pages->deck;
@@ -48,7 +58,8 @@ static GBytes *draw_html(const Pages *pages)
         g_autoptr(GBytes) svg = mv_sheet_finish(&sheet);
         g_autofree char *heading = mv_narrate_heading(deck->figures[0]->playback->trace, step);
         g_autofree char *caption = mv_slide_caption_text(deck, step);
-        mv_web_page_add(page, svg, heading, caption);
+        g_autofree char *messages = list_messages(deck, step);
+        mv_web_page_add(page, svg, heading, caption, messages);
     }
     return mv_web_page_finish(page);
 }

@@ -63,14 +63,15 @@ GString *mv_web_page_begin(const char *title, bool dark)
 }
 
 /* As images, the pictures keep their IDs apart. */
-void mv_web_page_add(GString *page, GBytes *svg, const char *heading, const char *caption)
+void mv_web_page_add(GString *page, GBytes *svg, const char *heading, const char *caption,
+                     const char *messages)
 {
     g_autofree char *data = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));
 
     append_escaped(page,
                    "<figure><img alt='%s' src='data:image/svg+xml;base64,%s'>\n"
-                   "<figcaption>%s</figcaption></figure>\n",
-                   heading, data, caption);
+                   "<figcaption>%s<br><small>%s</small></figcaption></figure>\n",
+                   heading, data, caption, messages);
 }
 
 GBytes *mv_web_page_finish(GString *page)

@@ -4,5 +4,6 @@
 #include <glib.h>
 
 GString *mv_web_page_begin(const char *title, bool dark);
-void mv_web_page_add(GString *page, GBytes *svg, const char *heading, const char *caption);
+void mv_web_page_add(GString *page, GBytes *svg, const char *heading, const char *caption,
+                     const char *messages);
 GBytes *mv_web_page_finish(GString *page);
