@@ -56,18 +56,6 @@ char *mv_describe_origin(const MvTrace *trace)
                      NULL);
 }
 
-char *mv_describe_side(const MvTrace *trace, bool is_first)
-{
-    g_autofree char *origin = mv_describe_origin(trace);
-    g_autofree char *call = mv_describe_call(trace);
-    g_autofree char *time = mv_describe_time(trace, trace->totals.time);
-    const char *parts[] = {trace->scenario == NULL ? call
-                                                   : mv_trace_choice(trace, MV_CHOICE_ALGORITHM),
-                           origin, time, NULL};
-
-    return g_strjoinv(" · ", (char **)parts + (trace->scenario == NULL && is_first));
-}
-
 char *mv_describe_total_time(const MvTrace *trace)
 {
     g_autofree char *time = mv_describe_time(trace, trace->totals.time);

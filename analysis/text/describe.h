@@ -13,9 +13,6 @@ char *mv_describe_call(const MvTrace *trace);
 /* "Simulated" or "Measured over MPI", and then "incomplete" or "wrong result" if it is so. */
 char *mv_describe_origin(const MvTrace *trace);
 
-/* "ring · Simulated · 154", for one of two side by side. A heading names the first's call. */
-char *mv_describe_side(const MvTrace *trace, bool is_first);
-
 /* "Modelled time: 154", "Measured time: 1.25 µs" or "Did not finish" */
 char *mv_describe_total_time(const MvTrace *trace);
 
