@@ -296,8 +296,8 @@ static void push_apart(const Axes *axes, double *middles, int direction, double 
 static void place_names(const Axes *axes, double top, double bottom)
 {
     guint n = axes->curves->len;
-    g_autofree double *down = g_new(double, n);
-    g_autofree double *up = g_new(double, n);
+    g_autofree double *down = g_new0(double, n);
+    g_autofree double *up = g_new0(double, n);
 
     g_array_sort(axes->curves, compare_ends);
     for (guint i = 0; i < n; i++) {

@@ -59,8 +59,8 @@ void mv_draw_new_frame(MvPainter *painter, MvRect rect)
 
 void mv_draw_styled_frame(MvPainter *painter, MvRect rect, MvArrowStyle style)
 {
-    mv_painter_note(painter,
-                    style.is_guess ? MV_LEGEND_FIRST_GUESS + style.verdict : MV_LEGEND_MARKED);
+    mv_painter_note(painter, style.is_guess ? MV_LEGEND_FIRST_GUESS + (unsigned)style.verdict
+                                            : MV_LEGEND_MARKED);
     mv_painter_set_dash(painter, mv_arrow_is_dashed(style) ? (MvDash){3, 6} : MV_SOLID);
     mv_painter_outline(painter, rect, 2, mv_arrow_colour(mv_painter_palette(painter), style), 3.5);
     mv_painter_set_dash(painter, MV_SOLID);

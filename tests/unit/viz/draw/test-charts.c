@@ -167,8 +167,8 @@ static void test_marks_and_guesses_show(void)
     g_autoptr(MvPlayback) playback = play("reduce");
     g_autoptr(GArray) marks = g_array_new(FALSE, TRUE, sizeof(uint32_t));
     g_autoptr(GArray) guesses = g_array_new(FALSE, TRUE, sizeof(MvGuess));
-    MvLegendSet both =
-        mv_legend_bit(MV_LEGEND_MARKED) | mv_legend_bit(MV_LEGEND_FIRST_GUESS + MV_GUESS_OPEN);
+    MvLegendSet both = mv_legend_bit(MV_LEGEND_MARKED) |
+                       mv_legend_bit(MV_LEGEND_FIRST_GUESS + (unsigned)MV_GUESS_OPEN);
 
     g_array_set_size(marks, 1);
     g_array_append_vals(guesses, &(MvGuess){.from = 2, .to = 0, .verdict = MV_GUESS_OPEN}, 1);
