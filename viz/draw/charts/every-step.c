@@ -1,5 +1,8 @@
 /* The view of every step: a panel for each, under the names of the phases. Arrows lead from one
  * panel's rows to the next one's, so a line of panels reads from left to right. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/text.h"
 #include "viz/draw/charts/cell-rows.h"
 #include "viz/draw/charts/panel-layout.h"
@@ -126,21 +129,52 @@ static bool is_same_run(const MvPanel *a, const MvPanel *b)
     return a->line == b->line && a->phase == b->phase;
 }
 
-/* The name stands on a rule above the phase's panels in one line. */
+/* The space nearest to the middle, or NULL. */
+static char *find_break(char *text)
+{
+    char *middle = text + strlen(text) / 2;
+    char *best = NULL;
+
+    for (char *at = strchr(text, ' '); at != NULL; at = strchr(at + 1, ' '))
+        if (best == NULL || labs(at - middle) < labs(best - middle))
+            best = at;
+    return best;
+}
+
+/* On one line above the rule, or on two if it must. */
+static void draw_phase_name(const Drawing *drawing, const char *name, MvRect rule)
+{
+    MvPainter *painter = drawing->painter;
+    MvColour ink = mv_painter_palette(painter)->ink;
+    MvPoint at = {rule.left, rule.top - 11};
+    g_autofree char *upper = g_strdup(name);
+    char *space = drawing->layout->name_lines > 1 ? find_break(upper) : NULL;
+
+    if (mv_painter_set_text(painter, name, MV_PHASE_TEXT, true) <= mv_rect_width(rule)) {
+        mv_painter_draw_text(painter, at, 0, ink);
+    } else if (space != NULL) {
+        *space = '\0';
+        if (mv_painter_set_text(painter, upper, MV_PHASE_TEXT, true) > mv_rect_width(rule) ||
+            mv_painter_set_text(painter, space + 1, MV_PHASE_TEXT, true) > mv_rect_width(rule))
+            return;
+        mv_painter_draw_text(painter, at, 0, ink);
+        mv_painter_set_text(painter, upper, MV_PHASE_TEXT, true);
+        mv_painter_draw_text(painter, (MvPoint){at.x, at.y - MV_PHASE_LINE}, 0, ink);
+    }
+}
+
+/* A rule runs above the phase's panels in one line. */
 static void draw_phase(const Drawing *drawing, const MvPanel *first, const MvPanel *last)
 {
-    const MvPalette *palette = mv_painter_palette(drawing->painter);
     MvRect run = mv_rect_union(box_of(drawing, first), box_of(drawing, last));
-    MvRect rule = {MAX(run.left + 4, drawing->screen.left), run.top + 23,
-                   MIN(run.right - 2, drawing->screen.right), run.top + 25};
+    double y = run.top + drawing->parts.phase_heading - 3;
+    MvRect rule = {MAX(run.left + 6, drawing->screen.left), y,
+                   MIN(run.right - 2, drawing->screen.right), y + 2};
 
-    if (rule.left >= rule.right || rule.top < drawing->screen.top ||
-        rule.top > drawing->screen.bottom)
+    if (rule.left >= rule.right || y < drawing->screen.top || y > drawing->screen.bottom)
         return;
-    mv_painter_rect(drawing->painter, rule, palette->faint_ink);
-    if (mv_painter_set_text(drawing->painter, drawing->layout->phases[first->phase].name,
-                            MV_PHASE_TEXT, true) <= mv_rect_width(rule))
-        mv_painter_draw_text(drawing->painter, (MvPoint){rule.left, run.top + 12}, 0, palette->ink);
+    mv_painter_rect(drawing->painter, rule, mv_painter_palette(drawing->painter)->faint_ink);
+    draw_phase_name(drawing, drawing->layout->phases[first->phase].name, rule);
 }
 
 static void draw_phases(const Drawing *drawing)

@@ -50,14 +50,15 @@ static MvStage stage(void *self, const MvFrame *frame)
     const MvCells *cells = self;
     int n_ranks = cells->playback->trace->n_ranks;
     MvRect margins = mv_chart_margins(n_ranks);
+    double widest = MAX(150, 280 / mv_row_width(cells));
 
     margins.left += strip_width(frame);
     margins.right += has_room_for_words(cells, frame) ? WORDS_WIDTH : 0;
     return (MvStage){{0, 0, mv_row_width(cells), n_ranks},
                      .is_chart = true,
                      .margins = margins,
-                     .largest = {150, 80},
-                     .widest = 150};
+                     .largest = {widest, 80},
+                     .widest = widest};
 }
 
 static MvPoint locate(void *self, int rank, const MvFrame *frame)
@@ -167,7 +168,7 @@ static void draw_travelling_cells(const Drawing *drawing, uint32_t index)
     MvCell carried[MV_MAX_CELLS];
     MvCell sender[MV_MAX_CELLS];
     MvCell receiver[MV_MAX_CELLS];
-    int n_carried = mv_cells_of_message(cells, index, carried);
+    int n_carried = mv_message_arrived(&message) ? mv_cells_of_message(cells, index, carried) : 0;
 
     mv_get_row(cells, message.from, frame->moment, sender);
     mv_get_row(cells, message.to, end_of_step(drawing), receiver);

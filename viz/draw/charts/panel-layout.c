@@ -3,7 +3,7 @@
 #include "viz/draw/charts/cell-rows.h"
 
 #define STEP_HEADING 22.0
-#define PHASE_HEADING 26.0
+#define PHASE_RULE 7.0 /* with the space around it */
 #define BETWEEN_LINES 10.0
 #define NARROWEST_PANEL 44.0
 #define SMALLEST_CELL 4.0
@@ -21,8 +21,9 @@ enum { MAX_DRAWN_CELLS = 8192 };
 
 MvPanelParts mv_panel_parts(const MvPanelLayout *layout, MvPoint size)
 {
-    MvPanelParts parts = {
-        STEP_HEADING + (layout->n_phases > 0 ? PHASE_HEADING : 0), size.x, {size.x, 0}};
+    double phase_heading =
+        layout->name_lines > 0 ? layout->name_lines * MV_PHASE_LINE + PHASE_RULE : 0;
+    MvPanelParts parts = {phase_heading, phase_heading + STEP_HEADING, size.x, {size.x, 0}};
 
     parts.pitch.y = MAX(size.y - parts.headings - BETWEEN_LINES, 1) / layout->n_ranks;
     if (layout->cells != NULL) {
@@ -38,7 +39,7 @@ MvPanelParts mv_panel_parts(const MvPanelLayout *layout, MvPoint size)
 /* Arrows between rows that are any closer would look level. */
 static double lowest_panel(const MvPanelLayout *layout)
 {
-    return MAX(120, STEP_HEADING + PHASE_HEADING + BETWEEN_LINES + 3.0 * layout->n_ranks);
+    return MAX(120, 60 + 3.0 * layout->n_ranks);
 }
 
 static int phase_of(const MvPanelLayout *layout, int step)
@@ -91,7 +92,8 @@ static bool names_fit(const MvPanelLayout *layout)
         run =
             i > 0 && panel->phase == panel[-1].phase && panel->line == panel[-1].line ? run + 1 : 1;
         if (panel->phase >= 0)
-            room[panel->phase] = MAX(room[panel->phase], run * layout->size.x);
+            room[panel->phase] =
+                MAX(room[panel->phase], run * layout->size.x * (layout->name_lines > 1 ? 1.6 : 1));
     }
     for (int i = 0; i < layout->n_phases; i++)
         if (room[i] > 0 &&
@@ -112,7 +114,7 @@ static double score_of(const MvPanelLayout *layout, bool by_phase)
     return size * (by_phase ? TIDY_BONUS : 1) * (names_fit(layout) ? TIDY_BONUS : 1);
 }
 
-static void choose_lines(MvPanelLayout *layout, MvPoint room)
+static void try_lines(MvPanelLayout *layout, MvPoint room)
 {
     MvPanelLayout trial = *layout;
     double best = -HUGE_VAL;
@@ -131,6 +133,16 @@ static void choose_lines(MvPanelLayout *layout, MvPoint room)
                 *layout = trial;
             }
         }
+    }
+}
+
+static void choose_lines(MvPanelLayout *layout, MvPoint room)
+{
+    layout->name_lines = layout->n_phases > 0;
+    try_lines(layout, room);
+    if (!names_fit(layout)) {
+        layout->name_lines = 2;
+        try_lines(layout, room);
     }
 }
 

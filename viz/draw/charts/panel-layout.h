@@ -8,6 +8,7 @@
 enum { MV_MAX_PANELS = 128 };
 
 #define MV_PHASE_TEXT 15.0
+#define MV_PHASE_LINE 19.0
 
 typedef struct {
     int step; /* 0 for the start */
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     MvNamedPhase phases[MV_MAX_PHASES];
     int n_phases;         /* 0 unless there are several to tell apart */
+    int name_lines;       /* of text, for a phase's name: 0, 1 or 2 */
     const MvCells *cells; /* NULL if the panels have only arrows */
     int n_ranks;
     int n_steps; /* to show; more than the panels if they need several pages */
@@ -31,6 +33,7 @@ typedef struct {
 
 /* What lies inside a panel, in pixels. Headings keep their height at any zoom. */
 typedef struct {
+    double phase_heading; /* This is the upper part of the headings. */
     double headings;
     double strip;
     MvPoint pitch; /* of a cell; without cells, x is the strip's width */
