@@ -119,6 +119,8 @@ class Answers(LectureCase):
         self.choose("Compare Algorithms")
         self.see("Above a count of 24, the model has Rabenseifner faster")
         ui.press(ui.find(self.app, "Table", "page tab"))
+        # A button ignores a press until its page is on screen.
+        ui.wait_until(lambda: self.extents(self.button("Steps"))[3] > 10, "the table")
         self.press("Steps", "^Steps ▲$")
         self.press("Steps ▲", "^Steps ▼$")
         self.assertLess(*(self.extents(ui.find(self.app, name, "label"))[1]

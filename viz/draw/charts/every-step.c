@@ -383,13 +383,13 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
 {
     const Drawing drawing = begin_drawing(self, painter, frame, view);
     const MvPanelLayout *layout = drawing.layout;
+    bool is_rough =
+        layout->n_ranks > MANY_RANKS || mv_rows_are_crowded(layout->n_ranks, drawing.parts.pitch);
     bool has_all_arrows = true;
 
     mv_painter_begin_clip(painter, mv_rect_grow(view->screen, 2));
     if (layout->n_ranks >= MANY_RANKS)
-        mv_painter_reduce_antialias(
-            painter, mv_rows_are_crowded(layout->n_ranks, drawing.parts.pitch) ? MV_ANTIALIAS_NONE
-                                                                               : MV_ANTIALIAS_FAST);
+        mv_painter_reduce_antialias(painter, is_rough ? MV_ANTIALIAS_NONE : MV_ANTIALIAS_FAST);
     draw_phases(&drawing);
     for (int i = 0; i < layout->n_panels; i++)
         if (is_on_screen(&drawing, &layout->panels[i]))
