@@ -94,8 +94,10 @@ char *mv_narrate_size(const MvTrace *trace, int step)
         MvMessage message = mv_trace_message(trace, i);
 
         if (mv_message_exists(&message)) {
-            least = MIN(least, mv_message_bytes(trace, i));
-            most = MAX(most, mv_message_bytes(trace, i));
+            uint64_t bytes = mv_message_bytes(trace, i);
+
+            least = MIN(least, bytes);
+            most = MAX(most, bytes);
             n++;
         }
     }
