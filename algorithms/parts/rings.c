@@ -54,17 +54,6 @@ void mv_ring_reduce_scatter(MvPlanner *plan, MvGroup group, MvPieces inputs, int
                incoming, mine);
 }
 
-void mv_ring_allreduce(MvPlanner *plan)
-{
-    MvPieces inputs = mv_shares(mv_vector(plan, MV_INPUT), plan->n_ranks);
-    MvPieces results = mv_shares(mv_vector(plan, MV_RESULT), plan->n_ranks);
-    int own = (plan->rank + 1) % plan->n_ranks;
-
-    mv_ring_reduce_scatter(plan, mv_everyone(plan), inputs, own, mv_piece(&results, own),
-                           mv_segments(plan, mv_piece(&inputs, 0)).n);
-    mv_ring_allgather(plan, mv_everyone(plan), results, own);
-}
-
 static MvRange unit(MvUnits units, int index, int n)
 {
     units.first.offset += (uint32_t)mv_wrap(index, n) * units.step;

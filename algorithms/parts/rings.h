@@ -1,4 +1,4 @@
-/* Parts in which every member sends to the next, in every round. Most are one phase. */
+/* Parts in which every member sends to the next, in every round. Each is one phase. */
 #pragma once
 
 #include "algorithms/parts/group.h"
@@ -11,10 +11,6 @@ void mv_ring_allgather(MvPlanner *plan, MvGroup group, MvPieces pieces, int own)
  * each takes a share of every piece. */
 void mv_ring_reduce_scatter(MvPlanner *plan, MvGroup group, MvPieces inputs, int own,
                             MvRange result, int n_passes);
-
-/* Two phases: a reduce-scatter of the input vector, in passes of the scenario's segment size, and
- * an allgather. */
-void mv_ring_allreduce(MvPlanner *plan);
 
 /* Unit i is `first`, moved along by i * step. */
 typedef struct {

@@ -151,7 +151,7 @@ char *mv_narrate_heading(const MvTrace *trace, int step)
     if (step == 0 || step > trace->last_step || !trace->complete)
         return mv_narrate_step_number(trace, step);
 
-    MvNamedPhase phases[MV_MAX_PHASES];
+    MvNamedPhase phases[MV_MAX_PHASES] = {};
     const MvNamedPhase *phase = phases;
     if (mv_narrate_phases(trace, phases) == 1)
         return g_strdup_printf(_("Step %d of %d"), step, trace->last_step);

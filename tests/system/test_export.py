@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 import sys
 import xml.etree.ElementTree as ElementTree
 from collections import defaultdict

@@ -13,7 +13,12 @@
 
 static void schedule(MvPlanner *plan)
 {
-    mv_ring_allreduce(plan);
+    MvPieces inputs = mv_shares(mv_vector(plan, MV_INPUT), plan->n_ranks);
+    MvPieces results = mv_shares(mv_vector(plan, MV_RESULT), plan->n_ranks);
+    int own = (plan->rank + 1) % plan->n_ranks; /* the piece that this rank finishes */
+
+    mv_ring_reduce_scatter(plan, mv_everyone(plan), inputs, own, mv_piece(&results, own), 1);
+    mv_ring_allgather(plan, mv_everyone(plan), results, own);
 }
 
 const MvAlgorithm mv_allreduce_ring = {
