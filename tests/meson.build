@@ -17,7 +17,7 @@ unit_tests = {
   'algorithms': ['network', 'ranges', 'scenario', 'textbook', 'verifier'],
   'traces': ['cells', 'chunks', 'merge', 'model', 'playback', 'profile', 'program', 'shapes', 'trace-file'],
   'analysis': ['faults', 'words'],
-  'engine': ['bounds', 'hosts', 'limits'],
+  'engine': ['assignment', 'bounds', 'hosts', 'limits'],
   'viz/teaching': ['question', 'teaching'],
 }
 unit_dep = support_dep
@@ -97,10 +97,10 @@ light_tests = ['lecture', 'window', 'stress', 'overview', 'catalogue', 'export',
 light_tests += ['algorithm_files']
 light_tests += ['course', 'layout', 'portability', 'released', 'shells', 'translations', 'worksheet']
 system_tests = light_tests + ['answers', 'builds', 'check', 'cluster', 'debian', 'docs', 'faults']
-system_tests += ['install', 'long_runs', 'names', 'otf2', 'profile', 'record', 'record_calls', 'run']
+system_tests += ['grading', 'install', 'long_runs', 'names', 'otf2', 'profile', 'record', 'record_calls', 'run']
 system_tests += ['sites', 'transparency']
 suites = {'builds': 'installing', 'cluster': 'cluster', 'debian': 'installing'}
-foreach name : ['check', 'install', 'lecture', 'long_runs', 'sites', 'stress', 'transparency']
+foreach name : ['check', 'grading', 'install', 'lecture', 'long_runs', 'sites', 'stress', 'transparency']
   suites += {name: 'slow'}
 endforeach
 foreach name : system_tests

@@ -30,10 +30,29 @@ static void choice_clear(Choice *choice)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choice, choice_clear)
 
+/* The function may be in a header that the file includes, as a template is. */
+static char *read_with_headers(const MvCode *code, const char *path, GError **error)
+{
+    g_autofree char *own = mv_read_source(path, error);
+    GString *text = g_string_new(own);
+
+    for (size_t i = 0; own != NULL && mv_language_of(path) <= MV_CXX && code->paths[i] != NULL;
+         i++) {
+        g_autofree char *name = g_path_get_basename(code->names[i]);
+        g_autofree char *header = mv_is_header(name) && strstr(own, name) != NULL
+                                      ? mv_read_source(code->paths[i], NULL)
+                                      : NULL;
+
+        g_string_append_printf(text, "\n%s", mv_or_empty(header));
+    }
+    return g_string_free(text, FALSE);
+}
+
 /* Of two in one file, the later is more likely to call the other. Of two files, the first wins. */
 static void consider(Choice *choice, const MvCode *code, const char *path)
 {
-    g_autofree char *text = mv_read_source(path, choice->unread == NULL ? &choice->unread : NULL);
+    g_autofree char *text =
+        read_with_headers(code, path, choice->unread == NULL ? &choice->unread : NULL);
     g_autoptr(GPtrArray) definitions = mv_find_definitions(path, mv_or_empty(text));
 
     choice->path = choice->path != NULL ? choice->path : path;
@@ -67,7 +86,6 @@ static bool propose(const MvCode *code, const Choice *choice, GError **error)
                    choice->function->name, choice->path, signature, options);
 }
 
-/* A file that does not compile may hide its function from us, so the compiler is asked first. */
 static bool fail_without_function(const MvCode *code, const Choice *choice, GError **error)
 {
     MvLanguage language = mv_language_of(choice->path);
@@ -101,9 +119,13 @@ static bool choose(Choice *choice, const MvCode *code, GError **error)
             consider(choice, code, *path);
     if (choice->path == NULL)
         return mv_fail_on_language(error, code->paths[0]);
+    return true;
+}
+
+static bool is_certain(const Choice *choice)
+{
     return choice->fit == MV_FIT_NAMED ||
-           (choice->fit == MV_FIT_PLAUSIBLE && choice->rival == NULL) ||
-           fail_without_function(code, choice, error);
+           (choice->fit == MV_FIT_PLAUSIBLE && choice->rival == NULL);
 }
 
 /* Course platforms rename files, and a submission may have folders of its own. */
@@ -114,8 +136,7 @@ static char *link_files(const MvCode *code, const char *folder)
     g_mkdir(links, 0700);
     for (size_t i = 0; code->paths[i] != NULL; i++) {
         g_autoptr(GFile) file = g_file_new_for_path(code->paths[i]);
-        g_autofree char *name =
-            g_path_get_basename(code->names != NULL ? code->names[i] : code->paths[i]);
+        g_autofree char *name = g_path_get_basename(code->names[i]);
         g_autofree char *link = g_build_filename(links, name, NULL);
 
         if (symlink(g_file_peek_path(file), link) != 0)
@@ -174,6 +195,11 @@ static bool build_module(MvBuild *build, const MvCode *code, const Choice *choic
 {
     const MvForm *forms[] = {code->form, mv_twin_form(code->form)};
 
+    /* A syntax error may be what hides the function. */
+    if (!is_certain(choice))
+        return (choice->unread != NULL || build->helpers->len > 0 ||
+                mv_check_syntax(build, error)) &&
+               fail_without_function(code, choice, error);
     if (build->language != MV_PYTHON && !mv_build_preload(build, "libasan.so"))
         g_ptr_array_add(build->remarks,
                         g_strdup(_("The compiler has no AddressSanitizer, so a write outside the "
@@ -237,7 +263,7 @@ MvModule *mv_compile(const MvCode *code, GCancellable *cancellable, GError **err
         (module->folder = g_dir_make_tmp("mpiviz-code-XXXXXX", error)) == NULL)
         return NULL;
     module->path = g_build_filename(module->folder, "code.so", NULL);
-    module->function = g_strdup(choice.function->name);
+    module->function = g_strdup(choice.function != NULL ? choice.function->name : NULL);
     module->source = g_strdup(choice.path);
     if (choice.rival != NULL)
         g_ptr_array_add(module->remarks,

@@ -8,7 +8,7 @@
 typedef struct {
     const MvForm *form;
     const char *const *paths; /* of the submission's sources and headers; they end with NULL */
-    const char *const *names; /* by which those files know each other, or NULL for their own */
+    const char *const *names; /* by which those files know each other */
     const char *function;     /* or NULL for a usual name */
     const char *call_as;      /* or NULL for MPI's own signature */
     uint32_t types;           /* that will be tried, as in MvContract */

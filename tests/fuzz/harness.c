@@ -29,11 +29,9 @@ Target *harness_start(const char *program, const char *name)
     static const struct {
         const char *name;
         Target *run;
-    } targets[] = {{"hosts", fuzz_hosts},
-                   {"lesson", fuzz_lesson},
-                   {"rank-files", fuzz_rank_files},
-                   {"scenario", fuzz_scenario},
-                   {"trace", fuzz_trace}};
+    } targets[] = {{"assignment", fuzz_assignment}, {"hosts", fuzz_hosts},
+                   {"lesson", fuzz_lesson},         {"rank-files", fuzz_rank_files},
+                   {"scenario", fuzz_scenario},     {"trace", fuzz_trace}};
 
     mv_program_init(program);
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);

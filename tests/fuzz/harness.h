@@ -5,7 +5,7 @@
 
 typedef void Target(const uint8_t *data, size_t size);
 
-Target fuzz_hosts, fuzz_lesson, fuzz_rank_files, fuzz_scenario, fuzz_trace;
+Target fuzz_assignment, fuzz_hosts, fuzz_lesson, fuzz_rank_files, fuzz_scenario, fuzz_trace;
 
 /* Finds a target by name, and makes GLib's warnings fatal. What the product prints is dropped. */
 Target *harness_start(const char *program, const char *name);

@@ -2,6 +2,7 @@ targets_lib = static_library(
   'targets',
   files(
     'harness.c',
+    'targets/assignment.c',
     'targets/hosts.c',
     'targets/lesson.c',
     'targets/rank-files.c',
@@ -25,7 +26,7 @@ executable(
 )
 
 replay = executable('replay', 'replay.c', dependencies: targets_dep)
-foreach target : ['hosts', 'lesson', 'rank-files', 'scenario', 'trace']
+foreach target : ['assignment', 'hosts', 'lesson', 'rank-files', 'scenario', 'trace']
   test(
     'replay-' + target,
     replay,

@@ -84,11 +84,6 @@ static void open_beside(MvWindowContext *context, const char *path)
     mv_loader_compare(context->loader, path);
 }
 
-static void check(MvWindowContext *context, const char *path)
-{
-    mv_show_check(context->window, context->loader, path);
-}
-
 static void save(MvWindowContext *context, const char *path)
 {
     mv_loader_save(context->loader, path);
@@ -109,8 +104,7 @@ void mv_ask_to_open_beside(MvWindowContext *context)
 
 void mv_ask_to_check(MvWindowContext *context)
 {
-    ask(context,
-        (Question){_("Choose a File to Compile and Run"), _("C files"), "*.c", NULL, check});
+    mv_show_check(context->window, context->loader, NULL);
 }
 
 void mv_ask_to_save(MvWindowContext *context)

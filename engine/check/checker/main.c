@@ -28,7 +28,7 @@ static struct {
     char *verdict_path;
     size_t number; /* of the case */
     bool is_in_call;
-    char stack[1 << 16];
+    alignas(64) char stack[1 << 16];
 } checker;
 
 static void give_verdict(const char *word, const char *sentence)

@@ -41,7 +41,8 @@ void mv_assignment_clear(MvAssignment *assignment)
 double mv_limit_value(const char *limit, int n_ranks)
 {
     static const char *const changes[][2] = {
-        {"^(at most|<=|≤)|\\s", ""},
+        {"^\\s*(at most|<=|≤)|(?<!\\d)\\s+|\\s+(?!\\s*\\d)", ""},
+        {"log(?!2?[(p]|₂)", "?"}, /* It has another base. */
         {"([\\d)p])(?<!log2)(?=[a-z(])", "\\1*"},
         {"log(?:2|₂)?(\\((?:[^()]|(?1))*\\)|p)", "⌈LOG\\1⌉"},
         {"ceil(\\((?:[^()]|(?1))*\\))", "⌈\\1⌉"},
@@ -50,7 +51,8 @@ double mv_limit_value(const char *limit, int n_ranks)
         {"-|–", "−"},
         {"LOG", "log"},
     };
-    g_autofree char *formula = g_utf8_strdown(limit, MIN((gssize)strlen(limit), 200));
+    g_autofree char *formula =
+        strlen(limit) < 200 && g_utf8_validate(limit, -1, NULL) ? g_utf8_strdown(limit, -1) : NULL;
 
     for (size_t i = 0; i < G_N_ELEMENTS(changes) && formula != NULL; i++) {
         g_autoptr(GRegex) regex = g_regex_new(changes[i][0], 0, 0, NULL);

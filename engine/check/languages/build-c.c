@@ -108,12 +108,9 @@ static bool compile_statement(MvBuild *build, const char *const *prelude, bool h
 static bool explain_failure(MvBuild *build, GError **error)
 {
     g_autofree char *said = g_strdup(build->said);
-    g_autofree char *path = g_strconcat(*build->path == '-' ? "./" : "", build->path, NULL);
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
 
-    mv_add_words(arguments, (const char *[]){"-fsyntax-only", "-I", build->links, path, NULL});
-    if (!mv_build_run(build, build->language, arguments, error))
-        return mv_fail_to_compile(build, error);
+    if (!mv_check_syntax(build, error))
+        return false;
     if (mv_matches("error.*constant", said) && strstr(said, "mpiviz_world") != NULL)
         return mv_fail(error, MV_ERROR_INPUT,
                        _("%s sets a static variable to MPI_COMM_WORLD, which the check cannot "

@@ -138,6 +138,21 @@ bool mv_build_link(MvBuild *build, MvLanguage tool, const GPtrArray *objects, GE
     return mv_build_run(build, tool, arguments, error);
 }
 
+bool mv_check_syntax(MvBuild *build, GError **error)
+{
+    g_autofree char *path = g_strconcat(*build->path == '-' ? "./" : "", build->path, NULL);
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
+
+    if (build->language == MV_PYTHON)
+        return true;
+    if (build->language == MV_FORTRAN)
+        mv_add_words(arguments, (const char *[]){"-J", build->folder, "-ffree-line-length-none",
+                                                 "-fallow-argument-mismatch", NULL});
+    mv_add_words(arguments, (const char *[]){"-fsyntax-only", "-I", build->links, path, NULL});
+    return mv_build_run(build, build->language, arguments, error) ||
+           mv_fail_to_compile(build, error);
+}
+
 bool mv_fail_to_compile(const MvBuild *build, GError **error)
 {
     return (error == NULL || *error == NULL) &&

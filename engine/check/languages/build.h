@@ -61,6 +61,9 @@ char *mv_build_write_entry(const MvBuild *build, GError **error);
 /* Links objects and further options into the module. */
 bool mv_build_link(MvBuild *build, MvLanguage tool, const GPtrArray *objects, GError **error);
 
+/* Fails if the user's file does not compile even by itself. */
+bool mv_check_syntax(MvBuild *build, GError **error);
+
 /* Fails with what the tool said of a file, unless there is an error already. */
 bool mv_fail_to_compile(const MvBuild *build, GError **error);
 bool mv_fail_to_link(const MvBuild *build, GError **error);

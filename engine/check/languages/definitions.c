@@ -161,10 +161,10 @@ static char *find_namespaces(const char *text, const char *place)
 
 static void find_in_c(const char *text, GPtrArray *found)
 {
-    g_autoptr(GMatchInfo) match = search(
-        "(?:^|[;{}])[ \\t]*+([\\w:<>,*& \\t]*[\\w>*&]\\s*?[\\s*&])((?:\\w+::)*)(\\w+)\\s*" BRACKETED
-        "[\\w\\s>-]*\\{",
-        text);
+    g_autoptr(GMatchInfo) match =
+        search("(?:^|[;{})\\]])[ \\t]*+([\\w:<>,*& "
+               "\\t]*[\\w>*&]\\s*?[\\s*&])((?:\\w+::)*)(\\w+)\\s*" BRACKETED "[\\w\\s>-]*\\{",
+               text);
     const char *done = text;
 
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {

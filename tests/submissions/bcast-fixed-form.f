@@ -1,0 +1,15 @@
+C     Old style
+      SUBROUTINE MY_BCAST(BUF, N, ITYPE,
+     &                    IROOT, ICOMM, IERR)
+      INCLUDE 'mpif.h'
+      INTEGER BUF(*), ISTAT(MPI_STATUS_SIZE)
+      CALL MPI_COMM_RANK(MPI_COMM_WORLD, ME, IERR)
+      CALL MPI_COMM_SIZE(ICOMM, NP, IERR)
+      IF (ME .NE. IROOT) THEN
+         CALL MPI_RECV(BUF, N, ITYPE, IROOT, 0, ICOMM, ISTAT, IERR)
+      ELSE
+         DO 10 I = 0, NP-1
+            IF (I .NE. ME) CALL MPI_SEND(BUF,N,ITYPE,I,0,ICOMM,IERR)
+ 10      CONTINUE
+      END IF
+      END

@@ -1,0 +1,2 @@
+def my_bcast(buf, root, comm):
+    return [][comm.rank]
