@@ -2,10 +2,7 @@
  * cut off, or overlaps another. */
 #pragma once
 
-#include <pango/pangocairo.h>
-
-#include "viz/draw/painter/backend.h"
-#include "viz/draw/painter/painter.h"
+#include "tests/unit/idle-backend.h"
 
 enum { MAX_DEPTH = 16 };
 
@@ -98,15 +95,6 @@ static inline void end_group(void *self)
     ((Reader *)self)->depth--;
 }
 
-static inline void skip_fill(void *self, MvPath path, MvColour colour)
-{
-}
-
-static inline void skip_stroke(void *self, MvPath path, MvColour colour, double line_width,
-                               MvDash dash)
-{
-}
-
 static inline void clear_reader(void *self)
 {
     g_free(((Reader *)self)->what);
@@ -123,12 +111,9 @@ static inline MvPainter *new_reading_painter(Reader *reader)
                                              .begin_transform = begin_transform,
                                              .end_transform = end_group,
                                              .free = clear_reader};
-    PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
-    PangoLayout *layout = pango_layout_new(context);
 
     *reader = (Reader){.inks = g_array_new(FALSE, FALSE, sizeof(MvRect))};
-    g_object_unref(context);
-    return mv_painter_new(&backend, reader, layout, mv_palette(false), "Cantarell,sans");
+    return new_test_painter(&backend, reader);
 }
 
 /* Before each picture. `what` names it in a failure, and the reader frees it. */

@@ -69,6 +69,14 @@ static void write_letters(MvCellName *name, const char *prefix, int number)
     g_snprintf(name->base, sizeof name->base, "%s%s", prefix, letters + (number < N_LETTERS));
 }
 
+MvCellName mv_piece_letter(const MvCells *cells, int piece)
+{
+    MvCellName name = {};
+
+    write_letters(&name, "", mv_cells_piece(cells, piece)->number);
+    return name;
+}
+
 MvCellName mv_cell_name(const MvCells *cells, MvCell cell)
 {
     const MvTrace *trace = cells->playback->trace;

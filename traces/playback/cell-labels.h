@@ -20,6 +20,9 @@ typedef struct {
 
 MvCellName mv_cell_name(const MvCells *cells, MvCell cell);
 
+/* The name of a piece, with no subscript. */
+MvCellName mv_piece_letter(const MvCells *cells, int piece);
+
 /* "1:2:3", ending in "…" if there are more than `max_values`. */
 char *mv_cell_values(const MvCells *cells, MvCell cell, uint32_t max_values);
 

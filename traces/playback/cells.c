@@ -83,17 +83,19 @@ static bool is_same_value(const MvHolding *a, const MvHolding *b)
 
 /* A piece's cell shows its newest value that still matters, or else its newest. Another value that
  * still matters goes in the second row. Returns whether any did. */
-static bool fill_vector(Past past, int n_columns, MvCell *row)
+static bool fill_vector(const MvCells *cells, Past past, MvCell *row)
 {
     bool needs_second_row = false;
 
     for (const MvHolding *holding = past.first; holding != past.end; holding++) {
-        MvCell cell = {holding, .is_spent = holding->until <= past.step};
+        /* A broadcast may overwrite a result, but only with the same values. */
+        bool is_final = cells->kind == MV_VECTOR_COPIED && holding->location.buffer == MV_RESULT;
+        MvCell cell = {holding, .is_spent = holding->until <= past.step && !is_final};
         MvCell *place = &row[holding->piece];
         bool is_taken = place->holding != NULL && !place->is_spent;
 
         if (is_taken && !cell.is_spent && !is_same_value(place->holding, holding)) {
-            row[n_columns + holding->piece] = *place;
+            row[cells->n_columns + holding->piece] = *place;
             needs_second_row = true;
         }
         if (!is_taken || !cell.is_spent)
@@ -156,9 +158,8 @@ static int fill(const MvCells *cells, Past past, MvCell *row)
     if (!mv_cells_have_fixed_places(cells))
         return fill_list(past, row);
 
-    bool needs_second_row = cells->kind == MV_VECTOR_PREFIX
-                                ? fill_prefix(cells, past, row)
-                                : fill_vector(past, cells->n_columns, row);
+    bool needs_second_row = cells->kind == MV_VECTOR_PREFIX ? fill_prefix(cells, past, row)
+                                                            : fill_vector(cells, past, row);
     return cells->n_columns * (needs_second_row ? 2 : 1);
 }
 

@@ -7,6 +7,7 @@ playback_lib = static_library(
     'cells-from-signals.c',
     'cells.c',
     'contents.c',
+    'make-playback.c',
     'playback.c',
     'replay.c',
     'results.c',

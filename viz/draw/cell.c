@@ -204,23 +204,30 @@ static double cell_height(const MvCells *cells, MvLabels labels)
     return has_subscripts(cells, labels) ? 1.3 : 1.2;
 }
 
+MvPoint mv_cell_size_for_label(MvPainter *painter, const MvCellStyle *style, MvCell cell)
+{
+    double width = cell.holding != NULL
+                       ? label_width(painter, style->cells, style->labels, cell, style->text_size)
+                       : 0;
+
+    return (MvPoint){ceil(width + TEXT_MARGIN + 1),
+                     ceil(style->text_size * cell_height(style->cells, style->labels))};
+}
+
 MvPoint mv_cell_size_for_labels(MvPainter *painter, const MvCells *cells, MvLabels labels,
                                 double text_size)
 {
-    labels = mv_settle_labels(labels, cells->playback);
-    text_size = MAX(text_size, smallest_text(cells, labels));
+    MvCellStyle style = {.cells = cells, .labels = mv_settle_labels(labels, cells->playback)};
 
-    MvCell longest = find_longest(cells, labels);
-    double width =
-        longest.holding != NULL ? label_width(painter, cells, labels, longest, text_size) : 0;
-    return (MvPoint){ceil(width + TEXT_MARGIN + 1), ceil(text_size * cell_height(cells, labels))};
+    style.text_size = MAX(text_size, mv_smallest_cell_text(&style));
+    return mv_cell_size_for_label(painter, &style, find_longest(cells, style.labels));
 }
 
-/* Level bands run on from cell to cell, which is calmer; but low cells have no room for them. */
+/* Level bands run on from cell to cell, which is calmer. But a thin one would read as a minus sign.
+ */
 static bool are_bands_upright(const MvCells *cells, MvPoint size)
 {
-    return size.x > size.y && (cells->n_columns == 1 ||
-                               size.y < (THINNEST_BAND + 1) * cells->playback->trace->n_ranks);
+    return size.x > size.y && (size.x > 2 * size.y || size.y < 9 * cells->playback->trace->n_ranks);
 }
 
 MvCellStyle mv_cell_style(MvPainter *painter, const MvCells *cells, MvLabels labels, MvPoint size)
@@ -230,7 +237,7 @@ MvCellStyle mv_cell_style(MvPainter *painter, const MvCells *cells, MvLabels lab
                          .has_upright_bands = are_bands_upright(cells, size)};
     double smallest = smallest_text(cells, style.labels);
 
-    if (size.y < smallest * cell_height(cells, style.labels) || size.x < 11)
+    if (size.y < smallest * cell_height(cells, style.labels) || size.x < MV_NARROWEST_LABELLED_CELL)
         return style;
 
     MvCell longest = find_longest(cells, style.labels);
@@ -270,8 +277,9 @@ static void draw_name(MvPainter *painter, const MvCellStyle *style, MvCell cell,
     double head = mv_painter_set_text(painter, name.base, size, mv_cell_is_full(cells, cell));
 
     /* In a reduction, the letter alone still names the piece. */
-    if (head + tail > room && mv_cells_combine(cells)) {
-        *name.subscript = '\0';
+    if (head + tail > room && mv_cells_combine(cells) && cells->kind != MV_VECTOR_NEWS) {
+        name = mv_piece_letter(cells, cell.holding->piece);
+        head = mv_painter_set_text(painter, name.base, size, mv_cell_is_full(cells, cell));
         tail = 0;
     }
     if (head + tail > room)

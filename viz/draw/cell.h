@@ -5,6 +5,8 @@
 #include "traces/playback/cell-labels.h"
 #include "viz/draw/painter/painter.h"
 
+#define MV_NARROWEST_LABELLED_CELL 14.0
+
 /* What all the cells of a picture share. */
 typedef struct {
     const MvCells *cells;
@@ -21,6 +23,9 @@ MvCellStyle mv_cell_style(MvPainter *painter, const MvCells *cells, MvLabels lab
 /* The size at which the longest label just fits, in text of at least `text_size`. */
 MvPoint mv_cell_size_for_labels(MvPainter *painter, const MvCells *cells, MvLabels labels,
                                 double text_size);
+
+/* The same for the label of one cell. */
+MvPoint mv_cell_size_for_label(MvPainter *painter, const MvCellStyle *style, MvCell cell);
 
 /* A name with a subscript needs more than MV_SMALLEST_TEXT, so that the subscript has that. */
 double mv_smallest_cell_text(const MvCellStyle *style);

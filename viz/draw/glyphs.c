@@ -34,8 +34,9 @@ static bool trace_glyph(MvPainter *painter, MvState state)
         triangle(painter, 0.5, 0.68, 1);
         return true;
     case MV_STATE_COMBINING:
-        line(painter, -0.8, 0, 0.8, 0);
-        line(painter, 0, -0.8, 0, 0.8);
+        mv_painter_arc(painter, (MvPoint){0, 0}, 0.95, 0, 2 * G_PI);
+        line(painter, -0.5, 0, 0.5, 0);
+        line(painter, 0, -0.5, 0, 0.5);
         return false;
     case MV_STATE_PROBING:
         mv_painter_arc(painter, (MvPoint){-0.2, -0.2}, 0.55, G_PI_4, 2.25 * G_PI);
@@ -78,7 +79,8 @@ void mv_draw_glyph(MvPainter *painter, MvState state, MvPoint centre, double siz
     if (trace_glyph(painter, state))
         mv_painter_fill(painter, palette->state[state]);
     else
-        mv_painter_stroke(painter, palette->state[state], state == MV_STATE_WAITING ? 0.28 : 0.42);
+        mv_painter_stroke(painter, palette->state[state],
+                          state == MV_STATE_WAITING || state == MV_STATE_COMBINING ? 0.28 : 0.42);
     mv_painter_end_transform(painter);
 }
 

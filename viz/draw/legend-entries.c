@@ -155,7 +155,7 @@ void mv_draw_sample(MvPainter *painter, const MvLegendEntry *entry, MvPoint corn
         break;
     case TINT:
         mv_painter_rounded_path(painter, box, 5);
-        mv_painter_fill(painter, mv_subtree_tint(palette, 1, 1));
+        mv_painter_fill(painter, mv_subtree_tint(palette, 1));
         break;
     case CHART:
         mv_draw_chart_sample(painter, entry->item, box);

@@ -46,8 +46,9 @@ static inline MvColour mv_state_fill(const MvPalette *palette, MvState state)
     return mv_colour_mix(palette->paper, palette->state[state], empty ? 0 : palette->tint);
 }
 
-/* Behind the subtree of an order, in the cube. `strength` is from 0 to 1. */
-static inline MvColour mv_subtree_tint(const MvPalette *palette, int order, double strength)
+/* Behind a subtree in the cube. It has no hue, since those stand for ranks. `strength` is from 0
+ * to 1. */
+static inline MvColour mv_subtree_tint(const MvPalette *palette, double strength)
 {
-    return mv_colour_mix(palette->paper, mv_rank_colour(order % 8, 8), 0.3 * strength);
+    return mv_colour_mix(palette->paper, palette->edge, 0.55 * strength);
 }

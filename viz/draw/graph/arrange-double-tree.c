@@ -38,7 +38,6 @@ void mv_arrange_double_tree(MvLayout *layout, const MvPlayback *playback, int ha
         box = mv_rect_union(box, mv_rect_around(layout->places[place].position, 0, 0));
     box = (MvRect){box.left - 0.52, box.top - 0.42, box.right + 0.52, box.bottom + 0.62};
 
-    MvRegion region = {box, half == 0 ? _("Tree 1: the first half") : _("Tree 2: the second half"),
-                       layout->n_places, false};
+    MvRegion region = {box, half == 0 ? _("Tree 1") : _("Tree 2"), layout->n_places, false};
     g_array_append_val(layout->regions, region);
 }

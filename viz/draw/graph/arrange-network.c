@@ -111,6 +111,7 @@ static void place_switched_tree(MvLayout *layout, const MvTrace *trace)
         int first = placement->first_rank[host];
 
         hosts[host].position = (MvPoint){(first + placement->first_rank[host + 1] - 1) / 2.0, 2};
+        hosts[host].room = (float)(placement->first_rank[host + 1] - first);
         hosts[host].label =
             trace->hosts != NULL ? trace->hosts[placement->ranks[first]] : _("host");
     }
@@ -119,12 +120,13 @@ static void place_switched_tree(MvLayout *layout, const MvTrace *trace)
 
         switches[i].position =
             (MvPoint){(first + placement->first_rank[placement->first_host[i + 1]] - 1) / 2.0, 1};
+        switches[i].room = (float)(placement->first_rank[placement->first_host[i + 1]] - first);
         switches[i].label =
             trace->switches != NULL ? trace->switches[placement->ranks[first]] : _("switch");
     }
     if (placement->n_switches > 1)
-        switches[placement->n_switches] =
-            (MvPlace){{(trace->n_ranks - 1) / 2.0, 0}, layout->n_nodes - 1, 1, _("core")};
+        switches[placement->n_switches] = (MvPlace){
+            {(trace->n_ranks - 1) / 2.0, 0}, layout->n_nodes - 1, (float)trace->n_ranks, _("core")};
     layout->in_rows = true;
 }
 

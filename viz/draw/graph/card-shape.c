@@ -86,7 +86,20 @@ static MvPoint fit_cells(const MvScene *scene, bool is_compact, int n_lines)
 }
 
 /* The whole vector on one line is best. To keep the labels, a card may wrap it, or leave out the
- * pieces that its rank never holds. */
+ * pieces that its rank never holds. Cells that are twice as wide as their labels gain no more. */
+static double score_of(const MvCells *cells, MvPoint size, MvPoint needed, bool is_compact,
+                       int n_lines)
+{
+    double fit = MIN(size.x / needed.x, n_lines == 1 ? 2 : 1.2);
+    bool has_labels = size.y >= needed.y && size.x > MV_NARROWEST_LABELLED_CELL &&
+                      (mv_cells_combine(cells) || fit > 0.7);
+    double worth = !has_labels ? 0.15 * MIN(size.x / 5, 1) * MIN(size.y / 10, 1)
+                   : fit >= 1  ? fit + 0.3
+                               : fit;
+
+    return worth / sqrt(n_lines) * (is_compact ? 0.75 : 1);
+}
+
 static void choose_cells(MvScene *scene, MvPoint needed)
 {
     MvCardShape *shape = &scene->shape;
@@ -96,10 +109,7 @@ static void choose_cells(MvScene *scene, MvPoint needed)
     for (int n_lines = 1; n_lines <= MAX_LINES; n_lines *= 2) {
         for (int is_compact = lists_blocks; is_compact <= 1; is_compact++) {
             MvPoint size = fit_cells(scene, is_compact, n_lines);
-            double fit = MIN(MIN(size.x / needed.x, 1.2),
-                             size.y >= needed.y ? 1.2 : 0.4 * size.y / needed.y);
-            double score =
-                (fit >= 1 ? fit + 0.3 : fit) * pow(n_lines, -0.45) * (is_compact ? 0.8 : 1);
+            double score = score_of(scene->playback->cells, size, needed, is_compact, n_lines);
 
             if (score > best) {
                 best = score;

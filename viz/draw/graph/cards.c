@@ -8,6 +8,7 @@
 #include "viz/draw/graph/card-shape.h"
 
 #define NARROWEST_ABRIDGED 36.0
+#define NARROWEST_NAMED 50.0
 
 enum { MAX_CARD_VALUES = 64, MAX_OPERAND_VALUES = 4 };
 
@@ -307,10 +308,10 @@ static void draw_junction(const MvScene *scene, MvPainter *painter, int junction
         return;
     mv_painter_box(painter, rect, label != NULL ? 3 : height,
                    mv_colour_mix(palette->paper, palette->edge, 0.35), palette->edge, 1);
-    if (label == NULL || mv_rect_width(rect) < NARROWEST_ABRIDGED || height < MV_SMALLEST_TEXT + 2)
+    if (label == NULL || mv_rect_width(rect) < NARROWEST_NAMED || height < MV_SMALLEST_TEXT + 2)
         return;
 
-    double size = MAX(floor(height * 0.42), MV_SMALLEST_TEXT);
+    double size = MAX(floor(MIN(height * 0.42, scene->card.x * 0.18)), MV_SMALLEST_TEXT);
     mv_painter_fit_text(painter, label, (MvPoint){mv_rect_width(rect) - 4, height}, size, size,
                         false);
     mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5, palette->ink);

@@ -77,6 +77,27 @@ static bool covers_another_arrow(const MvLabeller *labeller, const MvRoute *own,
     return false;
 }
 
+static bool covers_another_wire(const MvLabeller *labeller, const MvRoute *own, MvRect rect)
+{
+    const GArray *wires = labeller->wiring->wires;
+
+    for (guint i = 0; wires->len <= 2 * MAX_AVOIDED_ARROWS && i < wires->len; i++) {
+        const MvWire *wire = &g_array_index(wires, MvWire, i);
+
+        if (&wire->route != own && !wire->is_hidden && mv_route_crosses(&wire->route, rect))
+            return true;
+    }
+    return false;
+}
+
+/* A label that may only lie on its line would seem to belong to any other line under it. */
+static bool is_clear(const MvLabeller *labeller, const MvRoute *own, MvLabelRange range,
+                     MvRect rect)
+{
+    return !covers_another_arrow(labeller, own, rect) &&
+           (range.furthest > 0 || !covers_another_wire(labeller, own, rect));
+}
+
 bool mv_place_by_card(const MvLabeller *labeller, MvRect card, MvPoint size, MvRect *place)
 {
     card = mv_rect_grow(card, CLEARANCE + 0.5);
@@ -147,7 +168,7 @@ bool mv_place_on_route(const MvLabeller *labeller, const MvRoute *route, MvLabel
 
             *place = rect_on_route(route, fraction * length, choices[k].side, size);
             if (is_free(labeller, *place) &&
-                (choices[k].may_cover || !covers_another_arrow(labeller, route, *place)))
+                (choices[k].may_cover || is_clear(labeller, route, range, *place)))
                 return mv_place_here(labeller, *place);
         }
     }

@@ -59,7 +59,7 @@ static char *steps_text(uint64_t steps)
 
 static bool is_numbered(const MvWire *wire)
 {
-    return wire->use.steps != 0 && !wire->under_arrow;
+    return wire->use.steps != 0 && !wire->is_hidden;
 }
 
 void mv_label_earlier_steps(const MvLabeller *labeller)

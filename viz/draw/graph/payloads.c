@@ -1,5 +1,6 @@
 #include "viz/draw/graph/payloads.h"
 
+#include "base/text.h"
 #include "traces/playback/contents.h"
 #include "viz/draw/graph/card-shape.h"
 #include "viz/draw/graph/queues.h"
@@ -8,9 +9,16 @@
 #define LARGEST_TEXT 20.0
 #define BOARDING 0.25 /* the part of a flight in which cells leave a card, or enter one */
 
-enum { MAX_PAYLOADS = 160, MAX_LARGE_PAYLOADS = 32, MAX_PAYLOAD_VALUES = 8 };
+enum {
+    MAX_PAYLOADS = 160,
+    MAX_LARGE_PAYLOADS = 32,
+    MAX_PAYLOAD_VALUES = 8,
+    MEASURED_CELLS = 8,
+    FEW_RANKS = 9
+};
 
-typedef enum { LARGE, SMALL, UNLABELLED, TINY, N_SIZES } Size;
+/* In the order in which they are tried. A distant payload is small, and tied to its arrow. */
+typedef enum { LARGE, SMALL, DISTANT, UNLABELLED, TINY, N_SIZES } Size;
 
 typedef struct {
     Size size;
@@ -63,55 +71,79 @@ static GArray *list_payloads(const MvScene *scene, const GArray *arrows)
     return payloads;
 }
 
-static Look look_of(const MvLabeller *labeller, Size size)
+/* Room for the longest label that the frame's payloads have. If the cards have no room for labels,
+ * a reduction's pieces get just their letters. */
+static MvPoint labelled_cell(const MvLabeller *labeller, const MvCellStyle *style,
+                             const GArray *payloads)
 {
     const MvScene *scene = labeller->scene;
-    const MvCellStyle *card_style = &scene->shape.style;
-    double text_size =
-        scene->shape.has_cells ? card_style->text_size : scene->shape.value_size * 0.75;
-    Look look = {size, size == TINY ? (MvPoint){5, 11} : (MvPoint){11, 17}, *card_style,
+    MvPoint size = mv_cell_size_for_label(labeller->painter, style, (MvCell){});
+    MvCell carried[MV_MAX_CELLS];
+
+    size.x = size.y;
+    if (scene->shape.style.text_size == 0 && style->labels == MV_LABELS_NAMES &&
+        mv_cells_combine(style->cells))
+        return size;
+    for (guint i = 0; i < payloads->len; i++) {
+        int n = mv_cells_of_message(
+            style->cells, g_array_index(payloads, Payload, i).arrow->link.message, carried);
+
+        for (int k = 0; k < n; k += 1 + n / MEASURED_CELLS)
+            size.x = fmax(size.x,
+                          mv_cell_size_for_label(labeller->painter, style, carried[n - 1 - k]).x);
+    }
+    return (MvPoint){MIN(size.x, MAX(scene->card.x, 60)), size.y};
+}
+
+static Look look_of(const MvLabeller *labeller, Size size, const GArray *payloads)
+{
+    const MvCardShape *shape = &labeller->scene->shape;
+    double text_size = 0.8 * (shape->has_cells ? shape->style.text_size : shape->value_size);
+    Look look = {size, size == TINY ? (MvPoint){5, 11} : (MvPoint){11, 17}, shape->style,
                  size == LARGE ? floor(CLAMP(text_size, MV_SMALLEST_TEXT, LARGEST_TEXT))
                                : MV_SMALLEST_TEXT};
 
     look.style.text_size = 0;
     look.style.selected = NULL;
-    if (size <= SMALL && scene->shape.has_cells) {
-        look.text_size = MAX(look.text_size, mv_smallest_cell_text(card_style));
-        look.style.text_size = look.text_size;
-        look.cell = mv_cell_size_for_labels(labeller->painter, card_style->cells,
-                                            card_style->labels, look.text_size);
-        look.cell.x = MIN(MAX(look.cell.x, look.cell.y), MAX(scene->card.x, 60));
-        look.cell = size == LARGE ? (MvPoint){look.cell.x + 10, round(look.cell.y * 1.2)}
-                                  : (MvPoint){look.cell.x + 1, look.cell.y + 3};
+    if (size < UNLABELLED && shape->has_cells) {
+        MvPoint margin = size == LARGE ? (MvPoint){10, 6} : (MvPoint){3, 3};
+
+        look.style.text_size = MAX(look.text_size, mv_smallest_cell_text(&shape->style));
+        look.cell = labelled_cell(labeller, &look.style, payloads);
+        look.cell = (MvPoint){look.cell.x + margin.x, look.cell.y + margin.y};
     }
     return look;
 }
 
 static int cells_in_line(const Look *look, int n_cells)
 {
-    int longest = look->size <= SMALL ? 4 : look->size == UNLABELLED ? 8 : 16;
+    int longest = look->size < UNLABELLED ? 4 : look->size == UNLABELLED ? 8 : 16;
     int n_lines = (n_cells + longest - 1) / longest;
 
     return (n_cells + n_lines - 1) / n_lines;
 }
 
-/* Text shrinks by losing its end. */
-static MvPoint set_text(const MvLabeller *labeller, const Look *look, const char *text)
+/* Values that are too long give way to the size of the message. */
+static MvPoint set_text(const MvLabeller *labeller, const Look *look, const Payload *payload)
 {
-    const double widest[] = {[LARGE] = 14, [SMALL] = 10, [UNLABELLED] = 6, [TINY] = 3.5};
+    const double widest[] = {
+        [LARGE] = 14, [SMALL] = 10, [DISTANT] = 10, [UNLABELLED] = 6, [TINY] = 3.5};
     double height = floor(look->text_size * 1.36);
+    double width = mv_painter_set_text(labeller->painter, payload->text, look->text_size, false);
 
-    mv_painter_fit_text(labeller->painter, text,
-                        (MvPoint){widest[look->size] * look->text_size, height}, look->text_size,
-                        look->text_size, false);
-    return (MvPoint){MAX(mv_painter_text_size(labeller->painter).x + look->text_size * 0.6, height),
-                     height};
+    if (width > widest[look->size] * look->text_size) {
+        g_autofree char *bytes = mv_describe_bytes(
+            mv_message_bytes(labeller->scene->playback->trace, payload->arrow->link.message));
+
+        width = mv_painter_set_text(labeller->painter, bytes, look->text_size, false);
+    }
+    return (MvPoint){MAX(width + look->text_size * 0.6, height), height};
 }
 
 static MvPoint size_of(const MvLabeller *labeller, const Look *look, const Payload *payload)
 {
     if (payload->text != NULL)
-        return set_text(labeller, look, payload->text);
+        return set_text(labeller, look, payload);
 
     int in_line = cells_in_line(look, payload->n_cells);
     int n_lines = (payload->n_cells + in_line - 1) / in_line;
@@ -120,9 +152,9 @@ static MvPoint size_of(const MvLabeller *labeller, const Look *look, const Paylo
 }
 
 /* On a route that two arrows share, a payload lies by its receiver. */
-static MvLabelRange range_of(const MvScene *scene, const MvArrow *arrow)
+static MvLabelRange range_of(const Look *look, const MvArrow *arrow)
 {
-    double furthest = scene->is_routed || scene->layout->ring_radius > 0 ? 4 : 1;
+    double furthest = look->size == DISTANT ? 4 : 1;
 
     return arrow->style.shared ? (MvLabelRange){0.53, 0.76, furthest}
                                : (MvLabelRange){0.04, arrow->has_opposite ? 0.36 : 0.46, furthest};
@@ -136,9 +168,9 @@ static bool place_all(const MvLabeller *labeller, const Look *look, GArray *payl
     for (guint i = 0; i < payloads->len; i++) {
         Payload *payload = &g_array_index(payloads, Payload, i);
 
-        payload->is_placed = mv_place_on_route(labeller, &payload->arrow->route,
-                                               range_of(labeller->scene, payload->arrow),
-                                               size_of(labeller, look, payload), &payload->place);
+        payload->is_placed =
+            mv_place_on_route(labeller, &payload->arrow->route, range_of(look, payload->arrow),
+                              size_of(labeller, look, payload), &payload->place);
         if (!payload->is_placed && !is_last) {
             g_array_set_size(labeller->taken, n_taken);
             return false;
@@ -149,13 +181,12 @@ static bool place_all(const MvLabeller *labeller, const Look *look, GArray *payl
 
 static Look choose_look(const MvLabeller *labeller, GArray *payloads)
 {
-    const MvCardShape *shape = &labeller->scene->shape;
-    Size size = payloads->len > MAX_LARGE_PAYLOADS ? UNLABELLED : LARGE;
+    Size size = payloads->len > MAX_LARGE_PAYLOADS        ? UNLABELLED
+                : labeller->scene->nodes->len > FEW_RANKS ? SMALL
+                                                          : LARGE;
 
-    if (size == LARGE && shape->has_cells && shape->style.text_size == 0)
-        size = SMALL;
     for (;; size++) {
-        Look look = look_of(labeller, size);
+        Look look = look_of(labeller, size, payloads);
 
         if (place_all(labeller, &look, payloads, size == N_SIZES - 1))
             return look;
@@ -242,7 +273,7 @@ static void draw_payload(const MvLabeller *labeller, const Look *look, const Pay
         mv_painter_box(painter, place, payload->text != NULL ? mv_rect_height(place) * 0.4 : 4,
                        palette->paper, mv_arrow_colour(palette, arrow->style), 1);
     if (payload->text != NULL) {
-        set_text(labeller, look, payload->text);
+        set_text(labeller, look, payload);
         mv_painter_draw_text(painter, mv_rect_centre(place), 0.5, palette->ink);
     } else {
         draw_cells(labeller, look, payload, place, way);

@@ -33,11 +33,12 @@ static void free_picture(void *self)
 }
 
 /* A long vector needs wide cards, but a ring must still look round. */
-static double aspect_of(const MvLayout *layout)
+static double aspect_of(const MvLayout *layout, const MvCells *cells)
 {
-    double wanted = 1.1 + 0.17 * layout->all_columns.n;
+    bool has_row_names = cells != NULL && mv_cell_row_name(cells, 0) != NULL;
+    double wanted = (has_row_names ? 1.7 : 1.15) + 0.19 * layout->all_columns.n;
 
-    return layout->ring_radius > 0 ? CLAMP(wanted, 1.35, 2.3)
+    return layout->ring_radius > 0 ? CLAMP(wanted, 1.45, 2.5)
                                    : CLAMP(wanted, layout->in_rows ? 2.3 : 1.9, 2.8);
 }
 
@@ -49,7 +50,7 @@ static MvStage stage(void *self, const MvFrame *frame)
     mv_layout_unfold(first, frame->unfolding);
     return (MvStage){
         .extent = mv_rect_union(first->extent, picture->layouts[picture->n_parts - 1]->extent),
-        .aspect = aspect_of(first)};
+        .aspect = aspect_of(first, picture->scenes[0].playback->cells)};
 }
 
 static MvPoint locate(void *self, int rank, const MvFrame *frame)
@@ -141,7 +142,7 @@ static void draw_part(MvScene *scene, MvPainter *painter)
         mv_label_loads(&labeller);
     mv_draw_payloads(&labeller);
     mv_label_root(&labeller);
-    if (scene->shape.has_text && !scene->is_routed)
+    if (scene->shape.has_text)
         mv_label_earlier_steps(&labeller);
     if (is_cube)
         mv_label_subtrees(&labeller);

@@ -184,12 +184,14 @@ static MvRect usual_rect(const MvScene *scene, int block)
     double gap = scene->level > 0 ? 3 : 0;
 
     if (scene->level == 0 && block >= scene->layout->n_places) {
+        double room = (double)scene->layout->places[block].room * scene->view.pitch.x * 0.92;
         bool is_named = scene->layout->places[block].label != NULL;
         double height =
             MIN(MIN(scene->card.y, scene->card.x) * (is_named ? 0.55 : 0.3), is_named ? 48 : 16);
 
         return mv_rect_around(mv_rect_centre(bounds),
-                              is_named ? MIN(scene->card.x * 1.05, height * 3) : height, height);
+                              is_named ? MIN(room, MAX(height * 3, 70)) : height,
+                              is_named ? MAX(height, MIN(scene->card.y, 18)) : height);
     }
     return mv_rect_around(mv_rect_centre(bounds),
                           MAX(mv_rect_width(bounds) + scene->card.x - gap, 2),
@@ -217,18 +219,26 @@ static void gather_nodes(MvScene *scene, int level, int block)
     gather_nodes(scene, level - 1, 2 * block + 1);
 }
 
+/* Every message of a grid needs room between two neighbours. */
+static bool is_grid(const MvLayout *layout)
+{
+    return layout->network != NULL &&
+           (layout->network->topology == MV_MESH || layout->network->topology == MV_TORUS);
+}
+
 /* Cards with cells shrink from this to what their cells need. */
 static MvPoint card_size(const MvScene *scene)
 {
     MvPoint pitch = scene->view.pitch;
     double in_rows = scene->layout->in_rows ? 1 : scene->layout->unfolding;
     bool has_cells = scene->playback->cells != NULL;
-    double apart = has_cells && scene->layout->all_columns.n > 2 ? 0.72 : 0.64;
+    double apart =
+        has_cells && scene->layout->all_columns.n > 2 && !is_grid(scene->layout) ? 0.72 : 0.64;
     double width = pitch.x * (apart + in_rows * ((pitch.x < 40 ? 0.9
                                                   : has_cells  ? 0.88
                                                                : 0.84) -
                                                  apart));
-    double height = MIN(pitch.y * ((has_cells ? 0.62 : 0.56) - in_rows * 0.08),
+    double height = MIN(pitch.y * ((has_cells ? 0.62 : 0.56) - in_rows * (pitch.x < 40 ? 0 : 0.08)),
                         MAX(width * 0.72, width < 13 ? width : 48));
 
     return (MvPoint){has_cells ? width : MIN(width, height * 1.75), height};

@@ -76,10 +76,13 @@ void mv_scene_init(MvScene *scene, const MvPlayback *playback, const MvLayout *l
 void mv_scene_clear(MvScene *scene);
 void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame);
 
-/* Arcs and labels stay within this: the screen, or the whole layout when that is larger. */
+/* Arcs and labels stay within this: the screen, or the whole layout when that is larger. One of two
+ * trees keeps to its own box. */
 static inline MvRect mv_scene_bounds(const MvScene *scene)
 {
-    return mv_rect_union(scene->view.screen, mv_view_rect(&scene->view, scene->layout->extent));
+    MvRect layout = mv_view_rect(&scene->view, scene->layout->extent);
+
+    return scene->layout->has_message != NULL ? layout : mv_rect_union(scene->view.screen, layout);
 }
 
 /* A network's junctions, and the links to them, are drawn while there are few. */

@@ -9,12 +9,10 @@ static MvRoute line_between(const MvScene *scene, int from, int to)
                              mv_rect_centre(mv_scene_rect(scene, to)));
 }
 
-/* The root's child 2^k heads a subtree of order k, with the labels up to 2^(k+1). */
-static MvColour tint_of(const MvScene *scene, MvPainter *painter, int label)
+static MvColour tint_of(const MvScene *scene, MvPainter *painter)
 {
     mv_painter_note(painter, MV_LEGEND_SUBTREE);
-    return mv_subtree_tint(mv_painter_palette(painter), mv_floor_log(label),
-                           1 - scene->layout->unfolding);
+    return mv_subtree_tint(mv_painter_palette(painter), 1 - scene->layout->unfolding);
 }
 
 static bool are_joined(const MvScene *scene, int label, int other)
@@ -41,6 +39,16 @@ static void draw_other_edges(const MvScene *scene, MvPainter *painter, int label
     }
 }
 
+/* With an awkward size and another root, or on another network, the tree leaves the cube's edges.
+ */
+static bool tree_lies_on_cube(const MvScene *scene)
+{
+    for (int label = 1; label < MIN(scene->layout->n_places, MV_NEVER_MERGED_RANKS); label++)
+        if (!are_joined(scene, label, mv_tree_parent(label)))
+            return false;
+    return true;
+}
+
 static double halo_margin(const MvScene *scene)
 {
     return MIN(scene->card.x, scene->card.y) * 0.13 + 1;
@@ -50,14 +58,15 @@ void mv_draw_subtrees(const MvScene *scene, MvPainter *painter)
 {
     const MvNode *nodes = (const void *)scene->nodes->data;
     bool has_edges = scene->level == 0 && !mv_scene_is_crowded(scene);
+    bool has_subtrees = tree_lies_on_cube(scene);
     double margin = halo_margin(scene);
 
-    for (guint i = 0; has_edges && i < scene->nodes->len; i++) {
+    for (guint i = 0; has_subtrees && has_edges && i < scene->nodes->len; i++) {
         int label = nodes[i].block;
         MvRoute line = line_between(scene, label, mv_tree_parent(label));
 
-        if (mv_tree_parent(label) > 0 && are_joined(scene, label, mv_tree_parent(label)))
-            mv_draw_route(painter, &line, tint_of(scene, painter, label), 2.4 * margin);
+        if (mv_tree_parent(label) > 0)
+            mv_draw_route(painter, &line, tint_of(scene, painter), 2.4 * margin);
     }
     mv_painter_set_dash(painter, scene->layout->n_places <= MV_FULL_DETAIL_RANKS ? (MvDash){3, 5}
                                                                                  : MV_SOLID);
@@ -66,14 +75,14 @@ void mv_draw_subtrees(const MvScene *scene, MvPainter *painter)
          i++)
         draw_other_edges(scene, painter, nodes[i].block);
     mv_painter_set_dash(painter, MV_SOLID);
-    for (guint i = 0; i < scene->nodes->len; i++) {
+    for (guint i = 0; has_subtrees && i < scene->nodes->len; i++) {
         int label = nodes[i].block << scene->level;
         MvRect halo = mv_rect_grow(nodes[i].rect, margin);
 
         if (label == 0 || !mv_rects_overlap(halo, scene->view.screen))
             continue;
         mv_painter_rounded_path(painter, halo, has_edges ? 2 * margin : 0);
-        mv_painter_fill(painter, tint_of(scene, painter, label));
+        mv_painter_fill(painter, tint_of(scene, painter));
     }
 }
 
@@ -82,8 +91,10 @@ void mv_label_subtrees(const MvLabeller *labeller)
     const MvScene *scene = labeller->scene;
     MvPainter *painter = labeller->painter;
 
-    if (scene->level > 0 || scene->card.x < 38 || scene->layout->unfolding > 0.5)
+    if (scene->level > 0 || scene->card.x < 38 || scene->layout->unfolding > 0.5 ||
+        !tree_lies_on_cube(scene))
         return;
+    /* The root's child 2^k heads a subtree of order k. */
     for (int label = 1; 2 * label <= scene->layout->n_places; label *= 2) {
         g_autofree char *text = g_strdup_printf(_("order %d"), mv_floor_log(label));
         MvRect card = mv_scene_rect(scene, label);
@@ -95,7 +106,7 @@ void mv_label_subtrees(const MvLabeller *labeller)
             !mv_place_by_card(labeller, card, size, &tab))
             continue;
         mv_painter_rounded_path(painter, tab, 4);
-        mv_painter_fill(painter, tint_of(scene, painter, label));
+        mv_painter_fill(painter, tint_of(scene, painter));
         mv_painter_draw_text(painter, mv_rect_centre(tab), 0.5, mv_painter_palette(painter)->ink);
     }
 }

@@ -136,6 +136,15 @@ static void mark_if_shared(const Router *router, MvEdge ends)
             1);
 }
 
+/* The edges of a tree give its later steps away, and links between all pairs tell nothing. */
+static bool hides_unused_edges(const MvScene *scene)
+{
+    const MvNetwork *network = scene->layout->network;
+
+    return scene->used_links != NULL &&
+           (network == NULL ? scene->frame->hides_future : network->topology == MV_FULLY_CONNECTED);
+}
+
 static void add_wires(Router *router)
 {
     const MvScene *scene = router->scene;
@@ -148,9 +157,8 @@ static void add_wires(Router *router)
         if (is_folded_cube(scene) && !is_cube_edge(scene, ends))
             continue;
 
-        /* The edges of a tree give its later steps away. */
-        wire.under_arrow = scene->frame->hides_future && scene->layout->network == NULL &&
-                           scene->used_links != NULL && wire.use.steps == 0;
+        wire.is_hidden = wire.use.steps == 0 && hides_unused_edges(scene);
+        wire.use = scene->is_routed ? (MvLinkUse){} : wire.use;
         wire.route = find_route(router, ends, true, 0);
         g_array_append_val(router->wiring->wires, wire);
 
@@ -203,7 +211,7 @@ static void route_directly(const Router *router, MvArrow *arrow)
 
     arrow->style.shared = arrow->has_opposite && shares_route(scene, ends);
     if (wire != NULL)
-        wire->under_arrow = true;
+        wire->is_hidden = true;
     if (arrow->style.shared && opposite != NULL) {
         arrow->route = *opposite;
         mv_route_reverse(&arrow->route);
@@ -402,7 +410,7 @@ void mv_draw_wires(const MvWiring *wiring, MvPainter *painter)
 
         if (wire->load > 1)
             mv_draw_shared_link(painter, &wire->route, wire->load, wiring->line_width);
-        if (wire->under_arrow)
+        if (wire->is_hidden)
             continue;
         if (wire->use.steps != 0)
             draw_used_wire(wiring, painter, wire);

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     MvRoute route;
     int load; /* Above 1, this is no edge but the band under a shared link's lanes. */
-    bool under_arrow;
+    bool is_hidden;
     MvLinkUse use;
 } MvWire;
 

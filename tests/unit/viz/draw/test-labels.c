@@ -7,8 +7,9 @@
 
 enum { MAX_RANKS = 16 };
 
-/* What is left of a screen of 1366×768 for the figure: when presenting, and beside the panes. */
-static const MvPoint sizes[] = {{1340, 500}, {866, 560}};
+/* What is left of a screen of 1366×768 for the figure: on a slide, beside the panes, when
+ * presenting with everything magnified, and side by side. */
+static const MvPoint sizes[] = {{1256, 480}, {995, 550}, {976, 396}, {494, 430}};
 
 static void read_frame(Reader *reader, MvPainter *painter, MvFigure *figure, MvFrame frame)
 {
@@ -54,7 +55,7 @@ static void read_views(Reader *reader, MvPainter *painter, const MvPlayback *pla
         g_autoptr(MvFigure) figure = mv_figure_new(playback, view);
         int first = is_usual ? 0 : g_test_rand_int_range(0, end + 1);
         for (int step = first; step <= (is_usual ? end : first); step++) {
-            MvPoint size = sizes[g_test_rand_bit()];
+            MvPoint size = sizes[g_test_rand_int_range(0, G_N_ELEMENTS(sizes))];
             MvFrame frame = mv_frame(size.x, size.y, step);
 
             frame.labels = g_test_rand_int_range(0, 4) == 0 ? MV_LABELS_NAMES : MV_LABELS_USUAL;
