@@ -11,7 +11,9 @@ struct MvPainter {
     MvPath path;
     int path_capacity;
     MvDash dash;
-    PangoLayout *text;
+    PangoLayout *text; /* that is set: `own_text`, or one of the `labels` */
+    PangoLayout *own_text;
+    GHashTable *labels; /* from a size, a weight and a short text to its layout */
     PangoFontDescription *font;
     GArray *hit_regions; /* MvHitRegion, or NULL */
     MvLegendSet notes;

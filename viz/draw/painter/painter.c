@@ -5,7 +5,13 @@
 MvPainter *mv_painter_new(const MvPainterBackend *backend, void *self, PangoLayout *text,
                           const MvPalette *palette, const char *font_family)
 {
-    MvPainter painter = {backend, self, palette, .text = text,
+    MvPainter painter = {backend,
+                         self,
+                         palette,
+                         .text = text,
+                         .own_text = text,
+                         .labels =
+                             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref),
                          .font = pango_font_description_new()};
 
     pango_font_description_set_family(painter.font, font_family);
@@ -17,7 +23,8 @@ MvPainter *mv_painter_new(const MvPainterBackend *backend, void *self, PangoLayo
 
 void mv_painter_free(MvPainter *painter)
 {
-    g_object_unref(painter->text);
+    g_hash_table_unref(painter->labels);
+    g_object_unref(painter->own_text);
     pango_font_description_free(painter->font);
     painter->backend->free(painter->self);
     g_free(painter->path.parts);

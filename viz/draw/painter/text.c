@@ -1,4 +1,6 @@
 /* Lays out and measures text with Pango, in the same way for every backend. */
+#include <limits.h>
+
 #include "base/text.h"
 #include "viz/draw/painter/painter-private.h"
 #include "viz/draw/painter/painter.h"
@@ -7,11 +9,20 @@
 #define LINE_HEIGHT 1.2  /* in ems, or a little less */
 #define NARROW_GLYPH 0.4 /* Hardly any text has fewer ems for each character. */
 
+enum { MAX_LABEL_BYTES = 24, MAX_LABELS = 4096 };
+
 /* Whole sizes keep a zoom from loading a new font for every frame. */
 static void set_size(MvPainter *painter, double size)
 {
     pango_font_description_set_absolute_size(painter->font, floor(MAX(size, 1)) * PANGO_SCALE);
     pango_layout_set_font_description(painter->text, painter->font);
+}
+
+static void set_font(MvPainter *painter, double size, bool bold)
+{
+    pango_font_description_set_weight(painter->font,
+                                      bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+    set_size(painter, size);
 }
 
 MvPoint mv_painter_text_size(const MvPainter *painter)
@@ -22,16 +33,43 @@ MvPoint mv_painter_text_size(const MvPainter *painter)
     return (MvPoint){extents.width, extents.height};
 }
 
-double mv_painter_set_text(MvPainter *painter, const char *text, double size, bool bold)
+/* The painter's own text may be changed afterwards, to wrap it or to underline it. */
+static void take_own_text(MvPainter *painter, const char *text)
 {
-    pango_font_description_set_weight(painter->font,
-                                      bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
-    set_size(painter, size);
+    painter->text = painter->own_text;
     pango_layout_set_attributes(painter->text, NULL);
     pango_layout_set_width(painter->text, -1);
     pango_layout_set_height(painter->text, -1);
     pango_layout_set_ellipsize(painter->text, PANGO_ELLIPSIZE_NONE);
     pango_layout_set_text(painter->text, text, -1);
+}
+
+static double set_own_text(MvPainter *painter, const char *text, double size, bool bold)
+{
+    take_own_text(painter, text);
+    set_font(painter, size, bold);
+    return mv_painter_text_size(painter).x;
+}
+
+/* Cells repeat a few short labels many times, so each is laid out only once. */
+double mv_painter_set_text(MvPainter *painter, const char *text, double size, bool bold)
+{
+    char key[MAX_LABEL_BYTES] = {(char)CLAMP(size, 1, CHAR_MAX), bold ? 'b' : 'n'};
+    if (size >= CHAR_MAX || g_strlcpy(key + 2, text, sizeof key - 2) >= sizeof key - 2)
+        return set_own_text(painter, text, size, bold);
+
+    PangoLayout *label = g_hash_table_lookup(painter->labels, key);
+    if (label == NULL) {
+        if (g_hash_table_size(painter->labels) == MAX_LABELS)
+            g_hash_table_remove_all(painter->labels);
+        label = pango_layout_new(pango_layout_get_context(painter->own_text));
+        pango_layout_set_auto_dir(label, FALSE);
+        pango_layout_set_text(label, text, -1);
+        g_hash_table_insert(painter->labels, g_strdup(key), label);
+        painter->text = label;
+        set_font(painter, size, bold);
+    }
+    painter->text = label;
     return mv_painter_text_size(painter).x;
 }
 
@@ -79,7 +117,7 @@ void mv_painter_fit_text(MvPainter *painter, const char *text, MvPoint box, doub
     text = cut != NULL ? cut : text;
     size = cut != NULL ? MIN(size, min_size) : size;
 
-    double width = mv_painter_set_text(painter, text, size, false);
+    double width = set_own_text(painter, text, size, false);
     if (width <= box.x)
         return;
 
@@ -104,6 +142,11 @@ void mv_painter_underline(MvPainter *painter, int start, int end)
     PangoAttrList *attributes = pango_attr_list_new();
     PangoAttribute *underline = pango_attr_underline_new(PANGO_UNDERLINE_SINGLE);
 
+    if (painter->text != painter->own_text) {
+        pango_layout_set_font_description(painter->own_text,
+                                          pango_layout_get_font_description(painter->text));
+        take_own_text(painter, pango_layout_get_text(painter->text));
+    }
     underline->start_index = (guint)start;
     underline->end_index = (guint)end;
     pango_attr_list_insert(attributes, underline);
@@ -152,7 +195,7 @@ double mv_painter_paragraph(MvPainter *painter, const char *text, MvRect box, do
                                           SMALLEST_PARAGRAPH, true));
 
     text = abridged;
-    if (mv_painter_set_text(painter, text, size, false) > mv_rect_width(box) ||
+    if (set_own_text(painter, text, size, false) > mv_rect_width(box) ||
         mv_painter_text_size(painter).y > mv_rect_height(box)) {
         wrap_text(painter, text, (MvPoint){mv_rect_width(box), mv_rect_height(box)}, (int)size,
                   SMALLEST_PARAGRAPH);
