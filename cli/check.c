@@ -100,7 +100,8 @@ static bool parse(Request *request, char **argv, GError **error)
     guint n_operands = operands != NULL ? g_strv_length(operands) : 0;
     bool names_collective = request->assignment_path == NULL ||
                             (n_operands > 1 && (mv_find_form(operands[0], NULL) != NULL ||
-                                                !g_file_test(operands[0], G_FILE_TEST_EXISTS)));
+                                                (!g_file_test(operands[0], G_FILE_TEST_EXISTS) &&
+                                                 mv_language_of(operands[0]) == MV_NO_LANGUAGE)));
     if (n_operands <= names_collective)
         return mv_fail(error, MV_ERROR_INPUT,
                        _("Name a collective, and a file or a folder, as in “mpiviz check broadcast "

@@ -1,8 +1,9 @@
 program main
   use mpi
   implicit none
-  integer :: a(3), e
+  integer :: a(3), e, rank
   call MPI_Init(e)
+  call MPI_Comm_rank(MPI_COMM_WORLD, rank, e)
   call my_bcast(a, 3, MPI_INTEGER, 0, MPI_COMM_WORLD, e)
   call MPI_Finalize(e)
 contains
@@ -11,8 +12,7 @@ contains
     integer, intent(inout) :: buf(:)
     integer, intent(in) :: count, datatype, root, comm
     integer, intent(out) :: ierr
-    integer :: rank, size, r
-    call MPI_Comm_rank(comm, rank, ierr)
+    integer :: size, r
     call MPI_Comm_size(MPI_COMM_WORLD, size, ierr)
     if (rank == root) then
       do r = 0, size - 1

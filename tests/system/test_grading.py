@@ -42,6 +42,7 @@ class Languages(Grading):
     def test_mpis_own_signature(self):
         grades = self.by_name(f"check bcast {SMALL}", *sorted(CODE.glob("bcast-*")), status=1)
         self.assertEqual({name: grade["result"] for name, grade in grades.items()}, {
+            "bcast-assumed-shape.f90": "passed", "bcast-globals.cpp": "passed",
             "bcast-fixed-form.f": "passed", "bcast-in-a-program.f90": "passed",
             "bcast-script.py": "passed", "bcast-raises.py": "failed", "bcast-throws.cpp": "failed"})
         self.assertIn("IndexError", grades["bcast-raises.py"]["summary"])

@@ -2,6 +2,7 @@
  */
 #include <string.h>
 
+#include "base/text.h"
 #include "engine/check/languages/build.h"
 
 /* ccache does not notice a change to an embedded file, unless the source mentions __TIME__. */
@@ -27,6 +28,37 @@ static void append_branch(GString *text, const MvBuild *build, const char *condi
     g_string_append_printf(text, "        %s;\n        return 0;\n    }\n", statement);
 }
 
+/* Many programs keep their rank and size in global variables, which main sets. */
+static void append_globals(GString *text, const MvBuild *build)
+{
+    g_autoptr(GPtrArray) definitions = mv_find_definitions(build->path, build->text);
+    g_autoptr(GString) outside = g_string_new(NULL);
+    g_autofree char *plain = mv_blank_comments(build->path, build->text);
+    const char *main_body = "";
+
+    g_string_assign(outside, plain);
+    for (guint i = 0; i < definitions->len; i++) {
+        const MvDefinition *definition = definitions->pdata[i];
+        char *place = strstr(outside->str, definition->body);
+
+        main_body = g_str_equal(definition->name, "main") ? definition->body : main_body;
+        if (place != NULL)
+            memset(place, ';', strlen(definition->body));
+    }
+    for (const char *const *word = (const char *[]){"rank", "size", NULL}; *word != NULL; word++) {
+        g_autofree char *name = mv_find_world_variable(main_body, *word);
+        g_autofree char *declaration = g_strdup_printf(
+            "(?-i)(^|;)\\s*(static\\s+|extern\\s+)?int\\b[^;(){}]*\\b%s\\b", mv_or_empty(name));
+
+        bool is_relied_on = name != NULL && strstr(build->function->body, name) != NULL &&
+                            !mv_matches("MPI_Comm_(rank|size)", build->function->body);
+
+        if (name != NULL && mv_matches(declaration, outside->str))
+            g_string_append_printf(text, "    MPI_Comm_%s(%s, &%s);\n", *word,
+                                   is_relied_on ? "mpiviz_world()" : "mpiviz_comm", name);
+    }
+}
+
 /* A statement of the user's is compiled once for each type, so that `input[0]` has a meaning. */
 static char *write_statement(const MvBuild *build, bool has_code, GError **error)
 {
@@ -38,6 +70,7 @@ static char *write_statement(const MvBuild *build, bool has_code, GError **error
         g_string_append(text, "#pragma GCC diagnostic error \"-Wint-conversion\"\n"
                               "#pragma GCC diagnostic error \"-Wincompatible-pointer-types\"\n");
     g_string_append(text, "static int mpiviz_run(void)\n{\n");
+    append_globals(text, build);
     for (int type = 0; type < MV_N_CHECK_TYPES && !build->is_standard; type++) {
         g_autofree char *name = g_ascii_strup(mv_check_type_names[type], -1);
         g_autofree char *condition = g_strconcat("mpiviz_type == MPI_", name, NULL);

@@ -1,6 +1,7 @@
 /* Fortran. A copy of each file is compiled, whose lines keep their numbers. */
 #include <string.h>
 
+#include "base/text.h"
 #include "engine/check/languages/build.h"
 
 /* ccache does not notice a change to an embedded file, unless the source mentions __TIME__. */
@@ -48,17 +49,27 @@ static const char *declared_element(const MvDefinition *function)
     return NULL;
 }
 
+/* A procedure outside any module cannot be handed an array such as buffer(:). It gets a twin
+ * inside one. */
+static bool needs_twin(const MvDefinition *function)
+{
+    return *function->scope == '\0' && !function->is_in_program &&
+           mv_matches("\\(\\s*(\\d*\\s*:\\s*\\)|\\.\\.)|\\b(class|value)\\b", function->body);
+}
+
 static void append_branch(GString *text, const MvBuild *build, int kind, const char *statement)
 {
     const MvDefinition *function = build->function;
     const char *element = declared_element(function);
 
     g_string_append_printf(text, "if (mpiviz%%kind == %d) then; block\n", kind);
-    if (*function->scope != '\0')
-        g_string_append_printf(text, "use %s\n", function->scope);
+    const char *module = needs_twin(function) ? "mpiviz_twin" : function->scope;
+
+    if (*module != '\0')
+        g_string_append_printf(text, "use %s\n", module);
     g_string_append(text, "use mpiviz_arguments, only: mpiviz\n"
                           "use iso_c_binding, only: c_f_pointer\n");
-    if (function->result_type != NULL && *function->scope == '\0' && !function->is_in_program)
+    if (function->result_type != NULL && *module == '\0' && !function->is_in_program)
         g_string_append_printf(text, "%s, external :: %s\n", plain_type(function->result_type),
                                function->name);
     g_string_append_printf(text,
@@ -72,6 +83,20 @@ static void append_branch(GString *text, const MvBuild *build, int kind, const c
                            "call c_f_pointer(mpiviz%%starts, mpiviz_starts, [mpiviz%%size])\n"
                            "%s\nend block; end if\n",
                            element != NULL ? element : kinds[kind].declaration, statement);
+}
+
+/* A procedure inside a program may use the rank and the size that the program has asked for. */
+static void append_hosts_variables(GString *text, const MvBuild *build)
+{
+    g_autofree char *plain = mv_blank_comments(build->path, build->text);
+    g_autofree char *host = mv_first_group("(?s)^\\s*program\\b(.*?)^\\s*contains\\b", plain);
+
+    for (const char *const *word = (const char *[]){"rank", "size", NULL}; *word != NULL; word++) {
+        g_autofree char *name = mv_find_world_variable(mv_or_empty(host), *word);
+
+        if (name != NULL && build->function->is_in_program)
+            g_string_append_printf(text, "%s = mpiviz%%%s\n", name, *word);
+    }
 }
 
 /* The statement, once for each type of element. */
@@ -88,6 +113,7 @@ static char *write_branches(const MvBuild *build)
         g_regex_replace_literal(scalar, prefixed, -1, 0, "mpiviz%", 0, NULL);
     GString *text = g_string_new("block\nuse mpiviz_arguments, only: mpiviz\n");
 
+    append_hosts_variables(text, build);
     for (int kind = 0; kind < (int)G_N_ELEMENTS(kinds); kind++)
         if ((build->types & kinds[kind].types) != 0)
             append_branch(text, build, kind, statement);
@@ -101,6 +127,11 @@ typedef struct {
     const char *branches; /* if they go inside the program */
     bool uses_world;
     bool is_in_program;
+
+    const char *twin_name; /* of the procedure that needs a twin, or NULL */
+    GString *twin;
+    int twin_depth; /* how many procedures have begun in the twin, and not ended */
+    bool is_in_interface;
 } Copy;
 
 static void replace_world(Copy *copy, char *line, char *plain, int number)
@@ -140,6 +171,26 @@ static void copy_line(Copy *copy, char *line, char *plain, int number)
                                                             : line);
 }
 
+/* `start` is where the line begins in the copy. */
+static void follow_twin(Copy *copy, const char *plain, int number, size_t start)
+{
+    g_autofree char *name =
+        mv_first_group("^(?!\\s*end).*\\b(?:subroutine|function)\\s+(\\w+)", plain);
+
+    if (mv_matches("^\\s*(end\\s*)?interface\\b", plain))
+        copy->is_in_interface = !mv_matches("^\\s*end", plain);
+    if (copy->twin_depth == 0) {
+        if (name == NULL || copy->is_in_interface || g_ascii_strcasecmp(name, copy->twin_name) != 0)
+            return;
+        g_string_printf(copy->twin, "      module mpiviz_twin\n      contains\n# %d %s\n", number,
+                        copy->marker);
+    }
+    g_string_append(copy->twin, copy->text->str + start);
+    copy->twin_depth += (name != NULL) - mv_matches("^\\s*end\\s*($|subroutine|function)", plain);
+    if (copy->twin_depth == 0)
+        g_string_append(copy->twin, "      end module\n");
+}
+
 static char *write_copy(MvBuild *build, const char *path, const char *branches, guint index,
                         GError **error)
 {
@@ -154,12 +205,20 @@ static char *write_copy(MvBuild *build, const char *path, const char *branches, 
     g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
     g_auto(GStrv) plain = g_strsplit(blanked, "\n", -1);
     g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) twin = g_string_new(NULL);
     g_autofree char *name = g_strdup_printf("copy-%u%s", index, strrchr(path, '.'));
-    Copy copy = {text, marker, branches, mv_matches("MPI_COMM_WORLD", blanked)};
+    Copy copy = {text, marker, branches, mv_matches("MPI_COMM_WORLD", blanked), .twin = twin};
+
+    if (path == build->path && needs_twin(build->function))
+        copy.twin_name = build->function->name;
 
     g_string_printf(text, "# 1 %s\n", marker);
     for (int i = 0; lines[i] != NULL; i++) {
+        size_t start = text->len;
+
         copy_line(&copy, lines[i], plain[i], i + 1);
+        if (copy.twin_name != NULL)
+            follow_twin(&copy, plain[i], i + 1, start);
         if (!copy.is_in_program && mv_matches("(::|parameter).*=\\s*MPI_COMM_WORLD", plain[i])) {
             mv_fail(error, MV_ERROR_INPUT,
                     _("%s sets a static variable to MPI_COMM_WORLD, which the check cannot "
@@ -168,7 +227,7 @@ static char *write_copy(MvBuild *build, const char *path, const char *branches, 
             return NULL;
         }
     }
-    return mv_build_write(build, name, text->str, error);
+    return mv_build_write(build, name, g_string_append(text, twin->str)->str, error);
 }
 
 static bool compile(MvBuild *build, const char *source, GPtrArray *objects, GError **error)

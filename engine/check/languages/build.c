@@ -138,6 +138,14 @@ bool mv_build_link(MvBuild *build, MvLanguage tool, const GPtrArray *objects, GE
     return mv_build_run(build, tool, arguments, error);
 }
 
+char *mv_find_world_variable(const char *code, const char *word)
+{
+    g_autofree char *call =
+        g_strdup_printf("MPI_Comm_%s\\s*\\(\\s*MPI_COMM_WORLD\\s*,[\\s&]*(\\w+)\\s*[,)]", word);
+
+    return mv_first_group(call, code);
+}
+
 bool mv_check_syntax(MvBuild *build, GError **error)
 {
     g_autofree char *path = g_strconcat(*build->path == '-' ? "./" : "", build->path, NULL);

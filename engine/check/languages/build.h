@@ -61,6 +61,9 @@ char *mv_build_write_entry(const MvBuild *build, GError **error);
 /* Links objects and further options into the module. */
 bool mv_build_link(MvBuild *build, MvLanguage tool, const GPtrArray *objects, GError **error);
 
+/* The variable in which some code keeps the world's "rank" or "size", or NULL. */
+char *mv_find_world_variable(const char *code, const char *word);
+
 /* Fails if the user's file does not compile even by itself. */
 bool mv_check_syntax(MvBuild *build, GError **error);
 

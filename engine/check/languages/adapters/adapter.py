@@ -18,7 +18,7 @@ COLLECTIVE = os.environ["MPIVIZ_COLLECTIVE"]
 
 with open(os.path.join(os.path.dirname(__file__), "mpiviz-code"), "rb") as file:
     CODE, LINKS, STATEMENT = marshal.load(file)
-sys.path.append(LINKS)
+sys.path += LINKS
 sys.setrecursionlimit(10000)  # A call may be made from inside one that is stuck.
 users_globals = {}
 
@@ -38,7 +38,7 @@ MPI.COMM_WORLD = World()
 def load():
     """Starts the file anew, as a job of a new size would."""
     for name, module in list(sys.modules.items()):
-        if (getattr(module, "__file__", None) or "").startswith(LINKS):
+        if os.path.dirname(getattr(module, "__file__", None) or "") in LINKS:
             del sys.modules[name]
     users_globals.clear()
     users_globals.update(__name__="submission", __file__=CODE.co_filename)

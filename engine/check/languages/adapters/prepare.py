@@ -81,7 +81,8 @@ def describe_interpreter():
 
 def main(folder, path, links, statement, has_code):
     facts = or_exit(describe_interpreter, "unfit: ")
-    sys.path.append(links)
+    links = (links, os.path.dirname(os.path.abspath(path)))
+    sys.path += links
     with open(path, "rb") as file:
         tree = or_exit(lambda: ast.parse(file.read(), path))
     or_exit(lambda: compile(tree, path, "exec"))
