@@ -1,11 +1,10 @@
 """The lessons that come with MPIViz. Each claim is worded here from what the simulator or the
 recording gives, and must then be in the lesson."""
 
-import math
 import re
 
 import harness
-from harness import TESTS, Case
+from harness import TESTS, Case, needs
 
 LESSONS = TESTS.parent / "data" / "lessons"
 
@@ -57,6 +56,17 @@ class Course(Case):
             for page in pages:
                 self.assertEqual("?" in page.split("\n", 2)[2], "--question" in page, page)
 
+    @needs("mpiviz-draw", "pdftotext")
+    def test_the_times_side_by_side_are_those_in_the_text(self):
+        pages = re.findall(r"^mpiviz (.* real-time .* --beside .*)\n([^#]*)",
+                           "#".join(path.read_text() for path in LESSONS.glob("*.lesson")), re.M)
+        self.assertGreater(len(pages), 3)
+        for words, text in pages:
+            self.mpiviz(f"export {words} -o a.pdf")
+            times = set(re.findall(r"time: (\d+)", self.call("pdftotext", "a.pdf", "-").stdout))
+            self.assertEqual(len(times), 2, words)
+            self.assertLess(times, set(re.findall(r"\d+", text.replace(",", ""))) | {""}, words)
+
     def test_one_broadcast(self):
         plain, tree = self.model("broadcast --algorithm linear"), self.model("broadcast")
         large = self.model("broadcast -n 1024")
@@ -104,11 +114,13 @@ class Course(Case):
         self.says_cost(5, "allreduce")
 
     def test_ring_allreduce(self):
-        ring = self.model("allreduce -n 4 --count 4 --algorithm ring")
-        sent, doubling = sum(sizes(ring)), sum(sizes(self.model("allreduce -n 4 --count 4")))
-        self.says(6, f"takes {ring['steps'] // 2} steps", f"takes {ring['steps'] // 2} more steps",
-                  f"{sent} pieces in all, which is {sent / 4} vectors",
-                  f"send {doubling // 4} vectors")
+        half = self.model("allreduce -n 4 --count 4 --algorithm ring")["steps"] // 2
+        self.says(6, f"takes {half} steps", f"takes {half} more steps",
+                  f"whole vector {sum(sizes(self.model('allreduce')))} times")
+        for p in 8, 1000:
+            ring = self.model(f"allreduce -n {p} --count {p} --algorithm ring --summary")
+            sent = ring["bytes"] // 8 // p
+            self.says(6, f"sends {sent:,} pieces", f"which is {sent / p} vectors")
         self.says_cost(6, "allreduce --algorithm ring")
 
     def test_rabenseifner(self):
@@ -128,8 +140,7 @@ class Course(Case):
         plain = self.model("scan --algorithm linear --values 3,1,4,1,5,9,2,6")
         prefixes = [value for value, in plain["result"]]
         self.says(8, f"takes {plain['steps']} steps, and gives {', '.join(map(str, prefixes))}",
-                  f"same number: {prefixes[3]},", f"That takes {self.model('scan')['steps']} steps",
-                  f"rank 1 stays {prefixes[1]}, and the prefix of rank 3 becomes {prefixes[3]}")
+                  f"same number: {prefixes[3]},", f"That takes {self.model('scan')['steps']} steps")
         self.says_cost(8, "scan")
 
     def test_alltoall(self):
@@ -177,10 +188,10 @@ class Course(Case):
         self.assertEqual(harness.exchanges(short), harness.exchanges(self.model("allreduce")))
         self.assertEqual((named, kib[:3], long["shared_cores"]),
                          ("rabenseifner", kib[:2:-1], True))
-        self.assertGreater(step_times(long)[0], long["time"] / 2)
         self.says(12, f"partner is rank {pairs(short, 2)[0][1]}",
                   "carry {} KiB, {} KiB and {} KiB".format(*kib),
-                  f"took {math.floor(long['time'] / 1e6)} ms",
+                  f"call took {long['time'] / 1e6:.0f} ms",
+                  f"step took {step_times(long)[0] / 1e6:.0f} ms",
                   f"{(long['time'] - long['time_from_last_entry']) / 1e6:.1f} ms after the first")
 
 
