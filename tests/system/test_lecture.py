@@ -1,5 +1,6 @@
 """The window as a lecturer and a student use it: views, answers, exercises, lessons and exports."""
 
+import re
 import shlex
 import subprocess
 
@@ -165,8 +166,7 @@ class Answers(LectureCase):
 
 class Exercises(LectureCase):
     def test_predicting_by_pointer_and_by_keyboard(self):
-        self.start("broadcast", "--predict")
-        self.see("^Who sends to whom in step 1")
+        self.start("broadcast", "--predict", first="Who sends to whom in step 1?")
         for rank in 0, 4:
             self.click_card(rank)
         entry = ui.find(self.app, "Your Guess", "text")
@@ -184,19 +184,25 @@ class Exercises(LectureCase):
         self.see("1 right, 1 wrong, 1 missed.\nWrong: 1 → 3. Rank 1 has nothing to send yet")
 
     def test_every_page_of_every_lesson(self):
-        for path in sorted(LESSONS.glob("*.lesson")):
-            lines = path.read_text().splitlines()
-            if path.name.startswith("1-"):
-                self.start(path)
-            else:
-                self.choose("Lessons", lines[0][2:])
-            headings = [line[3:] for line in lines if line.startswith("## ")]
-            for heading in headings:
-                self.see(f"^{lines[0][2:]}: {heading}$")
+        self.start()
+        for path in LESSONS.glob("*.lesson"):
+            title, *pages = path.read_text()[2:].split("\n## ")
+            WindowCase.choose(self, "Lessons", title.strip())
+            for page in pages:
+                self.see(f"^{re.escape(page.splitlines()[0])}$")
                 self.see_status("^(?!Working)")
-                self.assertNotIn("Dismiss", ui.dump(self.app), heading)
-                if heading != headings[-1]:
-                    ui.press(self.button("Next Page"))
+                self.assertNotIn("Dismiss", self.names(), page)
+                ui.xdotool("key", "ctrl+Page_Down")
+
+    def test_a_question_gives_nothing_away(self):
+        (self.folder / "mine.lesson").write_text(
+            "# Mine\nmpiviz allreduce --algorithm ring -n 4 --step 1 --code --question\nHow many?\n"
+            "mpiviz allreduce --algorithm ring -n 4 --step 1\nSix.\n")
+        self.start("mine.lesson", first="How many?")
+        self.see_step("Step 1")
+        self.assertNotRegex(ui.dump(self.app), r"1 of \d|Allgather|p − 1|once more")
+        ui.xdotool("key", "space")
+        self.see_step("Reduce-scatter, step 1 of 3")
 
     def test_presenting_a_lesson_with_a_remote(self):
         (self.folder / "mine.lesson").write_text(
@@ -204,15 +210,16 @@ class Exercises(LectureCase):
         self.start("mine.lesson")
         self.see("^First <b>$")
         ui.xdotool("key", "F5", "Page_Down")
-        self.see("^Rank 1 sends 2 to rank 0.$")
+        self.see_step("Step 1 of 1")
         self.assertNotIn("History", ui.dump(self.app))
         ui.xdotool("key", "period")
         ui.wait_until(lambda: not any(self.pixels()[0]), "a black screen")
         ui.xdotool("key", "period", "Page_Down", "Page_Down")
-        self.see("^Scatter on 4 ranks")
+        self.see("scatter on 4 ranks")
         ui.xdotool("key", "Escape")
         self.see("^Memory$")
-        self.assertEqual(ui.text(ui.find(self.app, "Processors", "text")), "4")
+        self.unfold("Try Other Choices")
+        self.assertEqual(ui.text(ui.find(self.app, "Ranks", "text")), "4")
 
     def test_a_lesson_with_a_mistake(self):
         (self.folder / "mine.lesson").write_text("# Mine\nmpiviz gather --view pie\n")

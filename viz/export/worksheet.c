@@ -72,8 +72,9 @@ static void append_how_to_read(GString *text, const MvCells *cells, MvLabels lab
     bool has_names = labels == MV_LABELS_NAMES;
 
     if (cells->kind == MV_VECTOR_NEWS)
-        mv_append_sentence(text, _("A cell lists the ranks that are known to have entered. A "
-                                   "message is empty (∅), but passes on all that its sender knows."));
+        mv_append_sentence(text,
+                           _("A cell lists the ranks that are known to have entered. A "
+                             "message is empty (∅), but passes on all that its sender knows."));
     else if (mv_cells_combine(cells) && has_names)
         mv_append_sentence(text, _("a₀₁ is piece a of ranks 0 and 1, combined."));
     if (cells->kind == MV_VECTOR_PREFIX && cells->n_rows > 1)
@@ -101,10 +102,9 @@ static void write_task(MvPaper *paper)
         _("Complete the table. For each step, write what each rank sends, and to whom."));
 
     if (cells != NULL) {
-        mv_append_sentence(text,
-                           !mv_cells_have_fixed_places(cells)
-                               ? _("Then write the blocks that it holds after the step.")
-                               : _("Then fill in each of its cells that gets a new value."));
+        mv_append_sentence(text, !mv_cells_have_fixed_places(cells)
+                                     ? _("Then write the blocks that it holds after the step.")
+                                     : _("Then fill in each of its cells that gets a new value."));
         append_how_to_read(text, cells, paper->labels);
     }
     write_paragraph(paper, text->str, TEXT_SIZE, 8);
@@ -177,7 +177,8 @@ static MvLabels choose_labels(MvLabels labels, const MvPlayback *playback)
 {
     const MvCells *cells = playback->cells;
 
-    if (labels != MV_LABELS_USUAL || cells == NULL || cells->kind == MV_VECTOR_NEWS || !mv_trace_has_buffers(playback->trace))
+    if (labels != MV_LABELS_USUAL || cells == NULL || cells->kind == MV_VECTOR_NEWS ||
+        !mv_trace_has_buffers(playback->trace))
         return mv_settle_labels(labels, playback);
     if (cells->kind == MV_VECTOR_ADDRESSED)
         return playback->trace->has_role[MV_ROLE_PROBED] ? MV_LABELS_NUMBERS : MV_LABELS_NAMES;

@@ -130,14 +130,13 @@ static void append_reason(GString *text, const MvPlayback *playback, int step, M
 }
 
 /* What the message carries is the next question, so this does not tell. */
-static void append_miss(GString *text, const MvPlayback *playback, uint32_t index)
+static void append_miss(GString *text, const MvPlayback *playback, uint32_t index, bool is_first)
 {
     MvMessage message = mv_trace_message(playback->trace, index);
     int dimension = mv_step_dimension(playback->trace, (int)message.step);
 
-    g_string_append_c(text, '\n');
     mv_append_sentence(text, _("Missed: %d → %d."), message.from, message.to);
-    if (dimension >= 0)
+    if (dimension >= 0 && is_first)
         mv_append_sentence(text, _("These two ranks differ only in bit %d."), dimension);
 }
 
@@ -167,8 +166,10 @@ char *mv_judge_guesses(const MvPlayback *playback, int step, GArray *guesses)
             continue;
         if (++n[MV_GUESS_MISSED] <= MAX_SHOWN_MISSES)
             g_array_append_vals(guesses, &(MvGuess){message.from, message.to, MV_GUESS_MISSED}, 1);
+        if (n[MV_GUESS_MISSED] == 1)
+            g_string_append_c(mistakes, '\n');
         if (n[MV_GUESS_MISSED] <= MAX_TOLD_MISTAKES)
-            append_miss(mistakes, playback, i);
+            append_miss(mistakes, playback, i, n[MV_GUESS_MISSED] == 1);
     }
     if (mistakes->len == 0)
         return g_strdup_printf(_("Step %d: all correct."), step);

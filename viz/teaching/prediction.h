@@ -24,6 +24,6 @@ char *mv_format_guesses(const GArray *guesses);
 /* Adds a guess, or takes it back if it is there. */
 void mv_toggle_guess(GArray *guesses, int from, int to);
 
-/* Sets the verdicts, and adds the first of the missed messages. Returns the score, and a line for
- * each mistake. */
+/* Sets the verdicts, and adds the first of the missed messages. Returns the score, and the
+ * mistakes. */
 char *mv_judge_guesses(const MvPlayback *playback, int step, GArray *guesses);

@@ -276,6 +276,11 @@ static char *explain_cells(const MvPlayback *playback, const MvQuestion *questio
     mv_append_sentence(
         text, is_scan ? _("The prefix of rank %d is then %s.") : _("Rank %d then holds %s."),
         message->to, held);
+    if (facts->optional->len > 0) {
+        g_autofree char *spent = mv_terms_text(facts->optional);
+
+        mv_append_sentence(text, _("It no longer needs %s."), spent);
+    }
     return g_string_free(text, FALSE);
 }
 

@@ -68,8 +68,9 @@ static void start_step(MvPredictBar *self)
 
     g_clear_pointer(&self->questions, g_array_unref);
     if (playback != NULL && gtk_widget_get_visible(GTK_WIDGET(self)))
-        self->questions = mv_step_questions(
-            playback, mv_session_own_step(self->session, MV_MAIN) + 1, mv_session_labels(self->session));
+        self->questions =
+            mv_step_questions(playback, mv_session_own_step(self->session, MV_MAIN) + 1,
+                              mv_session_labels(self->session));
     self->asked = 0;
     set_entry(self, "");
     ask(self);
