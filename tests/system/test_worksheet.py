@@ -80,10 +80,10 @@ class Worksheets(Case):
     def test_only_pictures_get_a_count_that_shows_the_algorithm(self):
         self.mpiviz("export allreduce --algorithm ring -n 4 -o a.mpiviz")
         self.assertEqual(self.json("show a.mpiviz")["count"], 1)
-        for name, more in ("a", ""), ("b", "--count 4"), ("c", "--count 1"):
+        for name, more in zip("abcd", ["", "--count 4", "--count 1", "--labels numbers"]):
             self.mpiviz(f"export allreduce --algorithm ring -n 4 {more} --step 1 -o {name}.png")
-        a, b, c = ((self.folder / f"{name}.png").read_bytes() for name in "abc")
-        self.assertTrue(a == b != c)
+        a, b, c, d = ((self.folder / f"{name}.png").read_bytes() for name in "abcd")
+        self.assertTrue(c != a == b != d)
 
 
 harness.main()
