@@ -173,7 +173,7 @@ bool mv_assignment_asks(const MvAssignment *assignment, MvCriterion criterion)
         return assignment->contract.in_place &&
                mv_contract_has(&assignment->contract, MV_TERM_IN_PLACE);
     return criterion < MV_CRITERION_STEPS ||
-           assignment->typed[MV_KEY_STEPS + criterion - MV_CRITERION_STEPS] != NULL;
+           assignment->typed[MV_KEY_STEPS + (int)(criterion - MV_CRITERION_STEPS)] != NULL;
 }
 
 double mv_assignment_points(const MvAssignment *assignment, uint32_t met)
@@ -285,7 +285,8 @@ static bool check_file(MvAssignment *own, const char *collective, const char *pa
                mv_fail(error, MV_ERROR_INPUT, _("%s is an assignment on %s, and not on %s."), path,
                        own->form->name, asked->name);
     if (failed < MV_N_KEYS)
-        g_prefix_error(error, "%s: [%s] %s: ", path, groups[group_of(failed)], mv_key_name(failed));
+        g_prefix_error(error, "%s: [%s] %s: ", path, groups[group_of((int)failed)],
+                       mv_key_name(failed));
     else
         g_prefix_error(error, "%s: ", path);
     return false;

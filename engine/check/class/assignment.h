@@ -27,14 +27,14 @@ typedef enum {
     MV_KEY_MESSAGES,
     MV_KEY_ALGORITHM,
     MV_KEY_POINTS, /* and one more for each further criterion */
-    MV_N_KEYS = MV_KEY_POINTS + MV_N_CRITERIA
+    MV_N_KEYS = MV_KEY_POINTS + (int)MV_N_CRITERIA
 } MvKey;
 
 const char *mv_key_name(MvKey key);
 
 static inline const char *mv_criterion_name(MvCriterion criterion)
 {
-    return mv_key_name((MvKey)(MV_KEY_POINTS + criterion));
+    return mv_key_name((MvKey)((int)MV_KEY_POINTS + (int)criterion));
 }
 
 typedef struct {

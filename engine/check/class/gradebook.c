@@ -9,7 +9,7 @@
 
 enum { MAX_STEM_CHARACTERS = 55 };
 
-const char *mv_outcome_name(MvOutcome outcome)
+const char *mv_outcome_name(MvResultKind outcome)
 {
     return (const char *[]){N_("unfinished"), N_("not graded"), N_("failed"),
                             N_("passed")}[outcome];

@@ -5,7 +5,7 @@
 #include "engine/check/class/grading.h"
 
 /* "passed", "failed", "not graded" or "unfinished", for files and so not translated. */
-const char *mv_outcome_name(MvOutcome outcome);
+const char *mv_outcome_name(MvResultKind outcome);
 
 /* "7.5", or "" if the result has no points. */
 char *mv_describe_points(const MvAssignment *assignment, const MvResult *result);

@@ -7,10 +7,10 @@
 #include <gio/gio.h>
 #include <stdint.h>
 
-typedef enum { MV_UNFINISHED, MV_NOT_GRADED, MV_FAILED, MV_PASSED } MvOutcome;
+typedef enum { MV_UNFINISHED, MV_NOT_GRADED, MV_FAILED, MV_PASSED } MvResultKind;
 
 typedef struct {
-    MvOutcome outcome;
+    MvResultKind outcome;
     uint32_t met;    /* a bit for each MvCriterion */
     char *source;    /* the file that has the function, or NULL */
     char *function;  /* or NULL */

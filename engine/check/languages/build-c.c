@@ -151,8 +151,8 @@ static bool explain_failure(MvBuild *build, GError **error)
                        build->path);
     g_free(build->said);
     build->said = g_steal_pointer(&said);
-    build->misfits = true;
-    return false;
+    build->misfits = mv_matches("mpiviz-statement\\.\\w+:\\d", build->said);
+    return !build->misfits && mv_fail_to_compile(build, error);
 }
 
 /* The other files are compiled only if the first needs them. Some may be old or broken. */

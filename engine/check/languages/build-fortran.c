@@ -136,12 +136,12 @@ typedef struct {
 
 static void replace_world(Copy *copy, char *line, char *plain, int number)
 {
+    static const char call[] = "mpiviz_world()"; /* It is as long as the name that it replaces. */
     bool is_declaration = mv_matches("::|^\\s*(use|parameter)\\b", plain);
 
     for (char *found; !is_declaration && (found = strcasestr(plain, "MPI_COMM_WORLD")) != NULL;
          *found = ' ')
-        memcpy(line + (found - plain), "mpiviz_world()",
-               strlen("MPI_COMM_WORLD")); // NOLINT: in place
+        memcpy(line + (found - plain), call, sizeof call - 1);
     if (mv_matches("^\\s*use\\b[\\s:]*mpi(_f08)?\\b", plain))
         g_string_append_printf(copy->text,
                                "      use mpiviz_arguments, only: mpiviz_world\n# %d %s\n", number,

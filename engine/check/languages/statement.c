@@ -281,7 +281,7 @@ static void append_narrowing(GString *options, const Guess *guess, const Draft *
     if (guess->language == MV_PYTHON)
         g_string_append(options,
                         takes(guess, "op") && !draft->is_scalar ? "" : " --type int,double");
-    else if (!takes(guess, "type") || draft->before->len > 0)
+    else if (!takes(guess, "type") || draft->element != NULL || draft->before->len > 0)
         g_string_append_printf(options, " --type %s",
                                draft->element != NULL ? draft->element : "int");
     if (mv_collective_reduces(collective) && !takes(guess, "op"))

@@ -2,9 +2,13 @@
  * wait for the ranks that sit it out. */
 #include <mpi.h>
 #ifdef __cplusplus
-extern "C"
+extern "C" {
 #endif
 MPI_Comm mpiviz_world(void);
+void mpiviz_exit(int status) __asm__("exit");
+#ifdef __cplusplus
+}
+#endif
 #undef MPI_COMM_WORLD
 #define MPI_COMM_WORLD mpiviz_world()
-#define MPI_Finalize() (__builtin_exit(0), 0)
+#define MPI_Finalize() (mpiviz_exit(0), 0)
