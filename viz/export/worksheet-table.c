@@ -6,7 +6,7 @@
 #include "viz/teaching/givens.h"
 
 #define TEXT_SIZE 14.0
-#define LINE_HEIGHT 19.0
+#define LINE_HEIGHT 22.0
 #define HEAD_HEIGHT 20.0
 #define CELL_HEIGHT 28.0
 #define RANK_WIDTH 40.0
@@ -77,7 +77,7 @@ static char *cell_text(const Table *table, MvCell cell)
                : mv_cell_values(table->cells, cell, MAX_VALUES);
 }
 
-static void append_carried(GString *text, const Table *table, MvCell cell, bool has_value)
+static void append_cell(GString *text, const Table *table, MvCell cell, bool has_value)
 {
     g_autofree char *value = cell_text(table, cell);
     g_autofree char *piece = mv_piece_name(table->cells, cell.holding->piece);
@@ -108,7 +108,7 @@ static char *carried_text(const Table *table, uint32_t message, MvGiven given)
     }
     /* With one piece there is nothing to choose. */
     for (int i = 0; i < n && (given > MV_GIVEN_PIECES || table->cells->pieces->len > 1); i++)
-        append_carried(text, table, carried[i], given > MV_GIVEN_PIECES);
+        append_cell(text, table, carried[i], given > MV_GIVEN_PIECES);
     return g_strdup(text->str);
 }
 
@@ -124,9 +124,13 @@ static char *held_text(const Table *table, int rank, int step)
     }
 
     MvCell row[MV_MAX_CELLS];
+    GString *text = g_string_new(NULL);
+
     mv_cells_of_rank(table->cells, rank, step, row);
-    return mv_cells_text(table->cells, row, table->cells->n_rows * table->cells->n_columns,
-                         table->paper->labels);
+    for (int i = 0; i < table->cells->n_rows * table->cells->n_columns; i++)
+        if (row[i].holding != NULL && !row[i].is_spent)
+            append_cell(text, table, row[i], true);
+    return g_string_free(text, FALSE);
 }
 
 /* The sizes. They follow from the answers, so that a sheet and its key look alike. */
@@ -209,7 +213,7 @@ static double row_height(const Table *table, int rank, int first_step, int n_ste
 
         n_lines = MAX(n_lines, (int)sends->len * table->lines_a_message);
     }
-    return fmax(n_lines * LINE_HEIGHT + 2 * PADDING,
+    return fmax(n_lines * LINE_HEIGHT + 1.5 * PADDING,
                 CELL_HEIGHT * (table->cell_width > 0 ? table->cells->n_rows : 1));
 }
 

@@ -119,6 +119,14 @@ static bool has_plain_time(const MvTrace *trace, MvStepCost *cost)
     return trace->last_step > 0;
 }
 
+static bool has_long_pieces(const MvCells *cells)
+{
+    for (int i = 0; i < (int)cells->pieces->len; i++)
+        if (mv_cells_piece(cells, i)->count > LONGEST_NUMBERED_PIECE)
+            return true;
+    return false;
+}
+
 static void append_sizes(GString *text, const MvPaper *paper)
 {
     const MvCells *cells = paper->playback->cells;
@@ -126,7 +134,7 @@ static void append_sizes(GString *text, const MvPaper *paper)
 
     mv_append_sentence(
         text, ngettext("An element takes %u byte.", "An element takes %u bytes.", size), size);
-    if (cells == NULL || paper->labels != MV_LABELS_NAMES)
+    if (cells == NULL || (paper->labels == MV_LABELS_NUMBERS && !has_long_pieces(cells)))
         return;
 
     uint32_t count = mv_piece_size(cells);
@@ -135,13 +143,14 @@ static void append_sizes(GString *text, const MvPaper *paper)
             text, ngettext("A piece has %u element.", "A piece has %u elements.", count), count);
         return;
     }
-    mv_append_sentence(text, _("The pieces have these numbers of elements:"));
+    mv_append_sentence(text, _("The pieces have these numbers of elements."));
     for (int i = 0; i < (int)cells->pieces->len; i++) {
         g_autofree char *name = mv_piece_name(cells, i);
 
-        g_string_append_printf(text, "%s %s %u", i > 0 ? "," : "", name,
+        g_string_append_printf(text, "%s %s: %u", i > 0 ? "," : "", name,
                                mv_cells_piece(cells, i)->count);
     }
+    g_string_append_c(text, '.');
 }
 
 static void write_totals(MvPaper *paper)
@@ -182,10 +191,7 @@ static MvLabels choose_labels(MvLabels labels, const MvPlayback *playback)
         return mv_settle_labels(labels, playback);
     if (cells->kind == MV_VECTOR_ADDRESSED)
         return playback->trace->has_role[MV_ROLE_PROBED] ? MV_LABELS_NUMBERS : MV_LABELS_NAMES;
-    for (int i = 0; i < (int)cells->pieces->len; i++)
-        if (mv_cells_piece(cells, i)->count > LONGEST_NUMBERED_PIECE)
-            return MV_LABELS_NAMES;
-    return MV_LABELS_NUMBERS;
+    return has_long_pieces(cells) ? MV_LABELS_NAMES : MV_LABELS_NUMBERS;
 }
 
 static void write_sheet(MvPaper *paper, const MvPlayback *playback, MvWorksheets sheets, int index)

@@ -60,13 +60,24 @@ static bool has_one_message(const MvTrace *trace, int step)
     return trace->first_message[step + 1] - trace->first_message[step] == 1;
 }
 
-/* Where ranks take turns, one example does not show their order. */
+static bool have_same_ranks(const MvTrace *trace, int step, int other_step)
+{
+    MvMessage one = mv_trace_message(trace, trace->first_message[step]);
+    MvMessage other = mv_trace_message(trace, trace->first_message[other_step]);
+
+    return MIN(one.from, one.to) == MIN(other.from, other.to) &&
+           MAX(one.from, one.to) == MAX(other.from, other.to);
+}
+
+/* Where ranks take turns, the examples go on until they show whose turn is second. */
 static int last_example(const MvTrace *trace, MvNamedPhase phase)
 {
-    return phase.first_step < phase.last_step && has_one_message(trace, phase.first_step) &&
-                   has_one_message(trace, phase.first_step + 1)
-               ? phase.first_step + 1
-               : phase.first_step;
+    int step = phase.first_step;
+
+    while (step < phase.last_step && has_one_message(trace, step) &&
+           has_one_message(trace, step + 1) && have_same_ranks(trace, phase.first_step, step))
+        step++;
+    return step;
 }
 
 MvGiven *mv_given_steps(const MvPlayback *playback)
@@ -146,6 +157,8 @@ static void append_terms(GString *text, const MvPlayback *playback)
     if (playback->cells != NULL && playback->cells->kind == MV_VECTOR_COMBINED)
         mv_append_sentence(text, _("No value counts twice: if a piece that arrives has the rank's "
                                    "own value in it already, it replaces the rank's piece."));
+    if (g_strcmp0(mv_trace_choice(trace, MV_CHOICE_COLLECTIVE), "reduce-scatter") == 0)
+        mv_append_sentence(text, _("The blocks lie in the order of the ranks that they are for."));
     if (trace->tree_root > 0 && mv_is_power_of_two(trace->n_ranks) &&
         g_strcmp0(mv_trace_choice(trace, MV_CHOICE_ALGORITHM), "hypercube") == 0)
         mv_append_sentence(text, _("A rank's label, or place in the cube, is its number XOR %d."),
