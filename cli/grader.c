@@ -73,15 +73,7 @@ static bool grade_code(const MvAssignment *assignment, const MvCode *code, MvRes
     if (module == NULL)
         return false;
 
-    /* until the contract */
-    const MvContract *contract = &assignment->contract;
-    MvCheckRequest request = {
-        module->source,
-        NULL,
-        assignment->form,
-        {contract->collective, contract->uneven, contract->sizes, contract->types, contract->ops},
-        assignment->timeout,
-        module};
+    const MvCheckRequest request = {module, assignment->contract, assignment->timeout};
     g_autoptr(MvGrade) grade = mv_check(&request, cancellable, print_progress, NULL, error);
     if (grade == NULL)
         return false;

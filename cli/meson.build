@@ -8,6 +8,7 @@ cli_lib = static_library(
     'compare.c',
     'explain.c',
     'export.c',
+    'grade-json.c',
     'json-profile.c',
     'json.c',
     'list.c',

@@ -186,6 +186,8 @@ static void append_cause(GString *text, const MvTrace *trace, const MvWait *caus
         mv_append_sentence(text, _("Rank %d stopped inside %s."), cause->rank, call);
         if (cause->call != NULL)
             mv_append_sentence(text, _("The trace does not show what that call waits for."));
+    } else if (cause->state == MV_RANK_FINISHED && trace->metadata->checked != NULL) {
+        mv_append_sentence(text, _("Rank %d returned without doing its part."), cause->rank);
     } else if (cause->state == MV_RANK_FINISHED) {
         mv_append_sentence(text, _("Rank %d never arrived: it finished without doing its part."),
                            cause->rank);
@@ -224,7 +226,7 @@ char *mv_describe_vain_wait(const MvTrace *trace, const GArray *waits, const MvW
         mv_append_stray(text, trace, (size_t)wait->stray);
     if (wait->stray >= 0)
         mv_append_sentence(mv_next_line(text), "%s", rule_of_envelopes());
-    else if (has_finished && wait->call != NULL)
+    else if (has_finished && wait->call != NULL && trace->metadata->checked == NULL)
         mv_append_sentence(mv_next_line(text),
                            _("MPI requires a rank to do its part in all communication before it "
                              "calls MPI_Finalize."));

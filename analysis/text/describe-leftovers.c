@@ -52,6 +52,8 @@ char *mv_describe_leftover(const MvTrace *trace, const MvLeftover *leftover)
     GString *text = g_string_new(NULL);
     const char *rule = tell(text, trace, leftover);
 
+    if (trace->metadata->checked != NULL && leftover->kind != MV_SHARED_BUFFER)
+        rule = _("A collective must complete all its sends and receives before it returns.");
     mv_append_sentence(mv_next_line(text), "%s", rule);
     /* The recorder notes only a rank's first shared buffers. */
     if (leftover->kind == MV_SHARED_BUFFER && leftover->n_times > 1)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "algorithms/collectives.h"
 #include "base/text.h"
 
 const char *mv_describe_call_name(const MvCallSummary *call)
@@ -33,7 +34,10 @@ char *mv_describe_communicator(const MvTrace *trace, uint32_t index)
 char *mv_describe_program_title(const MvTrace *trace)
 {
     const char *program = mv_rank_metadata(trace->metadata, 0)->program;
+    const MvCollective *checked = mv_find_collective(trace->metadata->checked);
 
+    if (checked != NULL && program != NULL)
+        return g_strdup_printf(_("%s by %s"), _(checked->title), program);
     if (trace->whole != NULL)
         return g_strdup_printf(_("Call %u: %s"), trace->call + 1,
                                mv_describe_call_name(trace->summaries));
@@ -68,6 +72,8 @@ char *mv_describe_program_opening(const MvTrace *trace)
 
     if (trace->metadata->verdict != NULL)
         mv_append_sentence(text, _("The check failed on %s"), trace->metadata->verdict);
+    else if (mv_find_collective(trace->metadata->checked) != NULL)
+        mv_append_sentence(text, "%s", _(mv_find_collective(trace->metadata->checked)->description));
     else if (trace->whole != NULL)
         append_call_opening(text, trace, trace->summaries);
     else

@@ -1,167 +1,170 @@
-/* Runs the checker under the recorder, and ends the job as soon as its fate is known. */
+/* Right code takes one job. Another follows if a fault ends a job, and to try a narrower contract.
+ */
 #include "engine/check/check.h"
 
-#include "analysis/faults/hang.h"
-#include "base/programs.h"
-#include "engine/check/grade.h"
-#include "engine/launch/record.h"
-#include "traces/import/merge.h"
+#include "engine/check/job.h"
+#include "engine/check/scorecard.h"
 
-constexpr int64_t MAX_RECORDING_SIZE = 512 << 20;
-
-/* A case takes milliseconds, so after this long it is worth a look at what the ranks are doing. */
-enum { STILL_US = 150000, START_UP_SECONDS = 120 };
+enum { MAX_JOBS = 8, MAX_JOBS_A_CONTRACT = 4 };
 
 typedef struct {
-    const MvCheckRequest *request;
-    char *verdict_path;
-    const char *folder;
-    MvCallCounter progress;
-    void *progress_data;
-    bool has_begun;
-    gint64 moved_at;
-    gint64 next_look;
-    size_t stuck_at; /* the length of the trace when all ranks were last seen stuck */
-    bool gave_up;
-} Watcher;
+    MvFindings findings;
+    MvCheckJob job;
+    int n_jobs;
+} Check;
 
-MvCheckRequest mv_check_request(const char *path, const MvForm *form)
+static void check_clear(Check *check)
 {
-    uint32_t ops = 1U << MV_OP_SUM | 1U << MV_OP_MIN | 1U << MV_OP_MAX | 1U << MV_OP_CONCAT;
-
-    return (MvCheckRequest){
-        path,
-        NULL,
-        form,
-        {form->collective, form->uneven, 0xffff, (1U << MV_CHECK_FLOAT) - 1, ops},
-        MV_DEFAULT_CHECK_TIMEOUT};
+    mv_findings_clear(&check->findings);
+    g_array_unref(check->job.cases);
 }
 
-static void note_progress(long done, long total, void *data)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Check, check_clear)
+
+static bool was_tried(const MvFindings *findings, const MvCase *wanted)
 {
-    Watcher *watcher = data;
+    for (guint i = 0; i < findings->outcomes->len; i++) {
+        const MvCase *tried = &g_array_index(findings->outcomes, MvOutcome, i).tried;
 
-    watcher->has_begun = true;
-    watcher->moved_at = g_get_monotonic_time();
-    watcher->next_look = watcher->moved_at + STILL_US;
-    if (watcher->progress != NULL)
-        watcher->progress(done, total, watcher->progress_data);
-}
-
-/* The ranks' files are not read in one instant, so the same state must be seen twice. */
-static bool is_deadlocked(Watcher *watcher)
-{
-    g_autoptr(MvTrace) trace = mv_merge_folder(watcher->folder, -1, NULL);
-    g_autoptr(GArray) waits = trace != NULL ? mv_find_waits(trace) : NULL;
-    size_t before = watcher->stuck_at;
-
-    watcher->stuck_at = 0;
-    if (waits != NULL && mv_all_are_stuck(trace, waits)) {
-        g_autoptr(MvTimeline) timeline = mv_timeline_new(trace);
-
-        watcher->stuck_at = timeline->length;
+        if (mv_same_arguments(tried, wanted) && tried->variant == wanted->variant &&
+            tried->seed == wanted->seed && tried->is_typical >= wanted->is_typical)
+            return true;
     }
-    return watcher->stuck_at != 0 && watcher->stuck_at == before;
-}
-
-static bool is_over(void *data)
-{
-    Watcher *watcher = data;
-    gint64 now = g_get_monotonic_time();
-    gint64 limit = watcher->has_begun ? watcher->request->timeout : START_UP_SECONDS;
-
-    watcher->gave_up = now - watcher->moved_at > limit * G_USEC_PER_SEC;
-    if (watcher->gave_up || !watcher->has_begun || now < watcher->next_look)
-        return watcher->gave_up;
-    if (g_file_test(watcher->verdict_path, G_FILE_TEST_EXISTS) || is_deadlocked(watcher))
-        return true;
-    watcher->next_look = 2 * g_get_monotonic_time() - now + STILL_US;
     return false;
 }
 
-static MvCommand *new_command(const MvCheckScope *scope, const char *folder, const MvModule *module,
-                              GError **error)
+static void list_new_cases(Check *check, const MvContract *contract)
 {
-    g_autofree char *checker = mv_program_find("mpiviz-checker");
-    if (checker == NULL) {
-        mv_fail_without_mpi(error);
-        return NULL;
-    }
+    g_autofree MvCase *cases = g_new(MvCase, MV_MAX_CASES);
+    size_t n_cases = mv_list_cases(contract, cases);
+    bool is_first = check->n_jobs == 0;
 
-    MvCommand *command = mv_command_new_empty();
-    mv_command_add_launcher(command, &(MvRunOptions){}, (int)g_bit_storage(scope->sizes));
-    mv_command_suggest(command, "OMPI_MCA_odls_base_sigkill_timeout", "0");
-    mv_module_add_starter(module, command);
-    g_ptr_array_add(command->arguments, g_steal_pointer(&checker));
-    mv_command_add_setting(command, "folder", folder);
-    mv_command_add_setting(command, "library", module->path);
-    mv_write_number(mv_command_add_setting, command, "check", scope->collective);
-    mv_write_number(mv_command_add_setting, command, "uneven", scope->uneven);
-    mv_write_number(mv_command_add_setting, command, "sizes", (int64_t)scope->sizes);
-    mv_write_number(mv_command_add_setting, command, "types", scope->types);
-    mv_write_number(mv_command_add_setting, command, "ops", scope->ops);
-    return command;
+    g_array_set_size(check->job.cases, 0);
+    for (MvCase *it = cases; it < cases + n_cases; it++) {
+        if (is_first || (!was_tried(&check->findings, it) && !mv_case_earns_only_a_remark(it) &&
+                         (!it->needs_choice || check->findings.has_choice))) {
+            it->is_follow_up = !is_first;
+            g_array_append_val(check->job.cases, *it);
+        }
+    }
 }
 
-static MvGrade *run_and_grade(MvRun *run, Watcher *watcher, const MvCommand *command,
-                              const char *function, GCancellable *cancellable, GError **error)
+/* Whether a case would probably end its job in the same way as `fatal` did. */
+static bool is_alike(const MvCase *fatal, const MvCase *other)
 {
-    const MvCheckRequest *request = watcher->request;
-    const MvRecordOptions options = {.own_job = command,
-                                     .progress = note_progress,
-                                     .is_over = is_over,
-                                     .data = watcher,
-                                     .keeps_values = true,
-                                     .calls_only = true,
-                                     .max_size = MAX_RECORDING_SIZE};
-    MvRecordOutcome outcome;
+    switch (fatal->tier) {
+    case MV_TIER_PLAIN:
+        return other->n_ranks == fatal->n_ranks;
+    case MV_TIER_ROOT:
+        return other->root >= fatal->root;
+    case MV_TIER_COUNT:
+        return mv_same_count(other->asked_count, fatal->asked_count);
+    case MV_TIER_SAFETY:
+        return other->variant == fatal->variant;
+    case MV_TIER_IN_PLACE:
+        return other->in_place;
+    default:
+        return other->type == fatal->type && other->op == fatal->op;
+    }
+}
 
-    watcher->moved_at = g_get_monotonic_time();
+static bool uses_collective(const MvFindings *findings)
+{
+    for (guint i = 0; i < findings->failures->len; i++)
+        if (g_array_index(findings->failures, MvFailure, i).kind == MV_FAILURE_USES_COLLECTIVE)
+            return true;
+    return false;
+}
 
-    g_autoptr(MvTrace) trace = mv_record(run, &options, cancellable, &outcome, error);
-    if (trace == NULL || g_cancellable_set_error_if_cancelled(cancellable, error))
-        return NULL;
+static bool can_go_on(const Check *check)
+{
+    return check->n_jobs < MAX_JOBS && !check->job.timed_out && !uses_collective(&check->findings);
+}
 
-    g_autofree char *world_path = g_build_filename(watcher->folder, MV_WORLD_FILE, NULL);
-    g_autofree char *verdict = NULL;
-    g_file_get_contents(watcher->verdict_path, &verdict, NULL, NULL);
-    return mv_grade(&(MvEvidence){request, function, trace, verdict, watcher->gave_up,
-                                  g_file_test(world_path, G_FILE_TEST_EXISTS)},
-                    error);
+/* Afterwards the job has the cases that could not be tried, but for those like a failed one. */
+static bool try_contract(Check *check, const MvContract *contract, GError **error)
+{
+    MvCheckJob *job = &check->job;
+
+    list_new_cases(check, contract);
+    for (int i = 0; i < MAX_JOBS_A_CONTRACT && job->cases->len > 0 && can_go_on(check); i++) {
+        guint n_failures = check->findings.failures->len;
+
+        check->n_jobs++;
+        if (!mv_run_check_job(job, &check->findings, error))
+            return false;
+        for (guint k = job->cases->len;
+             k-- > 0 && job->ended_early && check->findings.failures->len > n_failures;)
+            if (is_alike(&job->last, &g_array_index(job->cases, MvCase, k)))
+                g_array_remove_index(job->cases, k);
+    }
+    return true;
+}
+
+/* Code that fails in some order of arrival also fails by chance where the order is left open. That
+ * says nothing of the size or the type, so all cases are tried again in one order. */
+static bool try_whole_contract(Check *check, const MvCheckRequest *request, GError **error)
+{
+    if (!try_contract(check, &request->contract, error))
+        return false;
+    check->job.usual_order = mv_blame_order(&check->findings);
+    if (check->job.usual_order == MV_VARIANT_NONE || !can_go_on(check))
+        return true;
+
+    MvFindings first = check->findings;
+    check->findings = mv_findings_new(request->module, &request->contract, request->timeout);
+    check->n_jobs = 0;
+
+    bool is_tried = try_contract(check, &request->contract, error);
+    mv_blame_order(&check->findings);
+    if (check->findings.failures->len > 0) {
+        mv_findings_clear(&first);
+    } else { /* A failure that does not come again has happened all the same. */
+        mv_findings_clear(&check->findings);
+        check->findings = first;
+    }
+    return is_tried;
+}
+
+/* Options are offered only once every case that they would try has passed. */
+static bool find_narrower(Check *check, MvContract *narrower, bool *is_found, GError **error)
+{
+    while (can_go_on(check)) {
+        MvScope scope = mv_find_working_scope(&check->findings, false);
+        if (!mv_narrow_contract(&check->findings.contract, &scope, narrower))
+            return true;
+
+        list_new_cases(check, narrower);
+        *is_found = check->job.cases->len == 0;
+        if (*is_found)
+            return true;
+        if (!try_contract(check, narrower, error))
+            return false;
+        mv_blame_order(&check->findings);
+    }
+    return true;
 }
 
 MvGrade *mv_check(const MvCheckRequest *request, GCancellable *cancellable, MvCallCounter progress,
                   void *progress_data, GError **error)
 {
-    const MvRunOptions options = {.timeout = G_MAXINT / 2};
-    g_autofree MvCase *cases = NULL;
-    if (mv_list_cases(&request->scope, &cases) == 0) {
-        mv_fail(error, MV_ERROR_INPUT,
-                _("No case has those types and operators; strings go with concat, and "
-                  "numbers with the others."));
+    g_auto(Check) check = {mv_findings_new(request->module, &request->contract, request->timeout),
+                           {.cases = g_array_new(FALSE, FALSE, sizeof(MvCase)),
+                            .cancellable = cancellable,
+                            .progress = progress,
+                            .progress_data = progress_data}};
+    MvContract narrower;
+    bool has_narrower = false;
+
+    if (!mv_contract_validate(&request->contract, error) ||
+        !try_whole_contract(&check, request, error))
+        return NULL;
+    if (check.findings.failures->len == 0 && check.job.cases->len > 0) {
+        mv_fail(error, MV_ERROR_FAILED,
+                _("The job ended before it had judged its last case; try again."));
         return NULL;
     }
-
-    g_autoptr(MvRun) run = mv_run_new(&options, NULL, error);
-    if (run == NULL)
+    if (check.findings.failures->len > 0 && !find_narrower(&check, &narrower, &has_narrower, error))
         return NULL;
-
-    g_autoptr(MvModule) module =
-        request->module != NULL
-            ? NULL
-            : mv_compile(&(MvCode){request->form, (const char *[]){request->path, NULL}, NULL,
-                                   request->function, NULL, request->scope.types},
-                         cancellable, error);
-    const MvModule *code = request->module != NULL ? request->module : module;
-    if (code == NULL)
-        return NULL;
-
-    g_autoptr(MvCommand) command = new_command(&request->scope, mv_run_folder(run), code, error);
-    if (command == NULL)
-        return NULL;
-
-    g_autofree char *verdict_path = g_build_filename(mv_run_folder(run), MV_VERDICT_FILE, NULL);
-    Watcher watcher = {
-        request, verdict_path, mv_run_folder(run), progress, progress_data, false, 0, 0, 0, false};
-    return run_and_grade(run, &watcher, command, code->function, cancellable, error);
+    return mv_grade(&check.findings, has_narrower ? &narrower : NULL);
 }

@@ -24,6 +24,11 @@ typedef struct {
     bool is_per_rank;
 } MvCheckCount;
 
+static inline bool mv_same_count(MvCheckCount a, MvCheckCount b)
+{
+    return a.number == b.number && a.is_per_rank == b.is_per_rank;
+}
+
 /* Each set has a bit for each member. */
 typedef struct {
     MvCollectiveId collective;

@@ -1,19 +1,24 @@
 #include "engine/check/grade-cost.h"
+
 #include "algorithms/catalogue.h"
+#include "engine/check/shape.h"
 #include "engine/simulate/simulator.h"
 
 static uint64_t element_size(const MvCase *tried)
 {
-    return tried->type == MV_CHECK_INT ? sizeof(int) : sizeof(double);
+    static const uint64_t sizes[MV_N_CHECK_TYPES] = {sizeof(int),   sizeof(double), MV_TEXT_WIDTH,
+                                                     sizeof(float), sizeof(long),   2 * sizeof(int)};
+
+    return sizes[tried->type];
 }
 
 /* NULL for equal blocks. */
-static uint32_t *list_counts(const MvCheckScope *scope, const MvCase *tried)
+static uint32_t *list_counts(const MvContract *contract, const MvCase *tried)
 {
-    uint32_t *counts = scope->uneven ? g_new(uint32_t, (gsize)tried->n_ranks) : NULL;
+    uint32_t *counts = contract->uneven ? g_new(uint32_t, (gsize)tried->n_ranks) : NULL;
 
     for (int rank = 0; counts != NULL && rank < tried->n_ranks; rank++)
-        counts[rank] = mv_case_count(scope, tried, rank);
+        counts[rank] = mv_case_count(true, tried, rank);
     return counts;
 }
 
@@ -23,40 +28,38 @@ static GArray *identify_case(const MvGrade *grade, const MvCase *tried, const Mv
     const MvCallSummary summary = {.root = tried->root,
                                    .n_messages = (uint32_t)slice->messages.length};
     const MvTracedCall all = {.trace = slice, .summary = &summary};
-    g_autofree uint32_t *counts = list_counts(&grade->scope, tried);
+    g_autofree uint32_t *counts = list_counts(&grade->contract, tried);
 
     return mv_identify(&all,
-                       &(MvHint){&mv_collectives[grade->scope.collective], tried->root,
+                       &(MvHint){&mv_collectives[grade->contract.collective], tried->root,
                                  tried->count, element_size(tried), counts},
                        NULL);
 }
 
-/* In the tally, a match's count is the number of cases that it fits, and its score their sum. */
-void mv_tally_matches(MvGrade *grade, const MvCase *tried, MvTrace *slice)
+/* On a size that a tree's root reaches by itself, any larger radix sends the same. */
+static bool fits_too(const MvMatch *match, const GArray *matches, int n_ranks)
 {
-    g_autoptr(GArray) matches = identify_case(grade, tried, slice);
-
-    grade->n_typical += slice->messages.length > 0;
     for (guint i = 0; i < matches->len; i++) {
-        MvMatch match = g_array_index(matches, MvMatch, i);
-        guint place = 0;
+        const MvMatch *other = &g_array_index(matches, MvMatch, i);
 
-        while (place < grade->matches->len &&
-               g_array_index(grade->matches, MvMatch, place).algorithm != match.algorithm)
-            place++;
-        if (place == grade->matches->len)
-            g_array_append_vals(grade->matches, &(MvMatch){}, 1);
-
-        MvMatch *tally = &g_array_index(grade->matches, MvMatch, place);
-        match.count = tally->count + 1;
-        match.score += tally->score;
-        match.root = -1;
-        *tally = match;
+        if (other->algorithm == match->algorithm &&
+            (other->arity == match->arity || n_ranks <= match->arity + 1))
+            return true;
     }
-    if (tried->root <= 0) {
-        g_clear_pointer(&grade->trace, mv_trace_unref);
-        grade->trace = mv_trace_ref(slice);
-        grade->largest = *tried;
+    return false;
+}
+
+/* Sizes come in falling order, so the largest one proposes the algorithms, and ranks them. */
+static void keep_common_matches(MvGrade *grade, const MvOutcome *typical, bool is_largest)
+{
+    g_autoptr(GArray) matches = identify_case(grade, &typical->tried, typical->trace);
+
+    if (is_largest)
+        g_array_append_vals(grade->matches, matches->data, matches->len);
+    for (guint i = grade->matches->len; i-- > 0;) {
+        g_array_index(grade->matches, MvMatch, i).root = -1;
+        if (!fits_too(&g_array_index(grade->matches, MvMatch, i), matches, typical->tried.n_ranks))
+            g_array_remove_index(grade->matches, i);
     }
 }
 
@@ -88,12 +91,11 @@ static void keep_best(MvBest *best, const MvAlgorithm *algorithm, uint64_t value
         *best = (MvBest){algorithm->name, value};
 }
 
-static void find_best(MvGrade *grade)
+static void find_best(MvGrade *grade, const MvCase *tried)
 {
-    const MvCase *tried = &grade->largest;
-    g_autofree uint32_t *counts = list_counts(&grade->scope, tried);
+    g_autofree uint32_t *counts = list_counts(&grade->contract, tried);
     MvChoices choices = {
-        .text = {[MV_CHOICE_COLLECTIVE] = mv_collectives[grade->scope.collective].name,
+        .text = {[MV_CHOICE_COLLECTIVE] = mv_collectives[grade->contract.collective].name,
                  [MV_CHOICE_TOPOLOGY] = mv_topology_names[MV_FULLY_CONNECTED]},
         .counts = counts};
 
@@ -103,7 +105,7 @@ static void find_best(MvGrade *grade)
     for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++) {
         choices.text[MV_CHOICE_ALGORITHM] = (*entry)->name;
 
-        g_autoptr(MvScenario) scenario = (*entry)->collective == grade->scope.collective
+        g_autoptr(MvScenario) scenario = (*entry)->collective == grade->contract.collective
                                              ? mv_scenario_new(&choices, NULL)
                                              : NULL;
         g_autoptr(MvTrace) trace =
@@ -117,35 +119,68 @@ static void find_best(MvGrade *grade)
     }
 }
 
-static int compare_tallies(const void *a, const void *b)
+static MvSizeCost cost_of(const MvOutcome *outcome)
 {
-    const MvMatch *first = a;
-    const MvMatch *second = b;
+    const MvTrace *trace = outcome->trace;
+    MvSizeCost cost = {outcome->tried.n_ranks, outcome->tried.count, count_single_port_steps(trace)};
 
-    return first->count != second->count ? (int)second->count - (int)first->count
-                                         : second->score - first->score;
+    for (size_t i = 0; i < trace->messages.length; i++) {
+        MvMessage message = mv_trace_message(trace, i);
+
+        cost.bytes += message.from != message.to ? mv_message_bytes(trace, i) : 0;
+        cost.n_messages += message.from != message.to;
+    }
+    return cost;
 }
 
-void mv_settle_cost(MvGrade *grade)
+static size_t count_messages_with_data(const MvTrace *trace)
 {
-    guint n_best = 0;
+    size_t n = 0;
 
-    if (grade->trace == NULL)
-        return;
-    g_array_sort(grade->matches, compare_tallies);
-    grade->n_matched =
-        grade->matches->len > 0 ? g_array_index(grade->matches, MvMatch, 0).count : 0;
+    for (size_t i = 0; i < trace->messages.length; i++)
+        n += mv_message_bytes(trace, i) > 0;
+    return n;
+}
 
-    /* On a few ranks, all algorithms look alike. */
-    while (n_best < grade->matches->len && 2 * grade->n_matched >= grade->n_typical &&
-           g_array_index(grade->matches, MvMatch, n_best).count == grade->n_matched)
-        n_best++;
-    g_array_set_size(grade->matches, n_best);
-    grade->steps = count_single_port_steps(grade->trace);
-    for (size_t i = 0; i < grade->trace->messages.length; i++) {
-        MvMessage message = mv_trace_message(grade->trace, i);
+/* The fewest elements with which each message of the algorithm still has some. */
+static bool shows_more(const MvOutcome *one, const MvOutcome *other)
+{
+    if (other == NULL || one->tried.n_ranks != other->tried.n_ranks)
+        return other == NULL || one->tried.n_ranks > other->tried.n_ranks;
 
-        grade->bytes += message.from != message.to ? mv_message_bytes(grade->trace, i) : 0;
+    size_t n_messages = count_messages_with_data(one->trace);
+    size_t n_others = count_messages_with_data(other->trace);
+    return n_messages != n_others ? n_messages > n_others : one->tried.count < other->tried.count;
+}
+
+void mv_settle_cost(MvGrade *grade, const MvFindings *findings, const MvScope *working)
+{
+    const MvOutcome *by_size[MV_MAX_CHECKED_RANKS + 1] = {};
+    const MvOutcome *shown = NULL;
+    g_autoptr(GPtrArray) traces = g_ptr_array_new();
+
+    grade->costs = g_array_new(FALSE, FALSE, sizeof(MvSizeCost));
+    grade->matches = g_array_new(FALSE, FALSE, sizeof(MvMatch));
+    for (guint i = 0; i < findings->outcomes->len && !working->is_empty; i++) {
+        const MvOutcome *outcome = &g_array_index(findings->outcomes, MvOutcome, i);
+
+        if (outcome->trace == NULL ||
+            mv_terms_outside(&findings->contract, working, &outcome->tried) != 0)
+            continue;
+        if (outcome->tried.is_typical && by_size[outcome->tried.n_ranks] == NULL)
+            by_size[outcome->tried.n_ranks] = outcome;
+        shown = shows_more(outcome, shown) ? outcome : shown;
     }
-    find_best(grade);
+    for (int size = MV_MAX_CHECKED_RANKS; size > 0; size--) {
+        if (by_size[size] == NULL)
+            continue;
+        if (grade->costs->len == 0)
+            find_best(grade, &by_size[size]->tried);
+        if (size > 1)
+            keep_common_matches(grade, by_size[size], grade->costs->len == 0);
+        g_array_prepend_vals(grade->costs, (MvSizeCost[]){cost_of(by_size[size])}, 1);
+        g_ptr_array_insert(traces, 0, by_size[size]->trace);
+    }
+    grade->shape = mv_describe_shape((MvTrace **)traces->pdata, traces->len);
+    grade->trace = shown != NULL ? mv_trace_ref(shown->trace) : NULL;
 }

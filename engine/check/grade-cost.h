@@ -1,8 +1,7 @@
-/* The algorithm and the cost of code that passed. */
+/* The algorithm and the cost of code, where its results are right. */
 #pragma once
 
-#include "engine/check/grade-result.h"
+#include "engine/check/scorecard.h"
 
-/* Adds a typical case's matches to the tally. */
-void mv_tally_matches(MvGrade *grade, const MvCase *tried, MvTrace *slice);
-void mv_settle_cost(MvGrade *grade);
+/* Also chooses the trace that shows the algorithm best. */
+void mv_settle_cost(MvGrade *grade, const MvFindings *findings, const MvScope *working);

@@ -20,6 +20,7 @@ typedef struct {
     int n_words;
     bool is_large;      /* Its counts are MPI_Count, and not int. */
     MvAnyFunction next; /* what the program would have reached without the recorder */
+    MvAnyFunction library; /* The same, unless `next` is the checker's referee. */
 } MvSymbol;
 
 typedef struct {
@@ -60,8 +61,19 @@ extern MV_EXPORT thread_local MvThread mpiviz_thread __attribute__((tls_model("i
 #define MV_WORD_TYPE(i) intptr_t
 #define MV_WORD_OF_CALL(i) call->words[i]
 
-/* Lets the call go on. A C function takes no notice of arguments beyond its own. */
+/* A C function takes no notice of arguments beyond its own. */
+static inline int mv_pass_to(MvAnyFunction function, const MvIntercepted *call)
+{
+    return ((int (*)(MV_WORDS_13(MV_WORD_TYPE)))function)(MV_WORDS_13(MV_WORD_OF_CALL));
+}
+
+/* Lets the call go on. */
 static inline int mv_pass_on(const MvIntercepted *call)
 {
-    return ((int (*)(MV_WORDS_13(MV_WORD_TYPE)))call->symbol->next)(MV_WORDS_13(MV_WORD_OF_CALL));
+    return mv_pass_to(call->symbol->next, call);
+}
+
+static inline int mv_pass_to_library(const MvIntercepted *call)
+{
+    return mv_pass_to(call->symbol->library, call);
 }

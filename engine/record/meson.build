@@ -10,9 +10,12 @@ preload_module_dep = declare_dependency(
   compile_args: '-fexceptions',
   dependencies: hidden_dep,
 )
+# The checker uses these too.
+record_shared_sources = files('bad-arguments.c', 'site-modules.c')
 record_module_dep = declare_dependency(
   sources: files(
     'arguments.c',
+    'bad-arguments.c',
     'collective-calls.c',
     'collectives.c',
     'communicators.c',

@@ -2,7 +2,8 @@
  * it, so a search passes over most of a tree. Random priorities keep the trees flat (a treap). */
 #include "engine/record/overlaps.h"
 
-/* A fault in a loop would repeat for ever. */
+/* A fault in a loop would repeat for ever. A recording with values grows faster than that anyway,
+ * and a check needs the faults of all its cases. */
 enum { MAX_OVERLAPS = 32 };
 
 _Atomic size_t mv_n_pending_spans;
@@ -132,7 +133,7 @@ void mv_check_buffers(const MvBuffers *buffers)
     found = found != NULL ? found : find_pending(&being_read, &buffers->written);
     found = found != NULL ? found : find_pending(&being_written, &buffers->read);
     if (found != NULL && n_overlaps < MAX_OVERLAPS) {
-        n_overlaps++;
+        n_overlaps += !mv_recorder.keeps_values;
         mv_write_in_call(MV_NOTED_OVERLAP,
                          &(int64_t){mv_latest(MV_CALL_SERIES) - found->rank_call});
     }

@@ -31,6 +31,7 @@ thread_local MvThread mpiviz_thread;
 
 static void *library;
 static void *recorder;
+static int (*referee)(const MvIntercepted *call); /* Only mpiviz-checker has one. */
 
 static MvAnyFunction find(void *handle, const char *prefix, const char *name)
 {
@@ -119,6 +120,11 @@ static MvHandler *find_handler(const MvSymbol *symbol)
     return (MvHandler *)find(recorder, "mv_record_", model != NULL ? model : "unknown");
 }
 
+static int pass_to_referee(void)
+{
+    return referee(mpiviz_thread.call);
+}
+
 /* The first call is made by one thread, as it comes before the end of MPI_Init. */
 __attribute__((cold)) static void resolve(Entry *entry)
 {
@@ -128,7 +134,9 @@ __attribute__((cold)) static void resolve(Entry *entry)
 
     if (library == NULL && find_library() && getenv(MV_SETTINGS_VARIABLE) != NULL)
         load_recorder();
-    entry->symbol.next = find_next(&entry->symbol);
+    *(void **)&referee = dlsym(RTLD_DEFAULT, "mpiviz_referee");
+    entry->symbol.library = find_next(&entry->symbol);
+    entry->symbol.next = referee != NULL ? (MvAnyFunction)pass_to_referee : entry->symbol.library;
     entry->handler = find_handler(&entry->symbol);
 
     /* The recorder stays out of the way unless it is on. So if a program makes a call too early,
@@ -154,9 +162,10 @@ __attribute__((noinline)) static int intercept(Entry *entry, MvIntercepted *call
     if (entry->is_recorded == NULL)
         resolve(entry);
     mpiviz_thread.is_inside = true;
-    if (!was_inside)
-        mpiviz_thread.call = call;
-    return !was_inside && *entry->is_recorded ? entry->handler(call) : mv_pass_on(call);
+    if (was_inside)
+        return mv_pass_to_library(call);
+    mpiviz_thread.call = call;
+    return *entry->is_recorded ? entry->handler(call) : mv_pass_on(call);
 }
 
 #define PARAMETER(i) intptr_t word##i
@@ -171,7 +180,7 @@ __attribute__((noinline)) static int intercept(Entry *entry, MvIntercepted *call
     MV_EXPORT int name(MV_WORDS_##n(PARAMETER));                                                   \
     int name(MV_WORDS_##n(PARAMETER))                                                              \
     {                                                                                              \
-        static Entry entry = {.symbol = {#name, function, manner, n, is_large, NULL}};             \
+        static Entry entry = {.symbol = {#name, function, manner, n, is_large}};                   \
         MvIntercepted call = {                                                                     \
             &entry.symbol, __builtin_return_address(0), {MV_WORDS_##n(ARGUMENT)}};                 \
                                                                                                    \

@@ -10,6 +10,18 @@ static inline uint32_t mv_uneven_count(uint32_t count, int rank)
     return count * (uint32_t)((rank + 1) % 3);
 }
 
+/* The bytes of a buffer that nothing has written. They differ from rank to rank, so that what a
+ * rank passes on unfilled is not taken for untouched. */
+static inline char mv_unwritten_byte(int rank)
+{
+    return (char)(0x81 + rank);
+}
+
+static inline int mv_unwritten_int(int rank)
+{
+    return (int)((unsigned char)mv_unwritten_byte(rank) * 0x01010101U);
+}
+
 /* For data that is only moved: 302 is the third element of rank 2. */
 enum { MV_LABEL_STEP = 100 };
 

@@ -6,8 +6,10 @@
 typedef struct {
     const MvTimeline *timeline;
     const MvTrace *whole;
+    const MvRankCalls *calls;
     MvBuilder builder;
-    GHashTable *communicators; /* from the whole's numbers to the slice's, plus one */
+    GHashTable *arguments;     /* from the whole's numbers to the slice's, plus one */
+    GHashTable *communicators; /* likewise */
     GHashTable *open;          /* from a post or an entry to its number in the builder */
 } Slicer;
 
@@ -20,12 +22,10 @@ static void copy_metadata(MvMetadata *slice, const MvMetadata *whole, int n_rank
     slice->shares_cores = whole->shares_cores;
     slice->has_payloads = whole->has_payloads;
     slice->has_threads = whole->has_threads;
-    for (int rank = 0; rank < n_ranks; rank++) {
-        const MvRankMetadata *own = mv_rank_metadata(whole, rank);
-
-        *mv_edit_rank_metadata(slice, rank) = (MvRankMetadata){
-            .host = mv_metadata_keep(slice, own->host), .stop = own->stop, .signal = own->signal};
-    }
+    slice->n_lone_probes = whole->n_lone_probes;
+    for (int rank = 0; rank < n_ranks; rank++)
+        mv_edit_rank_metadata(slice, rank)->host =
+            mv_metadata_keep(slice, mv_rank_metadata(whole, rank)->host);
 }
 
 static uint32_t copy_communicator(Slicer *slicer, uint32_t index)
@@ -49,7 +49,7 @@ static uint32_t copy_communicator(Slicer *slicer, uint32_t index)
 
 static uint32_t copy_text(Slicer *slicer, uint32_t text)
 {
-    return mv_builder_add_text(&slicer->builder, mv_trace_text(slicer->whole, text));
+    return text != 0 ? mv_builder_intern_text(&slicer->builder, mv_trace_text(slicer->whole, text)) : 0;
 }
 
 static uint32_t post(Slicer *slicer, const MvEvent *event)
@@ -104,24 +104,131 @@ static void copy_event(Slicer *slicer, const MvEvent *event)
                                                                           time);
 }
 
-MvTrace *mv_slice_timeline(const MvTimeline *timeline, int n_ranks, const size_t *starts,
-                           const size_t *ends, GError **error)
+static uint32_t copy_datatype(Slicer *slicer, uint32_t index)
+{
+    MvDatatype type = *mv_datatype(slicer->calls, index);
+
+    type.name = copy_text(slicer, type.name);
+    type.signature = copy_text(slicer, type.signature);
+    return index != 0 ? mv_builder_intern_datatype(&slicer->builder, &type) : 0;
+}
+
+static uint32_t copy_site(Slicer *slicer, uint32_t index)
+{
+    MvSite site = *mv_site(slicer->calls, index);
+
+    site.function = copy_text(slicer, site.function);
+    site.file = copy_text(slicer, site.file);
+    site.module = copy_text(slicer, site.module);
+    return index != 0 ? mv_builder_intern_site(&slicer->builder, &site) : 0;
+}
+
+/* Only collectives have lists, and a check ends at those, so they are left out. */
+static void copy_buffer(Slicer *slicer, MvBufferArguments *buffer)
+{
+    buffer->datatype = copy_datatype(slicer, buffer->datatype);
+    buffer->counts = buffer->datatypes = 0;
+}
+
+static uint32_t copy_arguments(Slicer *slicer, const MvRankCall *call)
+{
+    void *key = GUINT_TO_POINTER(call->arguments);
+    uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(slicer->arguments, key));
+
+    if (number == 0) {
+        MvCallArguments arguments = *mv_call_arguments(slicer->calls, call);
+
+        arguments.site = copy_site(slicer, arguments.site);
+        arguments.op = copy_text(slicer, arguments.op);
+        if (arguments.communicator != MV_NO_COMMUNICATOR)
+            arguments.communicator = copy_communicator(slicer, arguments.communicator);
+        copy_buffer(slicer, &arguments.send);
+        copy_buffer(slicer, &arguments.receive);
+        number = 1 + mv_builder_intern_arguments(&slicer->builder, &arguments);
+        g_hash_table_insert(slicer->arguments, key, GUINT_TO_POINTER(number));
+    }
+    return number - 1;
+}
+
+static void copy_calls(Slicer *slicer, int rank, MvSlicePart part)
+{
+    for (uint32_t i = part.first_call; i < part.end_call; i++) {
+        MvRankCall call = *mv_rank_call(slicer->calls, rank, i);
+
+        call.arguments = copy_arguments(slicer, &call);
+        call.left = part.is_inside && i + 1 == part.end_call ? (double)NAN : call.left;
+        *mv_builder_rank_call(&slicer->builder,
+                              mv_builder_enter_rank_call(&slicer->builder, 0, 0)) = call;
+    }
+}
+
+static void copy_overlaps(Slicer *slicer, int rank, MvSlicePart part)
+{
+    const MvOverlap *all = slicer->calls->overlaps.records;
+
+    for (size_t i = 0; i < slicer->calls->overlaps.length; i++)
+        if (all[i].rank == rank && all[i].earlier_call >= part.first_call &&
+            all[i].call < part.end_call)
+            *(MvOverlap *)mv_table_extend(&slicer->builder.trace->rank_calls.overlaps, 1,
+                                          sizeof *all) = (MvOverlap){
+                rank, all[i].call - part.first_call, all[i].earlier_call - part.first_call};
+}
+
+static size_t call_of(const Slicer *slicer, const MvEvent *event)
+{
+    const MvRankCall *call = mv_rank_call_of_event(slicer->calls, event->rank, event->sequence);
+
+    return call != NULL ? (size_t)(call - mv_rank_call(slicer->calls, event->rank, 0)) : 0;
+}
+
+static void copy_events(Slicer *slicer, int rank, MvSlicePart part)
+{
+    const MvEvent *event = slicer->timeline->events + slicer->timeline->first[rank];
+    const MvEvent *end = slicer->timeline->events + slicer->timeline->first[rank + 1];
+
+    for (const MvEvent *high = end; event < high;) {
+        const MvEvent *middle = event + (high - event) / 2;
+
+        if (call_of(slicer, middle) < part.first_call)
+            event = middle + 1;
+        else
+            high = middle;
+    }
+    for (; event < end && call_of(slicer, event) < part.end_call; event++) {
+        slicer->builder.rank_call =
+            (uint32_t)MAX(call_of(slicer, event) + 1, part.first_call) - part.first_call;
+        copy_event(slicer, event);
+    }
+}
+
+MvTrace *mv_slice_timeline(const MvTimeline *timeline, int n_ranks, const MvSlicePart *parts,
+                           void (*fill)(MvMetadata *metadata, const void *data), const void *data,
+                           GError **error)
 {
     g_autoptr(MvTrace) slice = mv_trace_new();
+    g_autoptr(GHashTable) arguments = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) communicators = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) open = g_hash_table_new(NULL, NULL);
-    Slicer slicer = {timeline, timeline->trace, {0}, communicators, open};
+    Slicer slicer = {.timeline = timeline,
+                     .whole = timeline->trace,
+                     .calls = mv_trace_rank_calls(timeline->trace, NULL),
+                     .arguments = arguments,
+                     .communicators = communicators,
+                     .open = open};
 
     copy_metadata(mv_trace_edit_metadata(slice), timeline->trace->metadata, n_ranks);
+    fill(mv_trace_edit_metadata(slice), data);
 
     bool is_made = mv_builder_init(&slicer.builder, slice, error);
     for (int rank = 0; is_made && rank < n_ranks; rank++) {
+        MvSlicePart part = parts[rank];
+
+        part.end_call = (uint32_t)MIN(part.end_call, mv_n_rank_calls(slicer.calls, rank));
         mv_builder_begin_rank(&slicer.builder, rank);
-        for (size_t i = starts[rank]; i < ends[rank]; i++)
-            copy_event(&slicer, &timeline->events[i]);
-        if (ends[rank] == timeline->first[rank + 1])
-            ((MvRank *)mv_table_edit(&slice->ranks))[rank].fate =
-                mv_trace_rank(timeline->trace, rank)->fate;
+        copy_calls(&slicer, rank, part);
+        copy_overlaps(&slicer, rank, part);
+        copy_events(&slicer, rank, part);
+        ((MvRank *)mv_table_edit(&slice->ranks))[rank].fate = part.fate;
     }
     is_made = is_made && mv_builder_finish(&slicer.builder, error);
     mv_builder_clear(&slicer.builder);

@@ -32,7 +32,7 @@ static MvTrace *borrow_call(MvTrace *whole, uint32_t call)
         .origin = isfinite(summary->start) ? summary->start : 0,
         .n_ranks = whole->n_ranks,
         .measured = whole->measured,
-        .root = summary->root,
+        .root = whole->metadata->checked != NULL ? whole->root : summary->root,
         .values = whole->values,
         .hosts = whole->hosts,
         .switches = whole->switches,

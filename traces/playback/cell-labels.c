@@ -83,7 +83,9 @@ MvCellName mv_cell_name(const MvCells *cells, MvCell cell)
     const MvPiece *piece = mv_cells_piece(cells, cell.holding->piece);
     MvCellName name = {};
 
-    if (cells->kind == MV_VECTOR_NEWS) {
+    if (cell.holding->is_wrong && (cell.holding->contributors == 0 || !mv_cells_combine(cells))) {
+        g_strlcpy(name.base, "?", sizeof name.base);
+    } else if (cells->kind == MV_VECTOR_NEWS) {
         write_ranks(name.base, cell.holding->contributors, trace->n_ranks, false);
     } else if (cells->kind == MV_VECTOR_SCATTERED) {
         g_snprintf(name.base, sizeof name.base, "→%d", piece->destination);

@@ -39,7 +39,8 @@ typedef struct {
     uint32_t count; /* of the elements that lie side by side at `location` */
     uint64_t contributors;
     MvLocation location; /* Only `rank` and `buffer` count if the trace has no buffers. */
-    const char *values;  /* In such a trace, this is its text. It lives as long as the trace. */
+    const char *values;  /* In such a trace, this is its text. */
+    bool is_wrong; /* In a check: it is not what belongs here. It may then have no contributors. */
 } MvHolding;
 
 struct MvCells {
@@ -50,6 +51,7 @@ struct MvCells {
     GArray *holdings[MV_MAX_CELL_RANKS]; /* MvHolding: by rank, in the order of writing */
     GArray *carried;                     /* MvHolding: what the senders held, message by message */
     uint32_t *first_carried;             /* by message; one more gives the total */
+    GStringChunk *texts; /* for the values of holdings; or NULL */
 
     /* mv_cells_finish() works these out. */
     int n_rows;

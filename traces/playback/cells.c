@@ -55,6 +55,7 @@ void mv_cells_free(MvCells *cells)
         g_array_unref(cells->holdings[rank]);
     g_array_unref(cells->pieces);
     g_array_unref(cells->carried);
+    g_clear_pointer(&cells->texts, g_string_chunk_free);
     g_free(cells->first_carried);
     g_free(cells);
 }

@@ -7,6 +7,7 @@
 #include "traces/model/calls.h"
 #include "traces/playback/cells-from-ranges.h"
 #include "traces/playback/cells-from-signals.h"
+#include "traces/playback/cells-from-values.h"
 #include "traces/playback/cells.h"
 #include "traces/playback/replay.h"
 
@@ -198,6 +199,7 @@ static MvCells *find_cells(const MvPlayback *playback)
 {
     MvCells *cells = mv_cells_from_signals(playback);
 
+    cells = cells != NULL ? cells : mv_cells_from_values(playback);
     return cells != NULL ? cells : mv_cells_from_ranges(playback);
 }
 

@@ -5,6 +5,7 @@ playback_lib = static_library(
     'cell-labels.c',
     'cells-from-ranges.c',
     'cells-from-signals.c',
+    'cells-from-values.c',
     'cells.c',
     'contents.c',
     'make-playback.c',

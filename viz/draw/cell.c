@@ -111,7 +111,7 @@ void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell,
     }
 
     /* All of a scatter's blocks come from the root, so that would not tell them apart. */
-    bool is_scattered = cells->kind == MV_VECTOR_SCATTERED;
+    bool is_scattered = cells->kind == MV_VECTOR_SCATTERED && !cell.holding->is_wrong;
     int destination = mv_cells_piece(cells, cell.holding->piece)->destination;
     uint64_t ranks =
         is_scattered && destination >= 0 ? mv_rank_bit(destination) : cell.holding->contributors;
@@ -125,6 +125,10 @@ void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell,
         mv_painter_note(painter, MV_LEGEND_NEW);
     if (cell.is_spent)
         mv_painter_note(painter, MV_LEGEND_SPENT);
+    if (cell.holding->is_wrong) {
+        mv_painter_outline(painter, mv_rect_grow(rect, 1), 2, mv_painter_palette(painter)->wrong, 3);
+        mv_painter_note(painter, MV_LEGEND_WRONG_VALUE);
+    }
     if (is_selected(style, cell.holding->location))
         mv_painter_outline(painter, mv_rect_grow(rect, 2), 3, mv_painter_palette(painter)->mark, 3);
 }

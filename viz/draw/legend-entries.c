@@ -38,6 +38,7 @@ static const Sample samples[MV_N_LEGEND_ITEMS] = {
     [MV_LEGEND_DESTINATION] = {N_("Colour: the rank it is for"), CELL, .contributors = 2},
     [MV_LEGEND_NEW] = {N_("New"), CELL, .look.is_new = true},
     [MV_LEGEND_SPENT] = {N_("No longer needed"), CELL, .contributors = 1, .look.is_spent = true},
+    [MV_LEGEND_WRONG_VALUE] = {N_("Red frame: wrong or not known")},
     [MV_LEGEND_SUBSCRIPT] = {N_("a₀₁: piece a of ranks 0 and 1")},
     [MV_LEGEND_SUM] = {N_("Σa: the finished sum")},
     [MV_LEGEND_PRODUCT] = {N_("Πa: the finished product")},
