@@ -197,8 +197,7 @@ static bool build_module(MvBuild *build, const MvCode *code, const Choice *choic
 
     /* A syntax error may be what hides the function. */
     if (!is_certain(choice))
-        return (choice->unread != NULL || build->helpers->len > 0 ||
-                mv_check_syntax(build, error)) &&
+        return (choice->unread != NULL || mv_check_syntax(build, error)) &&
                fail_without_function(code, choice, error);
     if (build->language != MV_PYTHON && !mv_build_preload(build, "libasan.so"))
         g_ptr_array_add(build->remarks,
@@ -216,7 +215,7 @@ static bool build_module(MvBuild *build, const MvCode *code, const Choice *choic
         if (statement != NULL && !build->misfits)
             return false;
     }
-    return propose(code, choice, error);
+    return mv_check_syntax(build, error) && propose(code, choice, error);
 }
 
 static bool fill_module(MvModule *module, const MvCode *code, const Choice *choice,

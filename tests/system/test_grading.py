@@ -69,6 +69,34 @@ class Languages(Grading):
         self.assertEqual([grade["failures"][0]["kind"] for grade in grades], ["wrong-result"] * 4)
         self.assert_refused(self.mpiviz("check bcast --starter a.c", status=2), "there already")
 
+    def test_files_as_they_are_saved(self):
+        source = BINOMIAL.replace("int my_b", "static int My_B").replace("my_bcast", "My_Bcast")
+        (self.folder / "-my file.c").write_text(f"\ufeff{source}#define count 1\n", newline="\r\n")
+        self.assertEqual(self.json("check MPI_Bcast -n 2", "./-my file.c")["function"], "My_Bcast")
+
+    def test_options_for_the_compiler(self):
+        """C23 has taken the word bool, and GCC 16 refuses a function that was not declared."""
+        self.write({"a.c": f"{BINOMIAL}typedef int bool;\nint old(void) {{ return getpid(); }}\n",
+                    "my mpicc": '#!/bin/sh\nexec mpicc -std=c2x "$@"\n'})
+        (self.folder / "my mpicc").chmod(0o755)
+        refusal = self.mpiviz("check bcast a.c", env={"MPICC": "./my mpicc"}, status=2)
+        self.assertIn("a.c does not compile", refusal.stderr)
+        old = {"MPICC": "mpicc -std=gnu17 -Wno-implicit-function-declaration"}
+        self.assertTrue(self.json("check bcast a.c -n 2", env=old)["passed"])
+        self.assert_refused(self.mpiviz("check bcast a.c", env={"MPICC": "'"}, status=2), "MPICC")
+
+    def test_refusals(self):
+        for source, words, part in [
+                ("int my_bcast(void) { return nothing; }", "", "a.c:1:29: error"),
+                ("int my_bcast(int x) { return x; }", "", "--call-as 'result[0] = my_bcast("),
+                ("int other;", "", "--function"),
+                ("int other;", "--function x;y", "no name of a function"),
+                ("int other;", "-n 1-65", "from 1 to 64")]:
+            self.write({"a.c": source})
+            self.assertIn(part, self.mpiviz(f"check broadcast a.c {words}", status=2).stderr)
+        self.assert_refused(self.mpiviz("check shift a.c", status=2), "choose one of bcast")
+        self.assert_refused(self.mpiviz("check bcast b.c", status=2), "Cannot read b.c")
+
     def test_files_that_cannot_be_read(self):
         (self.folder / "a.c").write_text(BINOMIAL, encoding="utf-16")
         self.write({"b.c": BINOMIAL.replace("comm)", "comm", 1), "c.java": ""})

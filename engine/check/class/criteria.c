@@ -9,7 +9,23 @@
 
 static char *judge_limit(const MvAssignment *assignment, const MvGrade *grade, MvKey key)
 {
-    return NULL; /* until the contract */
+    for (guint i = 0; i < grade->costs->len; i++) {
+        const MvSizeCost *cost = &g_array_index(grade->costs, MvSizeCost, i);
+        double allowed = floor(mv_limit_value(assignment->typed[key], cost->n_ranks) + 1e-9);
+        unsigned long long taken = key == MV_KEY_STEPS ? cost->steps : cost->n_messages;
+
+        if (taken > 0 && (double)taken > allowed)
+            return g_strdup_printf(
+                key == MV_KEY_STEPS
+                    ? ngettext("It takes %llu step on %d ranks, and the limit %s allows %.0f.",
+                               "It takes %llu steps on %d ranks, and the limit %s allows %.0f.",
+                               taken)
+                    : ngettext("It sends %llu message on %d ranks, and the limit %s allows %.0f.",
+                               "It sends %llu messages on %d ranks, and the limit %s allows %.0f.",
+                               taken),
+                taken, cost->n_ranks, assignment->typed[key], allowed);
+    }
+    return grade->costs->len > 0 ? NULL : g_strdup(_("Its cost could not be measured."));
 }
 
 static char *judge_algorithm(const MvAssignment *assignment, const MvGrade *grade)
@@ -22,9 +38,23 @@ static char *judge_algorithm(const MvAssignment *assignment, const MvGrade *grad
                            assignment->typed[MV_KEY_ALGORITHM]);
 }
 
+/* MPI_IN_PLACE and safety have criteria of their own. */
 static bool is_correct(const MvGrade *grade)
 {
-    return grade->failures->len == 0; /* until the contract */
+    for (guint i = 0; i < grade->failures->len; i++) {
+        const MvFailure *failure = &g_array_index(grade->failures, MvFailure, i);
+
+        if (failure->spoils_result && failure->rule != MV_RULE_BUFFERING &&
+            !failure->tried.in_place)
+            return false;
+    }
+    return true;
+}
+
+static char *judge_aspect(const MvGrade *grade, int aspect)
+{
+    return grade->failures->len == 0 || mv_grade_status(grade, aspect) == MV_HOLDS ? NULL
+                                                                                   : g_strdup("");
 }
 
 /* Code that does nothing is safe and quick, so all else counts only if the results are right. */
@@ -34,6 +64,10 @@ static char *judge(const MvAssignment *assignment, const MvGrade *grade, MvCrite
         return g_strdup(
             criterion == MV_CRITERION_CORRECT ? "" : _("This counts only for correct code."));
     switch (criterion) {
+    case MV_CRITERION_IN_PLACE:
+        return judge_aspect(grade, MV_TERM_IN_PLACE);
+    case MV_CRITERION_SAFETY:
+        return judge_aspect(grade, MV_ASPECT_SAFETY);
     case MV_CRITERION_STEPS:
         return judge_limit(assignment, grade, MV_KEY_STEPS);
     case MV_CRITERION_MESSAGES:

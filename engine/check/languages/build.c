@@ -151,7 +151,8 @@ bool mv_check_syntax(MvBuild *build, GError **error)
     g_autofree char *path = g_strconcat(*build->path == '-' ? "./" : "", build->path, NULL);
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
 
-    if (build->language == MV_PYTHON)
+    /* A Fortran file may need the modules of others. */
+    if (build->language == MV_PYTHON || (build->language == MV_FORTRAN && build->helpers->len > 0))
         return true;
     if (build->language == MV_FORTRAN)
         mv_add_words(arguments, (const char *[]){"-J", build->folder, "-ffree-line-length-none",
