@@ -100,13 +100,36 @@ char *mv_narrate_stop(const MvPlayback *playback, int rank, MvState state)
     return g_strdup_printf(_("%s after step %d"), name, playback->milestones[rank].last_action);
 }
 
-char *mv_narrate_rank(const MvPlayback *playback, int rank, MvMoment moment, MvState state)
+/* As the picture names them. A scan's rows each say what they are. */
+static char *name_cells(const MvCells *cells, int rank, MvMoment moment)
+{
+    GString *text = g_string_new(NULL);
+    MvCell all[MV_MAX_CELLS];
+
+    mv_cells_at_moment(cells, rank, moment, all);
+    for (int row = 0; row < cells->n_rows; row++) {
+        const char *name = mv_cell_row_name(cells, row);
+        g_autofree char *names = mv_cells_text(cells, &all[(ptrdiff_t)row * cells->n_columns],
+                                               cells->n_columns, MV_LABELS_NAMES);
+
+        if (*names != '\0')
+            g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", names);
+        if (*names != '\0' && name != NULL)
+            g_string_append_printf(text, " (%s)", name);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *mv_narrate_rank(const MvPlayback *playback, int rank, MvMoment moment, MvState state,
+                      MvLabels labels)
 {
     const MvTrace *trace = playback->trace;
     GString *text = g_string_new(NULL);
     bool spent = false;
+    bool has_names = mv_settle_labels(labels, playback) == MV_LABELS_NAMES;
     g_autofree char *contents =
-        mv_playback_contents(playback, rank, moment, MAX_HELD_VALUES, &spent);
+        has_names ? name_cells(playback->cells, rank, moment)
+                  : mv_playback_contents(playback, rank, moment, MAX_HELD_VALUES, &spent);
     g_autofree char *doing = mv_narrate_stop(playback, rank, state);
     char binary[33];
 
@@ -116,6 +139,12 @@ char *mv_narrate_rank(const MvPlayback *playback, int rank, MvMoment moment, MvS
         mv_append_sentence(text, trace->scenario == NULL || mv_trace_is_cut_short(trace)
                                      ? _("is not on record here")
                                      : _("left no file"));
+    else if (has_names && playback->cells->kind == MV_VECTOR_NEWS)
+        mv_append_sentence(text, _("knows that these ranks have entered: %s"), contents);
+    else if (has_names && *contents == '\0')
+        mv_append_sentence(text, _("holds nothing that it needs"));
+    else if (has_names)
+        mv_append_sentence(text, _("holds %s"), contents);
     else if (!mv_trace_has_buffers(trace) && *contents != '\0')
         mv_append_sentence(text, _("was last seen with %s"), contents);
     else if (mv_trace_has_buffers(trace) && *contents == '\0')

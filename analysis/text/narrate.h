@@ -68,7 +68,8 @@ char *mv_narrate_step(const MvPlayback *playback, int step, MvLabels labels);
 /* Ranks (narrate-rank.c) */
 
 /* One line on a rank and what it holds. */
-char *mv_narrate_rank(const MvPlayback *playback, int rank, MvMoment moment, MvState state);
+char *mv_narrate_rank(const MvPlayback *playback, int rank, MvMoment moment, MvState state,
+                      MvLabels labels);
 
 /* Where a rank was when an incomplete run ended: "Blocked in step 2, waiting for rank 3". */
 char *mv_narrate_stop(const MvPlayback *playback, int rank, MvState state);

@@ -72,7 +72,7 @@ static void tour_rank(const MvPlayback *playback, int rank, MvMoment moment)
     MvState state = mv_playback_state(playback, rank, moment);
     g_autoptr(GArray) locations = mv_playback_locations(playback, rank, moment, MAX_VALUES);
 
-    check_text(mv_narrate_rank(playback, rank, moment, state));
+    check_text(mv_narrate_rank(playback, rank, moment, state, MV_LABELS_USUAL));
     if (!mv_trace_has_buffers(playback->trace))
         check_lineage(mv_trace_causes(playback, rank, moment));
     if (locations->len > 0)

@@ -245,7 +245,8 @@ MvCellStyle mv_cell_style(MvPainter *painter, const MvCells *cells, MvLabels lab
         return style;
 
     MvCell longest = find_longest(cells, style.labels);
-    style.text_size = floor(CLAMP(MIN(size.y * 0.58, size.x * 0.6), smallest, LARGEST_TEXT));
+    style.text_size = floor(CLAMP(MIN(MAX(size.y * 0.58, MIN(size.y * 0.74, 18)), size.x * 0.6),
+                                  smallest, LARGEST_TEXT));
     while (style.text_size > smallest && longest.holding != NULL) {
         double width = label_width(painter, cells, style.labels, longest, style.text_size);
         double room = size.x * 0.88 - TEXT_MARGIN;
@@ -297,22 +298,44 @@ static void draw_name(MvPainter *painter, const MvCellStyle *style, MvCell cell,
         mv_painter_draw_text(painter, (MvPoint){joint.x, joint.y + size * 0.33}, 0, colour);
 }
 
+/* The style's size suits the usual values, and one of them may be longer. */
+static bool shrink_values(MvPainter *painter, const MvCellStyle *style, const char *values,
+                          MvPoint room, bool is_string)
+{
+    if (room.x < NARROWEST_ABRIDGED || (strchr(values, ':') != NULL && !is_string))
+        return false;
+    mv_painter_fit_text(painter, values, room, style->text_size, MV_SMALLEST_TEXT, is_string);
+    return true;
+}
+
+void mv_note_colons(MvPainter *painter, const char *values)
+{
+    if (strchr(values, ':') != NULL)
+        mv_painter_note(painter, MV_LEGEND_COLON);
+}
+
+/* A piece that is too long shows fewer of its values. A string is wrapped, or loses its end. */
 static void draw_values(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect,
                         MvColour colour)
 {
-    g_autofree char *values = mv_cell_values(style->cells, cell, MAX_CELL_VALUES);
     MvPoint room = {mv_rect_width(rect) - TEXT_MARGIN, mv_rect_height(rect)};
-    bool is_bold = mv_cell_is_full(style->cells, cell);
+    bool is_string = style->cells->playback->trace->values.element.type == MV_TYPE_STRING;
 
-    if (mv_painter_set_text(painter, values, style->text_size, is_bold) > room.x) {
-        if (room.x < NARROWEST_ABRIDGED)
-            return;
-        mv_painter_fit_text(painter, values, room, style->text_size, MV_SMALLEST_TEXT,
-                            cell.holding->count > 1 ||
-                                style->cells->playback->trace->values.element.type ==
-                                    MV_TYPE_STRING);
+    for (uint32_t most = MAX_CELL_VALUES; most > 0; most /= 2) {
+        g_autofree char *values = mv_cell_values(style->cells, cell, most);
+        bool is_last_try = most == 1 || strchr(values, ':') == NULL;
+
+        if (mv_painter_set_text(painter, values, style->text_size,
+                                mv_cell_is_full(style->cells, cell)) > room.x) {
+            if (!is_last_try)
+                continue;
+            if (!shrink_values(painter, style, values, room, is_string))
+                return;
+        }
+        mv_note_colons(painter, values);
+        mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5, colour);
+        return;
     }
-    mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5, colour);
 }
 
 void mv_draw_cell_label(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect)

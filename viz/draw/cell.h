@@ -46,6 +46,9 @@ void mv_draw_cell(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvR
 void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect);
 void mv_draw_cell_label(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect);
 
+/* Has the legend explain ":", if these values that were drawn have one. */
+void mv_note_colons(MvPainter *painter, const char *values);
+
 /* What a click on one of a rank's cells picks. */
 MvPick mv_pick_cell(const MvCells *cells, MvCell cell, int rank);
 

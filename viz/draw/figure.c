@@ -34,7 +34,8 @@ MvFigure *mv_figure_new(const MvPlayback *playback, MvViewKind view)
                        view,
                        class->create(playback, view),
                        g_array_new(FALSE, FALSE, sizeof(MvHitRegion)),
-                       0};
+                       0,
+                       MV_LABELS_USUAL};
 
     return g_memdup2(&figure, sizeof figure);
 }
@@ -63,6 +64,7 @@ void mv_figure_draw(MvFigure *figure, MvPainter *painter, const MvFrame *frame)
     mv_painter_end_clip(painter);
     mv_painter_collect_hit_regions(painter, NULL);
     mv_painter_set_palette(painter, palette);
+    figure->labels = frame->labels;
     figure->legend = mv_painter_take_notes(painter);
 }
 
@@ -98,9 +100,10 @@ char *mv_figure_describe(const MvFigure *figure, int rank, MvMoment moment)
     char *own =
         figure->class->describe != NULL ? figure->class->describe(figure->self, rank) : NULL;
 
-    return own != NULL ? own
-                       : mv_narrate_rank(figure->playback, rank, moment,
-                                         mv_playback_state(figure->playback, rank, moment));
+    return own != NULL
+               ? own
+               : mv_narrate_rank(figure->playback, rank, moment,
+                                 mv_playback_state(figure->playback, rank, moment), figure->labels);
 }
 
 void mv_figure_move(const MvFigure *figure, MvFrame *frame, MvPoint from, MvPoint to,

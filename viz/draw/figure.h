@@ -10,6 +10,7 @@ typedef struct {
     void *self;
     GArray *hit_regions; /* MvHitRegion, of the last frame */
     MvLegendSet legend;  /* what that frame showed */
+    MvLabels labels;
 } MvFigure;
 
 /* The playback must outlive the figure. */

@@ -43,6 +43,7 @@ static const Sample samples[MV_N_LEGEND_ITEMS] = {
     [MV_LEGEND_SUM] = {N_("Σa: the finished sum")},
     [MV_LEGEND_PRODUCT] = {N_("Πa: the finished product")},
     [MV_LEGEND_ADDRESS] = {N_("0→1: from rank 0, for rank 1")},
+    [MV_LEGEND_COLON] = {N_("1:2 are two values side by side")},
     [MV_LEGEND_PREFIX_AND_TOTAL] = {N_("Upper row: prefix; lower: total")},
     [MV_LEGEND_SECOND_ROW] = {N_("Lower row: not yet combined")},
     [MV_LEGEND_MESSAGE] = {N_("Message"), ARROW, {.via = MV_VIA_SEND}},

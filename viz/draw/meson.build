@@ -33,6 +33,7 @@ draw_lib = static_library(
     'graph/labeller.c',
     'graph/layout.c',
     'graph/link-labels.c',
+    'graph/partners.c',
     'graph/payloads.c',
     'graph/picture.c',
     'graph/queues.c',

@@ -2,7 +2,7 @@
 
 #define CLEARANCE 3.0
 
-enum { CURVE_POINTS = 21, RING_POINTS = 13 };
+enum { CURVE_POINTS = 21 };
 
 static MvRoute bezier(MvPoint a, MvPoint b, MvPoint c, MvPoint d)
 {
@@ -102,7 +102,6 @@ MvRoute mv_route_round(MvRect from, MvRect to, MvPoint centre, MvPoint radii, do
 {
     MvPoint ends[] = {mv_rect_centre(from), mv_rect_centre(to)};
     double angles[2];
-    MvRoute whole = {.n_points = RING_POINTS};
 
     for (int i = 0; i < 2; i++)
         angles[i] = atan2((ends[i].y - centre.y) / radii.y, (ends[i].x - centre.x) / radii.x);
@@ -110,8 +109,9 @@ MvRoute mv_route_round(MvRect from, MvRect to, MvPoint centre, MvPoint radii, do
     /* Going clockwise, the right is the inside. */
     double turn = remainder(angles[1] - angles[0], 2 * G_PI);
     double inwards = turn > 0 ? shift : -shift;
-    for (int i = 0; i < RING_POINTS; i++) {
-        double angle = angles[0] + turn * i / (RING_POINTS - 1);
+    MvRoute whole = {.n_points = 7 + (int)(fabs(turn) * 12)};
+    for (int i = 0; i < whole.n_points; i++) {
+        double angle = angles[0] + turn * i / (whole.n_points - 1);
 
         whole.points[i] = (MvPoint){centre.x + (radii.x - inwards) * cos(angle),
                                     centre.y + (radii.y - inwards) * sin(angle)};

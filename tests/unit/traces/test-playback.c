@@ -75,7 +75,7 @@ static void test_story(void)
     assert_text(mv_narrate_step(playback, 2, MV_LABELS_NUMBERS),
                 "Rank 2 sends c to rank 0. Rank 0 computes ab · c = abc.");
     assert_contains(forwarding, "not commutative");
-    assert_text(mv_narrate_rank(playback, 2, after(0), MV_STATE_HOLDING),
+    assert_text(mv_narrate_rank(playback, 2, after(0), MV_STATE_HOLDING, MV_LABELS_NUMBERS),
                 "Rank 2 (10) holds c · Holding data");
 }
 

@@ -1,5 +1,6 @@
 /* The buffers view: a row for each rank, and a column for each block of its buffers. */
 #include "traces/playback/contents.h"
+#include "viz/draw/cell.h"
 #include "viz/draw/charts/box-labels.h"
 #include "viz/draw/charts/chart.h"
 #include "viz/draw/charts/samples.h"
@@ -138,8 +139,10 @@ static void draw_block(const Drawing *drawing, const Block *block, const char *t
     if (block->is_new)
         mv_draw_new_frame(painter, rect);
     rect.top += is_numbered ? 16 : 0;
-    if (text != NULL && mv_box_has_room_for_text(rect))
+    if (text != NULL && mv_box_has_room_for_text(rect)) {
+        mv_note_colons(painter, text);
         mv_box_labels_add(drawing->labels, g_strdup(text), rect);
+    }
     mv_painter_add_hit_region(painter, block->rect, block->pick);
 }
 

@@ -7,7 +7,7 @@
 #define LABEL_DEPTH 0.2
 #define SHELF_GAP 0.7
 
-enum { MOST_HOSTS_ON_ONE_SHELF = 16 };
+enum { MOST_HOSTS_ON_ONE_SHELF = 16, MOST_RANKS_WITH_EDGES = 24 };
 
 typedef struct {
     const MvTrace *trace;
@@ -130,4 +130,7 @@ void mv_arrange_hosts(MvLayout *layout, const MvTrace *trace)
         place_switch(layout, &shelves, host, end);
         host = end;
     }
+    layout->hides_unused_edges = true;
+    if (trace->n_ranks <= MOST_RANKS_WITH_EDGES)
+        mv_link_partners(layout, trace);
 }

@@ -1,6 +1,5 @@
 /* The topologies. The layout's nodes are the network's: the ranks, then its junctions. */
 #include "algorithms/cube.h"
-#include "base/keys.h"
 #include "viz/draw/graph/arrangements.h"
 
 /* Past these sizes the links of a cube, or between all pairs, would only blacken the picture. */
@@ -164,28 +163,13 @@ static void sort_into_patches(MvLayout *layout)
         layout->places[i] = patches[i].place;
 }
 
-/* A program's real network is not known, so the links are the pairs that its messages join. */
-static void link_partners(MvLayout *layout, const MvTrace *trace)
-{
-    g_autoptr(GHashTable) pairs = g_hash_table_new(NULL, NULL);
-
-    for (size_t i = 0; i < trace->messages.length; i++) {
-        MvMessage message = mv_trace_message(trace, i);
-        MvEdge edge = {MIN(message.from, message.to), MAX(message.from, message.to)};
-
-        if (edge.from != edge.to && g_hash_table_add(pairs, mv_pair_key(edge.from, edge.to)))
-            g_array_append_val(layout->edges, edge);
-    }
-    if (layout->edges->len > MAX_LINKED_CLIQUE * MAX_LINKED_CLIQUE / 2)
-        g_array_set_size(layout->edges, 0);
-}
-
 void mv_arrange_network(MvLayout *layout, const MvTrace *trace)
 {
     const MvNetwork *network = layout->network = &trace->network;
     MvTopology topology = network->topology;
     double radius = is_round(network) ? ring_radius(network->n_ranks) : 0;
 
+    layout->hides_unused_edges = topology == MV_FULLY_CONNECTED;
     layout->ring_radius = topology == MV_RING ? radius : 0;
     layout->n_nodes = mv_network_n_nodes(network);
     layout->places = g_renew(MvPlace, layout->places, (gsize)layout->n_nodes);
@@ -199,7 +183,8 @@ void mv_arrange_network(MvLayout *layout, const MvTrace *trace)
         sort_into_patches(layout);
 
     if (trace->scenario == NULL && topology == MV_FULLY_CONNECTED) {
-        link_partners(layout, trace);
+        /* A program's real network is not known. */
+        mv_link_partners(layout, trace);
         return;
     }
     if ((topology == MV_HYPERCUBE && trace->n_ranks > MAX_LINKED_CUBE) ||

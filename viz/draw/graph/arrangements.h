@@ -17,3 +17,6 @@ MvPoint mv_cube_position(int corner, int n_ranks);
 
 /* Whether the cube view may draw an edge between two ranks. */
 bool mv_cube_has_edge(const MvTrace *trace, int from, int to);
+
+/* Gives an edge to each pair of ranks that some message joins, unless those are too many to see. */
+void mv_link_partners(MvLayout *layout, const MvTrace *trace);

@@ -65,7 +65,7 @@ static const MvColumns *columns_of(const MvScene *scene, bool is_compact, int ra
 }
 
 /* The size of a cell if the longest vector takes `n_lines`. */
-static MvPoint fit_cells(const MvScene *scene, bool is_compact, int n_lines)
+static MvPoint fit_cells(const MvScene *scene, MvPoint needed, bool is_compact, int n_lines)
 {
     const MvCardShape *shape = &scene->shape;
     int n_rows = scene->playback->cells->n_rows;
@@ -73,7 +73,7 @@ static MvPoint fit_cells(const MvScene *scene, bool is_compact, int n_lines)
                     TALLEST_CELL};
     double magnification = exp2(MAX(scene->frame->camera.zoom, 0));
 
-    size = (MvPoint){size.x * magnification,
+    size = (MvPoint){MAX(size.x * magnification, needed.x * 1.4),
                      MIN(size.y * magnification, body_height(scene) / (n_lines * n_rows))};
     for (int place = 0; place < scene->layout->n_places; place++) {
         int n = columns_of(scene, is_compact, scene->layout->places[place].rank)->n;
@@ -108,7 +108,7 @@ static void choose_cells(MvScene *scene, MvPoint needed)
 
     for (int n_lines = 1; n_lines <= MAX_LINES; n_lines *= 2) {
         for (int is_compact = lists_blocks; is_compact <= 1; is_compact++) {
-            MvPoint size = fit_cells(scene, is_compact, n_lines);
+            MvPoint size = fit_cells(scene, needed, is_compact, n_lines);
             double score = score_of(scene->playback->cells, size, needed, is_compact, n_lines);
 
             if (score > best) {

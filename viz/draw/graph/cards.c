@@ -206,6 +206,7 @@ static void draw_contents(const Card *card)
                             strchr(text, ':') != NULL ||
                                 scene->playback->trace->values.element.type == MV_TYPE_STRING);
     }
+    mv_note_colons(card->painter, text);
     mv_painter_draw_text(card->painter, mv_rect_centre(body), 0.5,
                          card->node->spent ? mv_colour_mix(palette->faint_ink, palette->paper, 0.1)
                                            : palette->ink);

@@ -109,6 +109,7 @@ static Look look_of(const MvLabeller *labeller, Size size, const GArray *payload
         MvPoint margin = size == LARGE ? (MvPoint){10, 6} : (MvPoint){3, 3};
 
         look.style.text_size = MAX(look.text_size, mv_smallest_cell_text(&shape->style));
+        look.style.has_upright_bands |= look.style.labels == MV_LABELS_NUMBERS;
         look.cell = labelled_cell(labeller, &look.style, payloads);
         look.cell = (MvPoint){look.cell.x + margin.x, look.cell.y + margin.y};
     }
@@ -274,6 +275,7 @@ static void draw_payload(const MvLabeller *labeller, const Look *look, const Pay
                        palette->paper, mv_arrow_colour(palette, arrow->style), 1);
     if (payload->text != NULL) {
         set_text(labeller, look, payload);
+        mv_note_colons(painter, mv_painter_text(painter));
         mv_painter_draw_text(painter, mv_rect_centre(place), 0.5, palette->ink);
     } else {
         draw_cells(labeller, look, payload, place, way);

@@ -48,8 +48,9 @@ typedef struct {
     GArray *regions;
     bool in_rows; /* Edges join one row to the next, through the gap between them. */
 
-    double ring_radius; /* Above 0, the edges follow a circle round (0, 0). */
-    bool shows_bits;    /* The algorithm goes by the ranks' binary digits. */
+    bool hides_unused_edges; /* They tell nothing until a message has used them. */
+    double ring_radius;      /* Above 0, the edges follow a circle round (0, 0). */
+    bool shows_bits;         /* The algorithm goes by the ranks' binary digits. */
 
     /* For one of two trees: which it is, and by message, whether that travels in it. */
     int half;

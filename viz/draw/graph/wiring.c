@@ -136,13 +136,12 @@ static void mark_if_shared(const Router *router, MvEdge ends)
             1);
 }
 
-/* The edges of a tree give its later steps away, and links between all pairs tell nothing. */
+/* The edges of a tree would give its later steps away. */
 static bool hides_unused_edges(const MvScene *scene)
 {
-    const MvNetwork *network = scene->layout->network;
-
     return scene->used_links != NULL &&
-           (network == NULL ? scene->frame->hides_future : network->topology == MV_FULLY_CONNECTED);
+           (scene->layout->hides_unused_edges ||
+            (scene->layout->network == NULL && scene->frame->hides_future));
 }
 
 static void add_wires(Router *router)

@@ -67,7 +67,8 @@ static void select_rank(MvSelection *self, int rank)
 
     set(self, mv_pick_rank(rank), NULL,
         rank >= 0 ? mv_narrate_rank(playback, rank, now(self),
-                                    mv_playback_state(playback, rank, now(self)))
+                                    mv_playback_state(playback, rank, now(self)),
+                                    mv_session_labels(self->session))
                   : NULL);
 }
 

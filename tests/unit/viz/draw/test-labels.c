@@ -19,7 +19,8 @@ static void read_frame(Reader *reader, MvPainter *painter, MvFigure *figure, MvF
         "%s --algorithm %s -n %d --view %s --step %d%s, at %g×%g",
         mv_trace_choice(trace, MV_CHOICE_COLLECTIVE), mv_trace_choice(trace, MV_CHOICE_ALGORITHM),
         trace->n_ranks, mv_view_names[figure->view], frame.moment.step,
-        frame.labels == MV_LABELS_NAMES ? " --labels names" : "", frame.width, frame.height);
+        frame.labels == MV_LABELS_NAMES ? " --labels names" : " --labels numbers", frame.width,
+        frame.height);
     begin_reading(reader, (MvPoint){frame.width, frame.height}, what);
     mv_figure_draw(figure, painter, &frame);
     g_assert_cmpuint(reader->inks->len, >, 0);
@@ -58,7 +59,7 @@ static void read_views(Reader *reader, MvPainter *painter, const MvPlayback *pla
             MvPoint size = sizes[g_test_rand_int_range(0, G_N_ELEMENTS(sizes))];
             MvFrame frame = mv_frame(size.x, size.y, step);
 
-            frame.labels = g_test_rand_int_range(0, 4) == 0 ? MV_LABELS_NAMES : MV_LABELS_USUAL;
+            frame.labels = g_test_rand_bit() ? MV_LABELS_NAMES : MV_LABELS_NUMBERS;
             read_frame(reader, painter, figure, frame);
         }
     }
