@@ -193,6 +193,11 @@ static void enable(MvWindowContext *context, const char *name, bool enabled)
         G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(context->window), name)), enabled);
 }
 
+static bool shows_cells(MvViewKind view)
+{
+    return view != MV_VIEW_TIMELINE && view != MV_VIEW_REAL_TIME && view != MV_VIEW_MATRIX;
+}
+
 static void update_enabled(MvWindowContext *context)
 {
     static const char *const need_trace[] = {"save",         "details",    "export",
@@ -204,6 +209,7 @@ static void update_enabled(MvWindowContext *context)
     bool shows_overview = mv_session_shows_overview(session);
     bool has_scenario = playback != NULL && playback->trace->scenario != NULL;
     bool has_cells = playback != NULL && playback->cells != NULL && !shows_overview;
+    bool has_values = has_cells && playback->cells->kind != MV_VECTOR_NEWS;
     MvViewKind view = mv_session_view(session);
 
     for (size_t i = 0; i < G_N_ELEMENTS(need_trace); i++)
@@ -220,9 +226,7 @@ static void update_enabled(MvWindowContext *context)
                mv_lesson_bar_can_turn(context->lesson_bar, -1));
     enable(context, "play",
            playback != NULL && !shows_overview && last_step(context) == mv_session_end(session));
-    enable(context, "numbers",
-           has_cells && view != MV_VIEW_TIMELINE && view != MV_VIEW_REAL_TIME &&
-               view != MV_VIEW_MATRIX);
+    enable(context, "numbers", has_cells && has_values && shows_cells(view));
     enable(context, "buffers", has_cells && (view == MV_VIEW_MEMORY || view == MV_VIEW_BUFFERS));
     enable(context, "beside-simulation",
            playback != NULL && (playback->trace->measured || !has_scenario));

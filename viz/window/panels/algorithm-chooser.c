@@ -6,8 +6,10 @@
 #include "viz/draw/thumbnail.h"
 #include "viz/window/canvas/widget-painter.h"
 
-enum { THUMBNAIL_RANKS = 8, THUMBNAIL_WIDTH = 112, THUMBNAIL_HEIGHT = 64, TEXT_WIDTH = 216 };
-enum { MAX_ROWS = 5 };
+enum { THUMBNAIL_RANKS = 8, THUMBNAIL_WIDTH = 112, THUMBNAIL_HEIGHT = 64 };
+
+/* The gallery fits a projector: three columns have less room for text than fewer do. */
+enum { MAX_ROWS = 5, NARROW_TEXT = 240, WIDE_TEXT = 330 };
 
 static guint chosen_signal;
 
@@ -15,6 +17,7 @@ struct _MvAlgorithmChooser {
     GtkBox parent_instance;
     GtkMenuButton *button;
     GtkLabel *name;
+    GtkWidget *explanation;
     GtkFlowBox *gallery;
     const MvAlgorithm *algorithm;
     bool hides_hints;
@@ -36,6 +39,7 @@ void mv_algorithm_chooser_set(MvAlgorithmChooser *self, const MvAlgorithm *algor
 void mv_algorithm_chooser_hide_hints(MvAlgorithmChooser *self, bool hidden)
 {
     self->hides_hints = hidden;
+    gtk_widget_set_visible(self->explanation, !hidden);
 }
 
 static MvTrace *simulate_example(const MvAlgorithm *algorithm)
@@ -83,15 +87,15 @@ static GtkWidget *new_thumbnail(const MvAlgorithm *algorithm)
 static GtkWidget *new_text(const char *text, const char *style)
 {
     return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                        PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, "width-request", TEXT_WIDTH,
+                        PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
                         "css-classes", (const char *[]){style, NULL}, NULL);
 }
 
-static GtkWidget *new_entry(const MvAlgorithm *algorithm, bool has_hints)
+static GtkWidget *new_entry(const MvAlgorithm *algorithm, bool has_hints, int text_width)
 {
     GtkWidget *row = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 10);
     GtkWidget *words = g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
-                                    GTK_ALIGN_CENTER, NULL);
+                                    GTK_ALIGN_CENTER, "width-request", text_width, NULL);
     GtkWidget *entry = g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "child", row, NULL);
 
     gtk_box_append(GTK_BOX(words), new_text(_(algorithm->title), "heading"));
@@ -107,28 +111,35 @@ static GtkWidget *new_entry(const MvAlgorithm *algorithm, bool has_hints)
     return entry;
 }
 
+static GPtrArray *list_algorithms(MvCollectiveId collective)
+{
+    GPtrArray *algorithms = g_ptr_array_new();
+
+    for (const MvAlgorithm *const *each = mv_catalogue; *each != NULL; each++)
+        if ((*each)->collective == collective)
+            g_ptr_array_add(algorithms, (void *)*each);
+    return algorithms;
+}
+
 /* Nothing is simulated until the gallery opens. */
 static void fill_gallery(GtkMenuButton *button, void *data)
 {
     MvAlgorithmChooser *self = data;
-    guint n_entries = 0;
+    g_autoptr(GPtrArray) algorithms = list_algorithms(self->algorithm->collective);
+    guint n_columns = (algorithms->len + MAX_ROWS - 1) / MAX_ROWS;
 
     for (GtkFlowBoxChild *old; (old = gtk_flow_box_get_child_at_index(self->gallery, 0)) != NULL;)
         gtk_flow_box_remove(self->gallery, GTK_WIDGET(old));
-    for (const MvAlgorithm *const *each = mv_catalogue; *each != NULL; each++) {
-        if ((*each)->collective != self->algorithm->collective)
-            continue;
-
-        GtkWidget *entry = new_entry(*each, !self->hides_hints);
-        gtk_flow_box_append(self->gallery, entry);
-        if (*each == self->algorithm)
-            gtk_flow_box_select_child(self->gallery, GTK_FLOW_BOX_CHILD(entry));
-        n_entries++;
-    }
-
-    guint n_columns = (n_entries + MAX_ROWS - 1) / MAX_ROWS;
     gtk_flow_box_set_min_children_per_line(self->gallery, n_columns);
     gtk_flow_box_set_max_children_per_line(self->gallery, n_columns);
+    for (guint i = 0; i < algorithms->len; i++) {
+        GtkWidget *entry = new_entry(algorithms->pdata[i], !self->hides_hints,
+                                     n_columns > 2 ? NARROW_TEXT : WIDE_TEXT);
+
+        gtk_flow_box_append(self->gallery, entry);
+        if (algorithms->pdata[i] == self->algorithm)
+            gtk_flow_box_select_child(self->gallery, GTK_FLOW_BOX_CHILD(entry));
+    }
 }
 
 static void on_opened(MvAlgorithmChooser *self)
@@ -162,6 +173,7 @@ static void mv_algorithm_chooser_class_init(MvAlgorithmChooserClass *klass)
                                                 "/org/mpiviz/MPIViz/panels/algorithm-chooser.ui");
     gtk_widget_class_bind_template_child(widget_class, MvAlgorithmChooser, button);
     gtk_widget_class_bind_template_child(widget_class, MvAlgorithmChooser, name);
+    gtk_widget_class_bind_template_child(widget_class, MvAlgorithmChooser, explanation);
     gtk_widget_class_bind_template_child(widget_class, MvAlgorithmChooser, gallery);
     gtk_widget_class_bind_template_callback(widget_class, on_opened);
     gtk_widget_class_bind_template_callback(widget_class, on_picked);
