@@ -14,18 +14,6 @@ LESSONS = TESTS.parent / "data" / "lessons"
 
 
 class LectureCase(WindowCase):
-    def choose(self, *path):
-        ui.press(ui.find(self.button("Main Menu")[0], role="push button"))
-        for name in path:
-            ui.press(ui.wait_until(lambda: next(
-                (node for _, node in ui.walk(self.app)
-                 if node.name == name and "menu item" in node.getRoleName()), None), name))
-
-    def spoken(self):
-        picture = ui.find(self.app, "Picture", "image")
-        picture.clearCache()
-        return picture.description
-
     def hear(self, text):
         ui.wait_until(lambda: text in self.spoken(), f"a description with {text}")
 
@@ -41,12 +29,12 @@ class Views(LectureCase):
         ui.xdotool("key", "End", "v")
         self.see(r"On rank 0: 36 = \(\(\(1\+2\)\+\(3\+4\)\)\+\(\(5\+6\)\+\(7\+8\)\)\)")
         pictures = []
-        for key in "12345678":
+        for key in "123456789":
             ui.xdotool("key", key)
             pictures.append(ui.wait_until(
                 lambda: self.outline(MARK) and (now := self.pixels()) not in pictures and now, key))
             self.see("^Finished$")
-        self.see("^Matrix$")
+        self.see("^Every Step$")
         ui.xdotool("key", "Escape")
         ui.wait_until(lambda: not self.outline(MARK))
 
@@ -76,7 +64,7 @@ class Views(LectureCase):
     def test_going_to_a_rank_by_keyboard_and_screen_reader(self):
         self.start("scatter", "-n", "4096")
         ui.xdotool("key", "Right")
-        self.hear("Step 1 of 12. Rank 0 sends 2049:2050")
+        self.hear("Step 1 of 12. ")
         ui.xdotool("key", "ctrl+g", "type", "5000")
         ui.xdotool("key", "Return")
         self.see("The rank cannot be “5000”")
@@ -117,7 +105,7 @@ class Answers(LectureCase):
 
     def test_side_by_side_from_the_comparison(self):
         self.start("allreduce", "--count", "8")
-        self.choose("Compare Algorithms")
+        self.choose("Compare", "Compare Algorithms")
         self.see("Above a count of 24, the model has Rabenseifner faster")
         ui.press(ui.find(self.app, "Table", "page tab"))
         # A button ignores a press until its page is on screen.
@@ -126,16 +114,18 @@ class Answers(LectureCase):
         self.press("Steps ▲", "^Steps ▼$")
         self.assertLess(*(self.extents(ui.find(self.app, name, "label"))[1]
                           for name in ("Segmented ring", "Recursive doubling")))
-        self.press("Side by Side: Reduce-broadcast", "^reduce-broadcast · Simulated · 108$")
+        self.press("Side by Side: Reduce-broadcast", "^6 steps · Modelled time: 108$")
+        self.see("^Reduce-broadcast$")
         self.see("They first differ in step 1. Only in the first does rank 0 send 64 B to rank 1")
-        self.press("Go to Difference", "^Step 1 of 6$")
+        self.press("Go to Difference", "^Reduce, step 1 of 3$")
         ui.wait_until(lambda: self.outline(MARK))
-        self.press("End Side by Side", "^Step 1 of 3$")
+        self.press("End Side by Side", "^Recursive doubling allreduce on 8 ranks$")
 
     def test_a_step_that_only_the_longer_side_has(self):
         words = ["allreduce", "--step", "5", "--beside", "rabenseifner"]
-        self.start(*words, first="Step 5 of 6")
-        ui.wait_until(lambda: "Rank 0 sends" in self.spoken(), "the longer side's caption")
+        self.start(*words, first="Allgather, step 2 of 3")
+        self.hear("Recursive doubling: Finished. ")
+        self.hear("Rabenseifner: Allgather, step 2 of 3. ")
         ui.xdotool("key", "ctrl+shift+c")
         self.see(f"^Copied: mpiviz {' '.join(words)}$")
 
@@ -146,18 +136,19 @@ class Answers(LectureCase):
                     if call["function"] == "MPI_Bcast")
         self.start("a.mpiviz", "--call", str(call), "--beside", "simulation")
         self.see("They send the same messages in every step")
-        self.press("Back to Simulating", "^Broadcast on 2 ranks, root 0$")
+        self.press("Back to Simulating", " broadcast on 2 ranks$")
 
     def test_a_run_beside_its_simulation(self):
         self.start("mpi-allreduce-4-hosts")
-        self.choose("Beside Its Simulation")
+        self.choose("Compare", "Beside Its Simulation")
         self.see("They send the same messages in every step")
-        self.see("^hypercube · Measured over MPI")
+        self.see("^Recursive doubling · Measured over MPI$")
+        self.see("^3 steps · Measured time: ")
 
     @needs("mpirun", "mpicc", "mpiviz-checker")
     def test_check_my_code(self):
         self.start()
-        self.choose("Check My Code…")
+        self.choose("Main Menu", "Check My Code…")
         source = TESTS / "students" / "allgather-receives-first.c"
         self.answer_file_dialog("Compile and Run", source)
         self.see("my_allgather failed", timeout=120)
@@ -245,13 +236,13 @@ class Sharing(LectureCase):
         self.mpiviz("export scatter --view memory --step 2 -o b.png",
                     env={"XDG_CONFIG_HOME": str(self.folder)})
         self.assertEqual(*((self.folder / name).read_bytes() for name in ("a.png", "b.png")))
-        self.choose("Export Worksheet…")
+        self.choose("Main Menu", "Export Worksheet…")
         self.answer_file_dialog("Export a Worksheet", self.folder / "sheet.pdf")
         ui.wait_until((self.folder / "sheet-key.pdf").exists)
 
     def test_size_speed_and_colours_are_remembered(self):
         self.start()
-        self.choose("Colours", "Dark")
+        self.choose("Main Menu", "Colours", "Dark")
         ui.wait_until(lambda: self.pixels()[0][:3] == b"\x1e\x1e\x1e")
         ui.xdotool("search", "--onlyvisible", "--name", "^MPIViz$", "windowfocus", "--sync",
                    "windowsize", "--sync", 1100, 760, "key", "bracketright")

@@ -133,7 +133,7 @@ class Choosing(WindowCase):
         self.pick("Topology", 1)
         self.see("The formula is for the topology hypercube")
         ui.xdotool("key", "End", "Left", "h")
-        self.unfold("8 messages")
+        self.unfold("8 messages", within=ui.find(self.app, "Step 3 of 3", "list item"))
         self.see("Up to 4 messages share a link")
         ui.wait_until(lambda: self.outline(SHARED_LINK))
 

@@ -26,7 +26,7 @@ if "MPIVIZ_OWN_DISPLAY" not in os.environ and all(map(shutil.which, PROGRAMS)):
 
 BORDER = 5  # Around a window that has no window manager.
 SHARED_LINK = (0xFF, 0xDF, 0x9E)
-HOLDING = (0x22, 0x78, 0xB8)
+RANK_0 = (0x00, 0x72, 0xB2)
 
 
 @needs("mpiviz-window", *PROGRAMS)
@@ -134,9 +134,9 @@ class WindowCase(Case):
         ui.wait_until(reached, f"the focus on {title}")
         ui.xdotool("key", "Return")
 
-    def unfold(self, name):
+    def unfold(self, name, within=None):
         """For More Choices, or a step's messages in History."""
-        fold = ui.find(self.app, name, "push button")
+        fold = ui.find(within or self.app, name, "push button")
         fold.queryAction().doAction(0)
         ui.wait_until(lambda: fold.getState().contains(pyatspi.STATE_EXPANDED), f"{name} to unfold")
 
@@ -162,7 +162,8 @@ class WindowCase(Case):
         return left + min(xs), top + min(ys), max(xs) - min(xs), max(ys) - min(ys)
 
     def root_card(self):
-        return ui.wait_until(lambda: self.outline(HOLDING), "the root's card")
+        """The stripe under its value, at the start of a broadcast."""
+        return ui.wait_until(lambda: self.outline(RANK_0), "the root's card")
 
     def drag(self, button, x, y, dx, dy):
         ui.xdotool("mousemove", x, y, "mousedown", button, "mousemove", x + dx // 2, y + dy // 2,

@@ -2,6 +2,7 @@
 
 #include "analysis/text/describe.h"
 #include "analysis/text/narrate.h"
+#include "base/text.h"
 
 char *mv_step_heading(MvSession *session, const MvTrace *trace, int step)
 {
@@ -9,11 +10,31 @@ char *mv_step_heading(MvSession *session, const MvTrace *trace, int step)
                                                                                             step);
 }
 
-char *mv_opening_words(MvSession *session, const MvTrace *trace)
+/* Whether some rank holds several values side by side. */
+static bool has_vectors(const MvTrace *trace)
 {
-    return trace->scenario != NULL && mv_session_hides_future(session)
-               ? g_strdup(mv_translate(trace->scenario->purpose))
-               : mv_narrate_opening(trace);
+    const MvShape *shape = &mv_trace_rank(trace, MAX(trace->root, 0))->shape;
+
+    for (int buffer = 0; buffer < MV_N_BUFFERS; buffer++)
+        if (shape->size[buffer] > 1)
+            return true;
+    return false;
+}
+
+char *mv_opening_words(MvSession *session)
+{
+    const MvPlayback *playback = mv_session_playback(session);
+    const MvTrace *trace = playback->trace;
+    if (trace->scenario == NULL)
+        return mv_narrate_opening(trace);
+
+    g_autofree char *opening = mv_narrate_opening(trace);
+    GString *text = g_string_new(
+        mv_session_hides_future(session) ? mv_translate(trace->scenario->purpose) : opening);
+    if (has_vectors(trace) &&
+        mv_settle_labels(mv_session_labels(session), playback) == MV_LABELS_NUMBERS)
+        mv_append_sentence(text, _("A “:” separates values in different memory locations."));
+    return g_string_free(text, FALSE);
 }
 
 /* The whole opening is too long for a caption. */

@@ -17,8 +17,8 @@ char *mv_step_words_spoken(const MvStepWords *words);
 
 char *mv_step_heading(MvSession *session, const MvTrace *trace, int step);
 
-/* What the collective does, and then how, unless that is hidden. */
-char *mv_opening_words(MvSession *session, const MvTrace *trace);
+/* What the collective does, how it does that unless that is hidden, and how to read its values. */
+char *mv_opening_words(MvSession *session);
 
 /* These head one of two sides: "Ring", and "6 steps · Modelled time: 66". */
 char *mv_side_name(MvSession *session, MvColumn column);

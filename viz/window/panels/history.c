@@ -151,11 +151,10 @@ static void on_step_changed(MvHistory *self)
 
 static void write_again(MvHistory *self)
 {
-    const MvPlayback *playback = mv_session_playback(self->session);
-    if (playback == NULL)
+    if (mv_session_playback(self->session) == NULL)
         return;
 
-    g_autofree char *opening = mv_opening_words(self->session, playback->trace);
+    g_autofree char *opening = mv_opening_words(self->session);
     mv_label_set_prose(self->description, opening);
     remove_rows(self, mv_session_own_step(self->session, MV_MAIN));
     on_step_changed(self);
