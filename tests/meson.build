@@ -23,7 +23,16 @@ unit_tests = {
 unit_dep = support_dep
 if adwaita_dep.found()
   unit_tests += {
-    'viz/draw': ['charts', 'curves', 'graph-shapes', 'labels', 'overview', 'painter', 'picture'],
+    'viz/draw': [
+      'charts',
+      'curves',
+      'graph-shapes',
+      'labels',
+      'overview',
+      'painter',
+      'picture',
+      'thumbnail',
+    ],
     'viz/export': ['slides'],
     'viz/window': ['loader', 'session', 'source-file'],
   }

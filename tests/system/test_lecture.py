@@ -112,7 +112,7 @@ class Answers(LectureCase):
         ui.wait_until(lambda: self.extents(self.button("Steps"))[3] > 10, "the table")
         self.press("Steps", "^Steps ▲$")
         self.press("Steps ▲", "^Steps ▼$")
-        self.assertLess(*(self.extents(ui.find(self.app, name, "label"))[1]
+        self.assertLess(*(self.extents(ui.find(self.app[1], name, "label"))[1]
                           for name in ("Segmented ring", "Recursive doubling")))
         self.press("Side by Side: Reduce-broadcast", "^6 steps · Modelled time: 108$")
         self.see("^Reduce-broadcast$")

@@ -188,13 +188,6 @@ class Teaching(WindowCase):
                   if entry["collective"] == "allreduce"]
         self.assertEqual([(entry.name, entry.description) for entry in gallery], listed)
 
-        def pictures():
-            corners = (self.extents(entry)[:2] for entry in gallery)
-            return {subprocess.check_output(["import", "-silent", "-window", "root", "-crop",
-                                             f"110x60+{x + 8}+{y + 8}", "rgb:-"])
-                    for x, y in corners}
-        ui.wait_until(lambda: len(pictures()) > len(listed) // 2, "pictures that differ")
-
     def test_the_count_follows_the_ranks_and_the_labels_toggle(self):
         self.start(*self.RING, "--step", "1", first="Status")
         self.see("Each message carries 1/4 of the vector")
@@ -261,7 +254,7 @@ class Teaching(WindowCase):
             "mpiviz broadcast --step 2\nThree.\n")
         self.start("a.lesson", first="How many?")
         self.see_step("Step 1")
-        self.assertNotRegex(ui.dump(self.app), "of 3|Step slider|log p")
+        self.assertNotRegex(ui.dump(self.app), "of 3|Step slider|log p|Binomial")
         self.assertFalse(ui.is_sensitive(self.button("Play")))
         ui.xdotool("key", "Home")
         self.see_step("Start")
@@ -291,10 +284,13 @@ class Pointing(WindowCase):
     def test_right_and_middle_drags_pan(self):
         self.start()
         x, y, width, height = self.root_card()
+
+        def is_at(*place):  # The card lies on whole pixels.
+            return all(abs(a - b) <= 1 for a, b in zip(self.root_card(), (*place, width, height)))
         self.drag(3, 200, 500, 90, 60)
-        ui.wait_until(lambda: self.root_card() == (x + 90, y + 60, width, height))
+        ui.wait_until(lambda: is_at(x + 90, y + 60))
         self.drag(2, 200, 500, -40, 0)
-        ui.wait_until(lambda: self.root_card() == (x + 50, y + 60, width, height))
+        ui.wait_until(lambda: is_at(x + 50, y + 60))
         ui.press(self.button("Fit"))
         ui.wait_until(lambda: self.root_card() == (x, y, width, height))
 

@@ -1,6 +1,11 @@
 #include "viz/draw/thumbnail.h"
 
+#include "algorithms/collectives.h"
+#include "algorithms/showcase.h"
 #include "analysis/text/narrate.h"
+#include "engine/simulate/simulator.h"
+
+enum { THUMBNAIL_RANKS = 8 };
 
 /* Few steps leave a part of the picture empty, so that a short algorithm looks short. */
 enum { FEWEST_COLUMNS = 4 };
@@ -14,6 +19,25 @@ typedef struct {
     MvRect rect;
     uint64_t most_bytes;
 } Thumbnail;
+
+MvTrace *mv_simulate_for_thumbnail(const MvAlgorithm *algorithm)
+{
+    MvChoices choices = {.text[MV_CHOICE_COLLECTIVE] = mv_collectives[algorithm->collective].name,
+                         .text[MV_CHOICE_ALGORITHM] = algorithm->name};
+
+    /* Some algorithms need a square. */
+    for (int n_ranks = THUMBNAIL_RANKS; n_ranks <= THUMBNAIL_RANKS + 1; n_ranks++) {
+        MvChoices shown = choices;
+
+        mv_choose_whole(&shown, MV_CHOICE_RANKS, n_ranks);
+        mv_choose_showcase(&shown);
+
+        MvTrace *trace = mv_simulate_choices(&shown, false, NULL, NULL);
+        if (trace != NULL)
+            return trace;
+    }
+    return NULL;
+}
 
 /* Where a rank is when a step has ended. */
 static MvPoint place_of(const Thumbnail *self, int rank, int step)

@@ -194,6 +194,7 @@ static void update_layout(MvWindow *self)
                          (MvViewerLayout){
                              .presents = presents,
                              .stands_alone = is_bare,
+.hides_algorithm = mv_session_hides_future(self->session) && !predicts,
                              .has_caption = !predicts && !(shows_overview && explains),
                          });
     mv_side_panel_set_switches(self->side_panel,

@@ -3,6 +3,7 @@
 #include "analysis/text/describe.h"
 #include "analysis/text/narrate.h"
 #include "base/text.h"
+#include "viz/teaching/view-request.h"
 
 char *mv_step_heading(MvSession *session, const MvTrace *trace, int step)
 {
@@ -80,20 +81,28 @@ char *mv_step_words_spoken(const MvStepWords *words)
     return g_strchomp(g_strdup_printf("%s. %s %s", words->heading, words->idea, words->cost));
 }
 
-/* The title and the badge tell of the main side. So a side names its origin if the two differ, and
- * its collective if that differs. */
+/* Whether the title, which tells of the main side, also says what this side's call is. */
+static bool title_fits(MvSession *session, const MvTrace *trace)
+{
+    g_autofree char *call = mv_describe_call(trace);
+    g_autofree char *title = mv_describe_call(mv_session_playback(session)->trace);
+
+    return g_str_equal(call, title) ||
+           g_strcmp0(mv_session_compared_name(session), MV_BESIDE_SIMULATION) == 0;
+}
+
+/* A side names its origin if the other's differs, or if it has no other name. */
 char *mv_side_name(MvSession *session, MvColumn column)
 {
     const MvTrace *trace = mv_session_side(session, column)->trace;
     const MvTrace *other = mv_session_side(session, column == MV_MAIN ? MV_BESIDE : MV_MAIN)->trace;
-    g_autofree char *call = mv_describe_call(trace);
-    g_autofree char *other_call = mv_describe_call(other);
     g_autofree char *origin = mv_describe_origin(trace);
     g_autofree char *other_origin = mv_describe_origin(other);
-    g_autofree char *name = trace->scenario != NULL && g_str_equal(call, other_call)
-                                ? g_strdup(mv_narrate_algorithm(trace))
-                                : mv_narrate_title(trace);
+    g_autofree char *name = title_fits(session, trace) ? g_strdup(mv_narrate_algorithm(trace))
+                                                       : mv_narrate_title(trace);
 
+    if (name == NULL)
+        return g_steal_pointer(&origin);
     return g_strjoin(" · ", name, g_str_equal(origin, other_origin) ? NULL : origin, NULL);
 }
 
@@ -103,11 +112,8 @@ char *mv_side_cost(MvSession *session, MvColumn column)
     if (mv_session_hides_future(session) || !trace->complete)
         return g_strdup("");
 
-    g_autofree char *time = mv_describe_time(trace, trace->totals.time);
     gulong n_steps = trace->totals.n_steps;
-    return g_strdup_printf(
-        mv_trace_is_modelled(trace)
-            ? ngettext("%lu step · Modelled time: %s", "%lu steps · Modelled time: %s", n_steps)
-            : ngettext("%lu step · Measured time: %s", "%lu steps · Measured time: %s", n_steps),
-        n_steps, time);
+    g_autofree char *steps = g_strdup_printf(ngettext("%lu step", "%lu steps", n_steps), n_steps);
+    g_autofree char *time = mv_describe_total_time(trace);
+    return g_strjoin(" · ", steps, time, NULL);
 }

@@ -27,6 +27,7 @@ typedef struct {
     bool presents;
     bool stands_alone; /* No side panel shows the legend and the selection, so the viewer does. */
     bool has_caption;
+    bool hides_algorithm; /* Its name would answer a lesson's question. */
 } MvViewerLayout;
 
 void mv_viewer_set_layout(MvViewer *self, MvViewerLayout layout);

@@ -1,12 +1,10 @@
 #include "viz/window/panels/algorithm-chooser.h"
 
-#include "algorithms/showcase.h"
-#include "analysis/text/describe.h"
-#include "engine/simulate/simulator.h"
+#include "base/i18n.h"
 #include "viz/draw/thumbnail.h"
 #include "viz/window/canvas/widget-painter.h"
 
-enum { THUMBNAIL_RANKS = 8, THUMBNAIL_WIDTH = 112, THUMBNAIL_HEIGHT = 64 };
+enum { THUMBNAIL_WIDTH = 112, THUMBNAIL_HEIGHT = 64 };
 
 /* The gallery fits a projector: three columns have less room for text than fewer do. */
 enum { MAX_ROWS = 5, NARROW_TEXT = 240, WIDE_TEXT = 330 };
@@ -42,25 +40,6 @@ void mv_algorithm_chooser_hide_hints(MvAlgorithmChooser *self, bool hidden)
     gtk_widget_set_visible(self->explanation, !hidden);
 }
 
-static MvTrace *simulate_example(const MvAlgorithm *algorithm)
-{
-    MvChoices choices = {.text[MV_CHOICE_COLLECTIVE] = mv_collectives[algorithm->collective].name,
-                         .text[MV_CHOICE_ALGORITHM] = algorithm->name};
-
-    /* Some algorithms need a square. */
-    for (int n_ranks = THUMBNAIL_RANKS; n_ranks <= THUMBNAIL_RANKS + 1; n_ranks++) {
-        MvChoices shown = choices;
-
-        mv_choose_whole(&shown, MV_CHOICE_RANKS, n_ranks);
-        mv_choose_showcase(&shown);
-
-        MvTrace *trace = mv_simulate_choices(&shown, false, NULL, NULL);
-        if (trace != NULL)
-            return trace;
-    }
-    return NULL;
-}
-
 static void draw_thumbnail(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *trace)
 {
     g_autoptr(MvPainter) painter = mv_widget_painter_new(GTK_WIDGET(area), cr);
@@ -76,7 +55,7 @@ static GtkWidget *new_thumbnail(const MvAlgorithm *algorithm)
     GtkWidget *area = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", THUMBNAIL_WIDTH,
                                    "content-height", THUMBNAIL_HEIGHT, "valign", GTK_ALIGN_CENTER,
                                    "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
-    MvTrace *trace = simulate_example(algorithm);
+    MvTrace *trace = mv_simulate_for_thumbnail(algorithm);
 
     if (trace != NULL)
         mv_widget_set_draw_func(GTK_DRAWING_AREA(area), draw_thumbnail, trace,
@@ -101,12 +80,12 @@ static GtkWidget *new_entry(const MvAlgorithm *algorithm, bool has_hints, int te
     gtk_box_append(GTK_BOX(words), new_text(_(algorithm->title), "heading"));
     if (has_hints) {
         gtk_box_append(GTK_BOX(row), new_thumbnail(algorithm));
-        gtk_box_append(GTK_BOX(words), new_text(mv_translate(algorithm->good_for), "story"));
+        gtk_box_append(GTK_BOX(words), new_text(_(algorithm->good_for), "story"));
     }
     gtk_box_append(GTK_BOX(row), words);
     gtk_accessible_update_property(GTK_ACCESSIBLE(entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                    _(algorithm->title), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                   has_hints ? mv_translate(algorithm->good_for) : "", -1);
+                                   has_hints ? _(algorithm->good_for) : "", -1);
     g_object_set_data(G_OBJECT(entry), "algorithm", (void *)algorithm);
     return entry;
 }

@@ -1,4 +1,5 @@
 /* Where values come from, predictions, lessons and commands. */
+#include "algorithms/showcase.h"
 #include "analysis/text/narrate.h"
 #include "base/keys.h"
 #include "base/text.h"
@@ -221,7 +222,11 @@ static void test_a_command_shows_the_same_again(void)
 {
     for (int i = 0; i < 200; i++) {
         g_autofree char *words = random_scenario(1, 16, true);
-        g_autoptr(MvTrace) trace = simulate("%s", words);
+        g_autoptr(MvTrace) plain = simulate("%s", words);
+        MvChoices pictured = *mv_trace_choices(plain);
+        mv_choose_showcase(&pictured);
+
+        g_autoptr(MvTrace) trace = mv_simulate_choices(&pictured, false, NULL, NULL);
         const MvViewRequest shown = {
             .view = (MvViewKind)g_test_rand_int_range(MV_VIEW_CUBE, MV_N_VIEWS), .step = 1};
         g_autofree char *command = mv_view_request_command(&shown, trace);
@@ -232,6 +237,8 @@ static void test_a_command_shows_the_same_again(void)
         g_autoptr(MvViewRequest) view_request =
             mv_view_request_parse_for_window(argv, NULL, false, NULL);
         MvChoices choices = mv_options_choices(&view_request->options);
+        mv_choose_showcase(&choices);
+
         g_autoptr(MvTrace) again = mv_simulate_choices(&choices, false, NULL, NULL);
         g_assert_cmpint(view_request->view, ==, shown.view);
         g_assert_cmpint(view_request->step, ==, 1);
