@@ -84,8 +84,6 @@ static bool focus_wants(GtkWindow *window, const MvKey *key)
         return !MV_IS_OVERVIEW_CANVAS(focus);
     if (focus == NULL || g_str_has_prefix(key->keys, "<Control>") || *key->keys == 'F')
         return false;
-    if (!gtk_widget_get_mapped(focus)) /* GTK may leave the focus in a menu that has closed. */
-        return false;
     if (gtk_widget_get_ancestor(focus, GTK_TYPE_POPOVER) != NULL)
         return true;
     if (g_str_has_prefix(key->keys, "Page_") || g_str_equal(key->keys, "Escape"))

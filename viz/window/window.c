@@ -179,6 +179,18 @@ static void rescue_focus(MvWindow *self)
         mv_viewer_focus_picture(self->viewer);
 }
 
+/* GTK 4.8 leaves the focus in a submenu that has closed, and then no key works. */
+static void rescue_focus_from_menus(MvWindow *self, GtkWidget *widget)
+{
+    if (GTK_IS_POPOVER_MENU(widget))
+        g_signal_connect_object(widget, "closed", G_CALLBACK(rescue_focus), self,
+                                G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+    else
+        for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+             child = gtk_widget_get_next_sibling(child))
+            rescue_focus_from_menus(self, child);
+}
+
 /* Decides what is on screen, from the session and the switches. */
 static void update_layout(MvWindow *self)
 {
@@ -194,7 +206,7 @@ static void update_layout(MvWindow *self)
                          (MvViewerLayout){
                              .presents = presents,
                              .stands_alone = is_bare,
-.hides_algorithm = mv_session_hides_future(self->session) && !predicts,
+                             .hides_algorithm = mv_session_hides_future(self->session) && !predicts,
                              .has_caption = !predicts && !(shows_overview && explains),
                          });
     mv_side_panel_set_switches(self->side_panel,
@@ -392,6 +404,7 @@ static void mv_window_init(MvWindow *self)
     g_signal_connect_swapped(self->context.lesson_bar, "notify::visible", G_CALLBACK(update_layout),
                              self);
     g_signal_connect(self, "action-state-changed", G_CALLBACK(on_state_changed), NULL);
+    rescue_focus_from_menus(self, self->content);
     reserve_legends(self);
     update_layout(self);
     gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(mv_viewer_canvas(self->viewer, MV_MAIN)));

@@ -126,7 +126,7 @@ static void update_heading(MvViewer *self)
         overview != NULL ? overview->trace : mv_session_playback(self->session)->trace;
     bool is_plain = self->layout.hides_algorithm || mv_session_difference(self->session) != NULL;
     g_autofree char *title = overview != NULL ? mv_describe_run(trace, overview->profile)
-                             : is_plain    ? mv_describe_call(trace)
+                             : is_plain       ? mv_describe_call(trace)
                                               : mv_narrate_title(trace);
     g_autofree char *origin = mv_describe_origin(trace);
     const char *kind = !trace->complete || mv_trace_is_wrong(trace) ? "flawed"

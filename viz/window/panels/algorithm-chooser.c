@@ -66,8 +66,8 @@ static GtkWidget *new_thumbnail(const MvAlgorithm *algorithm)
 static GtkWidget *new_text(const char *text, const char *style)
 {
     return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
-                        PANGO_WRAP_WORD_CHAR, "max-width-chars", 1,
-                        "css-classes", (const char *[]){style, NULL}, NULL);
+                        PANGO_WRAP_WORD_CHAR, "max-width-chars", 1, "css-classes",
+                        (const char *[]){style, NULL}, NULL);
 }
 
 static GtkWidget *new_entry(const MvAlgorithm *algorithm, bool has_hints, int text_width)
