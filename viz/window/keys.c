@@ -35,7 +35,7 @@ const MvKey mv_keys[] = {
     {"r", "buffers", N_("In Memory, show the buffers")},
     {"F9", "side-panel", N_("Side Panel")},
     {NULL, NULL, N_("Views")},
-    {"o", "view::overview", N_("Overview of a program")},
+    {"o", "view::overview", N_("Overview")},
     {"1", "view::tree", N_("Tree")},
     {"2", "view::network", N_("Network")},
     {"3", "view::hosts", N_("Group by Host")},

@@ -44,6 +44,7 @@ struct _MvWindow {
     MvViewer *viewer;
     MvPredictBar *predict_bar;
     AdwBin *under_overview;
+    GtkWidget *footer;
     MvStepBar *step_bar;
     GtkWidget *overview_hint;
     MvViewBar *view_bar;
@@ -155,6 +156,17 @@ static void on_file_used(MvWindow *self, const char *path)
 {
     mv_recent_add(path);
     mv_menu_list_recent(self->recent_menu);
+}
+
+/* The buttons give way, so that the window fits a small screen in any font and language. */
+static void let_labels_shrink(GtkWidget *widget)
+{
+    if (GTK_IS_LABEL(widget))
+        gtk_label_set_ellipsize(GTK_LABEL(widget), PANGO_ELLIPSIZE_END);
+    for (GtkWidget *child = gtk_widget_get_first_child(widget); child != NULL;
+         child = gtk_widget_get_next_sibling(child))
+        if (!GTK_IS_POPOVER(child))
+            let_labels_shrink(child);
 }
 
 /* Only what the trace on screen can use is in the header. */
@@ -325,6 +337,7 @@ static void mv_window_class_init(MvWindowClass *klass)
     BIND(viewer);
     BIND(predict_bar);
     BIND(under_overview);
+    BIND(footer);
     BIND(step_bar);
     BIND(overview_hint);
     BIND(view_bar);
@@ -404,6 +417,7 @@ static void mv_window_init(MvWindow *self)
     g_signal_connect_swapped(self->context.lesson_bar, "notify::visible", G_CALLBACK(update_layout),
                              self);
     g_signal_connect(self, "action-state-changed", G_CALLBACK(on_state_changed), NULL);
+    let_labels_shrink(self->footer);
     rescue_focus_from_menus(self, self->content);
     reserve_legends(self);
     update_layout(self);

@@ -12,18 +12,15 @@ struct _MvStepBar {
     GtkButton *play_button;
     GtkDrawingArea *slider;
     MvSession *session;
-    MvPhaseBar drawn; /* Only its places are used later, since its trace may have gone. */
+    MvPhaseBar drawn[MV_N_COLUMNS]; /* Only their places are used later: a trace may have gone. */
 };
 
 G_DEFINE_FINAL_TYPE(MvStepBar, mv_step_bar, GTK_TYPE_BOX)
 
-/* Of two traces, the longer one has all the steps. */
-static const MvTrace *longest_trace(MvSession *session)
+/* Side by side, each trace has its own bar. */
+static int n_bars(MvStepBar *self)
 {
-    const MvTrace *trace = mv_session_playback(session)->trace;
-    const MvPlayback *beside = mv_session_side(session, MV_BESIDE);
-
-    return beside != NULL && beside->trace->last_step > trace->last_step ? beside->trace : trace;
+    return mv_session_side(self->session, MV_BESIDE) != NULL ? 2 : 1;
 }
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
@@ -35,9 +32,14 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
     g_autoptr(MvPainter) painter = mv_widget_painter_new(GTK_WIDGET(area), cr);
     double text_size = mv_widget_text_size(GTK_WIDGET(area));
     double top = MAX(floor((height - mv_phase_bar_height(text_size)) / 2), 0);
-    self->drawn = mv_phase_bar(painter, longest_trace(self->session),
-                               (MvRect){MARGIN, top, width - MARGIN, height}, text_size);
-    mv_draw_phase_bar(painter, &self->drawn, mv_session_step(self->session));
+    double share = (double)width / n_bars(self);
+    for (int i = 0; i < n_bars(self); i++) {
+        MvRect rect = {i * share + MARGIN, top, (i + 1) * share - MARGIN, height};
+
+        self->drawn[i] =
+            mv_phase_bar(painter, mv_session_side(self->session, i)->trace, rect, text_size);
+        mv_draw_phase_bar(painter, &self->drawn[i], mv_session_own_step(self->session, i));
+    }
 }
 
 static void on_dragged(MvStepBar *self, double unused_x, double unused_y, GtkGestureDrag *drag)
@@ -47,7 +49,10 @@ static void on_dragged(MvStepBar *self, double unused_x, double unused_y, GtkGes
 
     gtk_gesture_drag_get_start_point(drag, &start, NULL);
     gtk_gesture_drag_get_offset(drag, &offset, NULL);
-    mv_session_set_step(self->session, mv_phase_bar_step_at(&self->drawn, start + offset));
+
+    bool is_beside = n_bars(self) > 1 && 2 * start > gtk_widget_get_width(GTK_WIDGET(self->slider));
+    const MvPhaseBar *bar = &self->drawn[is_beside ? MV_BESIDE : MV_MAIN];
+    mv_session_set_step(self->session, mv_phase_bar_step_at(bar, start + offset));
 }
 
 static void update_slider(MvStepBar *self)

@@ -93,7 +93,8 @@ static bool open_file(MvJob *job, const MvProgress *progress, GError **error)
     job->call = mv_opening_call(job->trace);
     if (!view_call(job, progress, error))
         return false;
-    job->result->opens_on_overview = job->result->overview != NULL && job->trace->metadata->checked == NULL;
+    job->result->opens_on_overview =
+        job->result->overview != NULL && job->trace->metadata->checked == NULL;
     return true;
 }
 

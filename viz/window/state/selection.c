@@ -221,6 +221,13 @@ static void on_step_changed(MvSelection *self)
         mv_selection_changed(self);
 }
 
+static void on_labels_changed(MvSelection *self)
+{
+    forget_old_document(self);
+    if (self->marks == NULL && self->pick.rank >= 0)
+        select_rank(self, self->pick.rank);
+}
+
 static void mv_selection_finalize(GObject *object)
 {
     MvSelection *self = MV_SELECTION(object);
@@ -254,6 +261,8 @@ MvSelection *mv_selection_new(MvSession *session)
     g_signal_connect_object(session, "notify::document", G_CALLBACK(on_document_changed), self,
                             G_CONNECT_SWAPPED);
     g_signal_connect_object(session, "notify::step", G_CALLBACK(on_step_changed), self,
+                            G_CONNECT_SWAPPED);
+    g_signal_connect_object(session, "notify::labels", G_CALLBACK(on_labels_changed), self,
                             G_CONNECT_SWAPPED);
     return self;
 }
