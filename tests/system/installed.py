@@ -71,7 +71,9 @@ class InstalledCase(Case):
         self.assert_records(mpiviz)
 
         (self.home / "mine.c").write_text((TESTS / "students/bcast-binomial.c").read_text())
-        self.assertTrue(self.ask(mpiviz, "check", "broadcast", "mine.c", "-n", "2,3")["passed"])
+        in_chroot = hasattr(self, "root")  # There the system allows no sandbox.
+        self.assertTrue(self.ask(mpiviz, "check", "broadcast", "mine.c", "-n", "2,3",
+                                 *["--no-sandbox"] * in_chroot)["passed"])
 
         self.do(mpiviz, "export", "run.mpiviz", "-o", "run.otf2")
         self.assertEqual(self.ask(mpiviz, "show", "run.otf2")["message_count"], 8)

@@ -10,6 +10,7 @@ import subprocess
 
 import harness
 from harness import MPIVIZ, TESTS, Case, needs
+from window import WindowCase, ui
 
 CODE = TESTS / "submissions"
 SMALL = "-n 1-3 --count 0,1,5"
@@ -42,10 +43,10 @@ class Languages(Grading):
     def test_mpis_own_signature(self):
         grades = self.by_name(f"check bcast {SMALL}", *sorted(CODE.glob("bcast-*")), status=1)
         self.assertEqual({name: grade["result"] for name, grade in grades.items()}, {
-            "bcast-assumed-shape.f90": "passed", "bcast-globals.cpp": "passed",
+            "bcast-assumed-shape.f90": "passed", "bcast-globals.c": "passed",
             "bcast-fixed-form.f": "passed", "bcast-in-a-program.f90": "passed",
             "bcast-script.py": "passed", "bcast-raises.py": "failed", "bcast-throws.cpp": "failed"})
-        self.assertIn("IndexError", grades["bcast-raises.py"]["summary"])
+        self.assertRegex(grades["bcast-raises.py"]["summary"], "IndexError.*raises.py:2")
         self.assertIn("exception: vector", grades["bcast-throws.cpp"]["summary"])
         self.assertIn("MPI_COMM_WORLD", "".join(grades["bcast-script.py"]["remarks"]))
 
@@ -235,6 +236,25 @@ class Sandbox(Grading):
             result = self.mpiviz("check bcast a.c", env={"PATH": self.folder / path}, status=2)
             self.assert_refused(result, cause, "--no-sandbox")
         self.assertNotIn("ran", self.files())
+
+
+class Dialog(Grading, WindowCase):
+    def test_the_signature_comes_first_and_then_a_class(self):
+        self.write({"hw/ana.c": BINOMIAL, "hw/bob.c": WRONG})
+        self.start()
+        actions = ui.find(self.app, role="frame").queryAction()
+        actions.doAction([*map(actions.getName, range(actions.nActions))].index("win.check"))
+        self.see(r"^int my_bcast\(void \*buffer")
+        dialog = ui.find(self.app, "Check My Code", "frame")
+        ui.find(dialog, "Ranks", "text").queryEditableText().setTextContents("3")
+        ui.press(self.button("Choose a Class’s Folder…"))
+        self.answer_file_dialog("Choose the Folder", self.folder / "hw")
+        self.see("^Passed: 1. Failed: 1. Not graded: 0.$", timeout=300)
+        self.see("-n 3")
+        ui.press(self.button("Save as CSV…"))
+        self.answer_file_dialog("Save the Table", self.folder / "a.csv")
+        harness.wait_until((self.folder / "a.csv").exists, "the table")
+        self.assertRegex((self.folder / "a.csv").read_text(), "bob.c.*,failed,")
 
 
 class Manual(Grading):

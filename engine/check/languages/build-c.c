@@ -28,34 +28,62 @@ static void append_branch(GString *text, const MvBuild *build, const char *condi
     g_string_append_printf(text, "        %s;\n        return 0;\n    }\n", statement);
 }
 
-/* Many programs keep their rank and size in global variables, which main sets. */
-static void append_globals(GString *text, const MvBuild *build)
+/* The file's text without its functions. */
+static char *find_globals(const MvBuild *build)
 {
     g_autoptr(GPtrArray) definitions = mv_find_definitions(build->path, build->text);
-    g_autoptr(GString) outside = g_string_new(NULL);
-    g_autofree char *plain = mv_blank_comments(build->path, build->text);
-    const char *main_body = "";
+    char *text = mv_blank_comments(build->path, build->text);
 
-    g_string_assign(outside, plain);
     for (guint i = 0; i < definitions->len; i++) {
-        const MvDefinition *definition = definitions->pdata[i];
-        char *place = strstr(outside->str, definition->body);
+        const char *body = ((MvDefinition *)definitions->pdata[i])->body;
+        char *place = strstr(text, body);
 
-        main_body = g_str_equal(definition->name, "main") ? definition->body : main_body;
         if (place != NULL)
-            memset(place, ';', strlen(definition->body));
+            memset(place, ';', strlen(body));
     }
+    return text;
+}
+
+/* The name in a global “MPI_Comm comm = MPI_COMM_WORLD;”, or NULL. */
+static char *find_global_world(const MvBuild *build, const char *qualifier)
+{
+    g_autofree char *globals = find_globals(build);
+    g_autofree char *pattern = g_strconcat("(?:^|;)[ \\t]*(?:static\\s+)?", qualifier,
+                                           "MPI_Comm\\s+(\\w+)\\s*=\\s*MPI_COMM_WORLD\\s*;", NULL);
+
+    return mv_first_group(pattern, globals);
+}
+
+/* Code that asks for its own rank does not rely on what main has asked. */
+static const char *communicator_for(const MvBuild *build, const char *name, bool is_number)
+{
+    const char *inside = strchr(build->function->body, '{');
+
+    return strstr(mv_or_empty(inside), name) != NULL &&
+                   !(is_number && mv_matches("MPI_Comm_(rank|size)", inside))
+               ? "mpiviz_world()"
+               : "mpiviz_comm";
+}
+
+/* Many programs keep the world, their rank and its size in global variables, which main sets. */
+static void append_globals(GString *text, const MvBuild *build)
+{
+    g_autofree char *globals = find_globals(build);
+    g_autofree char *world_name = find_global_world(build, "");
+    g_autofree char *plain = mv_blank_comments(build->path, build->text);
+
+    if (world_name != NULL)
+        g_string_append_printf(text, "    %s = %s;\n", world_name,
+                               communicator_for(build, world_name, false));
     for (const char *const *word = (const char *[]){"rank", "size", NULL}; *word != NULL; word++) {
-        g_autofree char *name = mv_find_world_variable(main_body, *word);
+        g_autofree char *main_code = mv_first_group("(?s)\\bmain\\s*\\((.*)", plain);
+        g_autofree char *name = mv_find_world_variable(mv_or_empty(main_code), *word);
         g_autofree char *declaration = g_strdup_printf(
-            "(?-i)(^|;)\\s*(static\\s+|extern\\s+)?int\\b[^;(){}]*\\b%s\\b", mv_or_empty(name));
+            "(?-i)(^|;)\\s*(static\\s+)?int\\b[^;(){}]*\\b%s\\b", mv_or_empty(name));
 
-        bool is_relied_on = name != NULL && strstr(build->function->body, name) != NULL &&
-                            !mv_matches("MPI_Comm_(rank|size)", build->function->body);
-
-        if (name != NULL && mv_matches(declaration, outside->str))
+        if (name != NULL && mv_matches(declaration, globals))
             g_string_append_printf(text, "    MPI_Comm_%s(%s, &%s);\n", *word,
-                                   is_relied_on ? "mpiviz_world()" : "mpiviz_comm", name);
+                                   communicator_for(build, name, true), name);
     }
 }
 
@@ -92,10 +120,13 @@ static bool compile(MvBuild *build, const char *source, const char *const *prelu
                     GPtrArray *objects, GError **error)
 {
     g_autoptr(GPtrArray) arguments = mv_build_options(build);
+    g_autofree char *world_name = find_global_world(build, "");
     g_autofree char *object = g_strdup_printf("%s/%u.o", build->folder, objects->len);
 
     mv_add_words(arguments, (const char *[]){"-fvisibility=hidden", "-DOMPI_SKIP_MPICXX",
                                              "-DMPICH_SKIP_MPICXX", "-Wreturn-type", NULL});
+    if (world_name != NULL && mv_matches("mpiviz-statement", source))
+        g_ptr_array_add(arguments, g_strdup("-DMPIVIZ_SETS_WORLD"));
     for (; *prelude != NULL; prelude++)
         mv_add_words(arguments, (const char *[]){"-include", *prelude, NULL});
     mv_add_words(arguments, (const char *[]){source, "-o", object, NULL});
@@ -145,10 +176,7 @@ static bool explain_failure(MvBuild *build, GError **error)
     if (!mv_check_syntax(build, error))
         return false;
     if (mv_matches("error.*constant", said) && strstr(said, "mpiviz_world") != NULL)
-        return mv_fail(error, MV_ERROR_INPUT,
-                       _("%s sets a static variable to MPI_COMM_WORLD, which the check cannot "
-                         "follow; use the communicator argument."),
-                       build->path);
+        return mv_fail_on_static_world(build->path, error);
     g_free(build->said);
     build->said = g_steal_pointer(&said);
     build->misfits = mv_matches("mpiviz-statement\\.\\w+:\\d", build->said);
@@ -186,9 +214,12 @@ bool mv_build_c(MvBuild *build, GError **error)
     g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func(g_free);
     bool has_code = build->is_standard && build->function->result_type != NULL &&
                     mv_matches("\\bint$", build->function->result_type);
+    g_autofree char *constant = find_global_world(build, "const\\s+");
 
     if (prelude == NULL)
         return false;
+    if (constant != NULL)
+        return mv_fail_on_static_world(build->path, error);
     if (!compile_statement(build, (const char *[]){entry, prelude, g_file_peek_path(source), NULL},
                            has_code, objects, error))
         return explain_failure(build, error);

@@ -60,7 +60,8 @@ static bool needs_twin(const MvDefinition *function)
 static void append_branch(GString *text, const MvBuild *build, int kind, const char *statement)
 {
     const MvDefinition *function = build->function;
-    const char *element = declared_element(function);
+    const char *element =
+        declared_element(function) != NULL ? declared_element(function) : kinds[kind].declaration;
 
     g_string_append_printf(text, "if (mpiviz%%kind == %d) then; block\n", kind);
     const char *module = needs_twin(function) ? "mpiviz_twin" : function->scope;
@@ -72,17 +73,20 @@ static void append_branch(GString *text, const MvBuild *build, int kind, const c
     if (function->result_type != NULL && *module == '\0' && !function->is_in_program)
         g_string_append_printf(text, "%s, external :: %s\n", plain_type(function->result_type),
                                function->name);
+    g_string_append_printf(text, "%s, pointer, contiguous :: mpiviz_input(:), mpiviz_result(:)\n",
+                           element);
+    g_string_append(text, "integer, pointer, contiguous :: mpiviz_counts(:), mpiviz_starts(:)\n");
+
+    /* An array of numbers has one for each element, and an array of bytes has all the bytes. */
+    for (const char *const *name = (const char *[]){"input", "result", NULL}; *name != NULL; name++)
+        g_string_append_printf(text, "call c_f_pointer(mpiviz%%%s, mpiviz_%s, [mpiviz%%%s_%s])\n",
+                               *name, *name, *name,
+                               mv_matches("^character|\\(1\\)", element) ? "bytes" : "count");
     g_string_append_printf(text,
-                           "%s, pointer, contiguous :: mpiviz_input(:), mpiviz_result(:)\n"
-                           "integer, pointer, contiguous :: mpiviz_counts(:), mpiviz_starts(:)\n"
-                           "call c_f_pointer(mpiviz%%input, mpiviz_input, [8 * mpiviz%%input_bytes "
-                           "/ storage_size(mpiviz_input)])\n"
-                           "call c_f_pointer(mpiviz%%result, mpiviz_result, [8 * "
-                           "mpiviz%%result_bytes / storage_size(mpiviz_input)])\n"
                            "call c_f_pointer(mpiviz%%counts, mpiviz_counts, [mpiviz%%size])\n"
                            "call c_f_pointer(mpiviz%%starts, mpiviz_starts, [mpiviz%%size])\n"
                            "%s\nend block; end if\n",
-                           element != NULL ? element : kinds[kind].declaration, statement);
+                           statement);
 }
 
 /* A procedure inside a program may use the rank and the size that the program has asked for. */
@@ -220,10 +224,7 @@ static char *write_copy(MvBuild *build, const char *path, const char *branches, 
         if (copy.twin_name != NULL)
             follow_twin(&copy, plain[i], i + 1, start);
         if (!copy.is_in_program && mv_matches("(::|parameter).*=\\s*MPI_COMM_WORLD", plain[i])) {
-            mv_fail(error, MV_ERROR_INPUT,
-                    _("%s sets a static variable to MPI_COMM_WORLD, which the check cannot "
-                      "follow; use the communicator argument."),
-                    path);
+            mv_fail_on_static_world(path, error);
             return NULL;
         }
     }

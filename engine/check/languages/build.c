@@ -141,9 +141,17 @@ bool mv_build_link(MvBuild *build, MvLanguage tool, const GPtrArray *objects, GE
 char *mv_find_world_variable(const char *code, const char *word)
 {
     g_autofree char *call =
-        g_strdup_printf("MPI_Comm_%s\\s*\\(\\s*MPI_COMM_WORLD\\s*,[\\s&]*(\\w+)\\s*[,)]", word);
+        g_strdup_printf("MPI_Comm_%s\\s*\\(\\s*\\w+\\s*,[\\s&]*(\\w+)\\s*[,)]", word);
 
     return mv_first_group(call, code);
+}
+
+bool mv_fail_on_static_world(const char *path, GError **error)
+{
+    return mv_fail(error, MV_ERROR_INPUT,
+                   _("%s sets a static variable to MPI_COMM_WORLD, which the check cannot follow; "
+                     "use the communicator argument."),
+                   path);
 }
 
 bool mv_check_syntax(MvBuild *build, GError **error)

@@ -64,6 +64,9 @@ bool mv_build_link(MvBuild *build, MvLanguage tool, const GPtrArray *objects, GE
 /* The variable in which some code keeps the world's "rank" or "size", or NULL. */
 char *mv_find_world_variable(const char *code, const char *word);
 
+/* The check could not put the case's communicator in the place of the world. */
+bool mv_fail_on_static_world(const char *path, GError **error);
+
 /* Fails if the user's file does not compile even by itself. */
 bool mv_check_syntax(MvBuild *build, GError **error);
 

@@ -103,7 +103,10 @@ def call(is_loaded, comm, answers, **arguments):
         elif COLLECTIVE == "bcast":  # One in the style of comm.bcast returns its data.
             words["store"](value)
     except BaseException as error:
-        text = f"{type(error).__name__}: {error}".encode(errors="replace")[:PROBLEM_BYTES] + b"\0"
+        line = find_line(error)
+        place = f" ({os.path.basename(CODE.co_filename)}:{line})" if line else ""
+        text = f"{type(error).__name__}: {str(error)[:200]}{place}."
+        text = text.encode(errors="replace")[:PROBLEM_BYTES] + b"\0"
         ctypes.memmove(problem, text, len(text))
-        ctypes.c_int.from_address(problem_line).value = find_line(error)
+        ctypes.c_int.from_address(problem_line).value = line
     ctypes.c_int.from_address(used_world).value = World.was_used

@@ -56,6 +56,9 @@ void mpiviz_call(MvModuleCall *call)
     mpiviz_op = call->op;
     mpiviz_root = call->root;
     mpiviz_comm = call->comm;
+#ifdef MPIVIZ_SETS_WORLD
+    mpiviz_asked_too_soon = 0;
+#endif
     if (mpiviz_asked_too_soon) {
         mpiviz_complain("MPI_COMM_WORLD in a static variable, which the check cannot follow", "");
         return;

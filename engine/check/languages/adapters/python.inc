@@ -2,6 +2,8 @@
  * this module, which the checker loads anew for each size. */
 #include "mpiviz-entry.h"
 
+_Static_assert(sizeof(MPI_Comm) == HANDLE_SIZE, "mpi4py was built for another MPI than MPIViz");
+
 int Py_IsInitialized(void);
 void Py_InitializeEx(int with_signals);
 int PyGILState_Ensure(void);
@@ -19,10 +21,6 @@ static int mpiviz_run(void)
     char code[1000];
     int state;
 
-    if (sizeof(MPI_Comm) != HANDLE_SIZE) {
-        mpiviz_complain("mpi4py was built for another MPI than MPIViz", "");
-        return 0;
-    }
     if (!Py_IsInitialized())
         Py_InitializeEx(0);
     __builtin_snprintf(

@@ -10,5 +10,10 @@ void mpiviz_exit(int status) __asm__("exit");
 }
 #endif
 #undef MPI_COMM_WORLD
+#if defined MPIVIZ_SETS_WORLD && !defined __cplusplus
+/* Outside a function, where the name is empty, C needs a constant. */
+#define MPI_COMM_WORLD (sizeof(__extension__ __FUNCTION__) > 1 ? mpiviz_world() : (MPI_Comm)0)
+#else
 #define MPI_COMM_WORLD mpiviz_world()
+#endif
 #define MPI_Finalize() (mpiviz_exit(0), 0)
