@@ -1,4 +1,5 @@
-/* Compiles a user's code, as it is, into a module that the checker can call. See module-call.h. */
+/* Compiles a user's code, as it is, into a module that the checker can call. See
+ * checker/module-call.h. */
 #pragma once
 
 #include "engine/check/contract.h"

@@ -3,7 +3,7 @@
 
 #include "engine/check/cases.h"
 #include "engine/check/checker/elements.h"
-#include "engine/check/module-call.h"
+#include "engine/check/checker/module-call.h"
 
 /* A buffer with a guard on either side, where a write does no harm and can be found. */
 typedef struct {

@@ -7,4 +7,4 @@ class_sources = files(
   'sandbox.c',
   'submissions.c',
 )
-guard_sources = files('guard.c')
+guard_sources = files('guard-linux.c')

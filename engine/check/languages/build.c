@@ -9,7 +9,7 @@ enum { MAX_QUOTED_BYTES = 6000 };
 
 /* ccache does not notice a change to an embedded file, unless the source mentions __TIME__. */
 static const char entry[] = {
-#embed "../module-call.h"
+#embed "../checker/module-call.h"
     ,
 #embed "adapters/entry.inc"
     , 0};
