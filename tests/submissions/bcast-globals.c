@@ -3,6 +3,8 @@
 static int me, n_ranks;
 MPI_Comm world = MPI_COMM_WORLD;
 
+int my_bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm);
+
 int my_bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)
 {
     if (me != root)

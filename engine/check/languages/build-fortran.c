@@ -89,17 +89,27 @@ static void append_branch(GString *text, const MvBuild *build, int kind, const c
                            statement);
 }
 
-/* A procedure inside a program may use the rank and the size that the program has asked for. */
+/* A procedure may use the rank and the size that the program has asked for, if their variables are
+ * those of its own program or module. */
 static void append_hosts_variables(GString *text, const MvBuild *build)
 {
     g_autofree char *plain = mv_blank_comments(build->path, build->text);
-    g_autofree char *host = mv_first_group("(?s)^\\s*program\\b(.*?)^\\s*contains\\b", plain);
+    g_autofree char *program =
+        mv_first_group("(?s)^\\s*program\\b(.*?)^\\s*(contains|end\\s*program)", plain);
+    g_autofree char *head =
+        g_strdup_printf("(?s)^\\s*module\\s+%s\\b(.*?)^\\s*contains", build->function->scope);
+    g_autofree char *module = *build->function->scope != '\0' ? mv_first_group(head, plain) : NULL;
 
     for (const char *const *word = (const char *[]){"rank", "size", NULL}; *word != NULL; word++) {
-        g_autofree char *name = mv_find_world_variable(mv_or_empty(host), *word);
+        g_autofree char *name = mv_find_world_variable(mv_or_empty(program), *word);
+        g_autofree char *declaration =
+            g_strdup_printf("^\\s*integer\\b.*\\b%s\\b", mv_or_empty(name));
 
         if (name != NULL && build->function->is_in_program)
             g_string_append_printf(text, "%s = mpiviz%%%s\n", name, *word);
+        else if (name != NULL && module != NULL && mv_matches(declaration, module))
+            g_string_append_printf(text, "block\nuse %s\n%s = mpiviz%%%s\nend block\n",
+                                   build->function->scope, name, *word);
     }
 }
 

@@ -213,9 +213,17 @@ static char *write_buffer(const Guess *guess, Draft *draft, const MvParameter *p
 
     if (draft->element == NULL)
         draft->element = mv_plain_element(parameter->type);
+    if (!is_vector && parameter->is_array && mv_matches("&", parameter->type)) {
+        g_autofree char *name = stage(draft, parameter, is_result && !is_broadcast ? NULL : word,
+                                      is_result || is_both ? "result" : NULL);
+
+        draft->is_scalar = true;
+        return g_strconcat(name, "[0]", NULL);
+    }
     if (guess->language == MV_PYTHON
-            ? mv_matches("^(my_?|local_?)?val(ue)?$|^x$", parameter->name)
-            : !parameter->is_array || (!is_vector && mv_matches("&", parameter->type))) {
+            ? mv_matches("^(my_?|local_?)?val(ue)?$|^x$", parameter->name) ||
+                  mv_matches("\\bop\\(", guess->function->body)
+            : !parameter->is_array) {
         draft->is_scalar = true;
         return g_strconcat(word, guess->language == MV_FORTRAN ? "(1)" : "[0]", NULL);
     }

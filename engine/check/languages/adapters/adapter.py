@@ -61,10 +61,17 @@ def array_at(address, length, element):
     return numpy.ndarray(length, element, memory)
 
 
+def predefined(handle, names):
+    """Only mpi4py's own objects pass a test of identity, and only its own operators can be called."""
+    return next((known for known in map(MPI.__dict__.get, names) if known == handle), handle)
+
+
 def name_words(buffers, counts, starts, count, type, op, root, comm):
     """The words of a statement. As is usual with mpi4py, a buffer that only the root needs is None
     on the other ranks."""
-    type, rank, size = MPI.Datatype.f2py(type), comm.Get_rank(), comm.Get_size()
+    type = predefined(MPI.Datatype.f2py(type), ["INT", "DOUBLE", "FLOAT", "LONG"])
+    op = predefined(MPI.Op.f2py(op), ["SUM", "MIN", "MAX"])
+    rank, size = comm.Get_rank(), comm.Get_size()
     input, result = (array_at(*buffer, element_of(type)) for buffer in buffers)
     if rank != root and COLLECTIVE.startswith("scatter"):
         input = None
@@ -77,7 +84,7 @@ def name_words(buffers, counts, starts, count, type, op, root, comm):
 
     counts, starts = (array_at(start, size, numpy.dtype("i")) for start in (counts, starts))
     words = dict(input=input, result=result, counts=counts, starts=starts, count=count, type=type,
-                 op=MPI.Op.f2py(op), root=root, comm=comm, rank=rank, size=size, store=store)
+                 op=op, root=root, comm=comm, rank=rank, size=size, store=store)
     if "blocks" in STATEMENT.co_names:
         words["blocks"] = numpy.split(input, size) if isinstance(input, numpy.ndarray) else None
     return words
