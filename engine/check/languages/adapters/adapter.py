@@ -62,7 +62,7 @@ def array_at(address, length, element):
 
 
 def predefined(handle, names):
-    """Only mpi4py's own objects pass a test of identity, and only its own operators can be called."""
+    """Only mpi4py's own handles can be compared by identity, or called as operators."""
     return next((known for known in map(MPI.__dict__.get, names) if known == handle), handle)
 
 
