@@ -73,7 +73,8 @@ char *mv_describe_program_opening(const MvTrace *trace)
     if (trace->metadata->verdict != NULL)
         mv_append_sentence(text, _("The check failed on %s"), trace->metadata->verdict);
     else if (mv_find_collective(trace->metadata->checked) != NULL)
-        mv_append_sentence(text, "%s", _(mv_find_collective(trace->metadata->checked)->description));
+        mv_append_sentence(text, "%s",
+                           _(mv_find_collective(trace->metadata->checked)->description));
     else if (trace->whole != NULL)
         append_call_opening(text, trace, trace->summaries);
     else

@@ -61,7 +61,7 @@ typedef struct {
     _Atomic uint32_t n_stopped; /* ranks that have returned or given up */
     _Atomic uint32_t n_judged;
     _Atomic int n_unreceived; /* the sends that were started, less the receives */
-    _Atomic bool is_locked; /* while a rank writes `noticed` */
+    _Atomic bool is_locked;   /* while a rank writes `noticed` */
     _Atomic bool is_stuck;
     _Atomic bool is_untidy;  /* Messages or requests may be left over. */
     _Atomic bool has_choice; /* The code used a wildcard, a probe or a test. */
@@ -80,7 +80,7 @@ typedef struct {
 typedef struct {
     MvCollectiveId collective;
     bool uneven;
-    bool is_patient; /* Ranks count as stuck only after a long wait. */
+    bool is_patient;           /* Ranks count as stuck only after a long wait. */
     MvCaseVariant usual_order; /* of arrival, in cases that set none */
     uint32_t n_entries;
 

@@ -48,7 +48,7 @@ typedef struct {
 
     MvTier tier;
     bool is_typical;   /* It has a few elements for each rank, and so shows the algorithm. */
-    bool is_follow_up; /* It was added to try a narrower contract. */
+    bool is_follow_up; /* Its tier is that in a narrower contract. */
     bool needs_choice; /* It is tried only on code that uses wildcards, probes or tests. */
 } MvCase;
 

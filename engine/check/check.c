@@ -2,6 +2,7 @@
  */
 #include "engine/check/check.h"
 
+#include "engine/check/grade.h"
 #include "engine/check/job.h"
 #include "engine/check/scorecard.h"
 
@@ -21,29 +22,36 @@ static void check_clear(Check *check)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Check, check_clear)
 
+static bool is_same_case(const MvCase *a, const MvCase *b)
+{
+    return mv_same_arguments(a, b) && a->variant == b->variant && a->seed == b->seed;
+}
+
 static bool was_tried(const MvFindings *findings, const MvCase *wanted)
 {
     for (guint i = 0; i < findings->outcomes->len; i++) {
         const MvCase *tried = &g_array_index(findings->outcomes, MvOutcome, i).tried;
 
-        if (mv_same_arguments(tried, wanted) && tried->variant == wanted->variant &&
-            tried->seed == wanted->seed && tried->is_typical >= wanted->is_typical)
+        if (is_same_case(tried, wanted) && tried->is_typical >= wanted->is_typical)
             return true;
     }
     return false;
 }
 
+/* A narrower contract may have another plainest case, and then its tiers mean something else. */
 static void list_new_cases(Check *check, const MvContract *contract)
 {
     g_autofree MvCase *cases = g_new(MvCase, MV_MAX_CASES);
+    g_autofree MvCase *asked = g_new(MvCase, MV_MAX_CASES);
     size_t n_cases = mv_list_cases(contract, cases);
     bool is_first = check->n_jobs == 0;
 
+    mv_list_cases(&check->findings.contract, asked);
     g_array_set_size(check->job.cases, 0);
     for (MvCase *it = cases; it < cases + n_cases; it++) {
         if (is_first || (!was_tried(&check->findings, it) && !mv_case_earns_only_a_remark(it) &&
                          (!it->needs_choice || check->findings.has_choice))) {
-            it->is_follow_up = !is_first;
+            it->is_follow_up = !is_same_case(cases, asked);
             g_array_append_val(check->job.cases, *it);
         }
     }

@@ -29,7 +29,8 @@ static bool holds_for_other_types_only(const MvGrade *grade)
     for (guint i = 0; i < grade->marks->len; i++) {
         const MvMark *mark = &g_array_index(grade->marks, MvMark, i);
 
-        if (mark->aspect == MV_TERM_TYPE && mark->status == MV_HOLDS && mark->number == MV_CHECK_INT)
+        if (mark->aspect == MV_TERM_TYPE && mark->status == MV_HOLDS &&
+            mark->number == MV_CHECK_INT)
             return false;
         has_other |= mark->aspect == MV_TERM_TYPE && mark->status == MV_HOLDS;
     }
@@ -40,8 +41,8 @@ static bool holds_for_other_types_only(const MvGrade *grade)
 char *mv_describe_check_failure(const MvGrade *grade, const MvFailure *failure)
 {
     static const char *const types[MV_N_CHECK_TYPES] = {
-        "MPI_INT", "MPI_DOUBLE", N_("a derived type of 72 chars"), "MPI_FLOAT", "MPI_LONG",
-        N_("a derived type with a gap")};
+        "MPI_INT",   "MPI_DOUBLE", N_("a derived type of 72 chars"),
+        "MPI_FLOAT", "MPI_LONG",   N_("a derived type with a gap")};
     const MvCase *tried = &failure->tried;
     GString *text = g_string_new(NULL);
 
@@ -195,7 +196,8 @@ static void append_contract(GString *text, const MvGrade *grade)
         g_string_append_printf(text, _("The contract is the MPI standard's, with “%s”."), options);
     if (has_counts_per_rank(&grade->contract))
         mv_append_sentence(text, _("In a count, p is the number of ranks."));
-    if (grade->failures->len > 0 && grade->costs->len > 0 && grade->contract.collective != MV_BARRIER)
+    if (grade->failures->len > 0 && grade->costs->len > 0 &&
+        grade->contract.collective != MV_BARRIER)
         mv_append_sentence(text, _("Each row is judged where the other rows hold."));
     append_scorecard(text, grade);
 }
@@ -236,7 +238,8 @@ static void append_cost(GString *text, const MvGrade *grade)
     if (grade->fewest_steps.name != NULL && grade->contract.collective == MV_BARRIER)
         mv_append_sentence(text,
                            ngettext("The best known is %llu step (%s).",
-                                    "The best known is %llu steps (%s).", grade->fewest_steps.value),
+                                    "The best known is %llu steps (%s).",
+                                    grade->fewest_steps.value),
                            (unsigned long long)grade->fewest_steps.value, grade->fewest_steps.name);
     else if (grade->fewest_steps.name != NULL)
         mv_append_sentence(text,

@@ -148,8 +148,9 @@ static Place append_places(GString *text, const Grader *grader, const MvNoticed 
         place = append_last_receive(text, grader, noticed->rank);
     if (origin.line > 0)
         mv_append_sentence(text,
-                           noticed->fault == MV_FAULT_MEMORY ? _("The block was allocated at %s:%d.")
-                                                             : _("The operation started at %s:%d."),
+                           noticed->fault == MV_FAULT_MEMORY
+                               ? _("The block was allocated at %s:%d.")
+                               : _("The operation started at %s:%d."),
                            origin.file, origin.line);
     if (place.line == 0 && (place = place_of_function(grader)).line > 0)
         mv_append_sentence(text, _("The function starts at %s:%d."), place.file, place.line);
@@ -177,6 +178,8 @@ static void report_noticed(Grader *grader, const MvNoticed *noticed)
 
     fail(grader, meanings[noticed->fault].kind, rule, rule == MV_NO_RULE || rule == MV_RULE_MEMORY,
          place, g_string_free(text, FALSE));
+    g_array_index(grader->findings->failures, MvFailure, grader->findings->failures->len - 1)
+        .was_noticed = true;
 }
 
 /* What the trace shows */
@@ -248,7 +251,8 @@ static void check_barrier(Grader *grader, const MvVectorClocks *clocks)
 
                 Place place = append_last_receive(text, grader, rank);
                 fail(grader, MV_FAILURE_WRONG_RESULT, MV_NO_RULE, true,
-                     place.line > 0 ? place : place_of_function(grader), g_string_free(text, FALSE));
+                     place.line > 0 ? place : place_of_function(grader),
+                     g_string_free(text, FALSE));
                 return;
             }
         }
@@ -327,7 +331,8 @@ static int find_busy_rank(const Grader *grader)
     return -1;
 }
 
-/* Whether a case of the same size and root had the right result, with nothing special about it. */
+/* Whether a case of the same size, root, type and operator had the right result, with nothing
+ * special about it. */
 static bool works_plainly(const Grader *grader)
 {
     const GArray *outcomes = grader->findings->outcomes;
@@ -336,6 +341,7 @@ static bool works_plainly(const Grader *grader)
         const MvOutcome *other = &g_array_index(outcomes, MvOutcome, i);
 
         if (other->tried.n_ranks == grader->tried->n_ranks && !other->is_wrong &&
+            other->tried.type == grader->tried->type && other->tried.op == grader->tried->op &&
             other->tried.root == grader->tried->root && other->tried.variant == MV_VARIANT_NONE)
             return true;
     }
@@ -376,7 +382,8 @@ static void report_deadlock(Grader *grader)
          !is_unsafe       ? MV_NO_RULE
          : cycle->len > 0 ? MV_RULE_BUFFERING
                           : MV_RULE_COMPLETION,
-         !is_unsafe, place_of_call(grader, wait != NULL ? wait->call : NULL), g_steal_pointer(&text));
+         !is_unsafe, place_of_call(grader, wait != NULL ? wait->call : NULL),
+         g_steal_pointer(&text));
 }
 
 static void report_busy_rank(Grader *grader, int rank)
@@ -398,7 +405,8 @@ static void report_busy_rank(Grader *grader, int rank)
         mv_append_sentence(text, _("Its last MPI call was %s."), call);
     else if (place.line > 0)
         mv_append_sentence(text, _("The function starts at %s:%d."), place.file, place.line);
-    fail(grader, timed_out || grader->evidence->entry->is_stuck ? MV_FAILURE_DEADLOCK : MV_FAILURE_CRASH,
+    fail(grader,
+         timed_out || grader->evidence->entry->is_stuck ? MV_FAILURE_DEADLOCK : MV_FAILURE_CRASH,
          MV_NO_RULE, true, place, g_string_free(text, FALSE));
 }
 
@@ -454,8 +462,12 @@ bool mv_grade_case(MvFindings *findings, const MvEvidence *evidence)
     const MvEntry *entry = evidence->entry;
     const MvNoticed *noticed = &entry->noticed;
     g_autoptr(MvFaults) faults = mv_find_faults(evidence->trace);
-    Grader grader = {findings, evidence, &entry->tried, evidence->trace,
-                     mv_trace_rank_calls(evidence->trace, NULL), faults,
+    Grader grader = {findings,
+                     evidence,
+                     &entry->tried,
+                     evidence->trace,
+                     mv_trace_rank_calls(evidence->trace, NULL),
+                     faults,
                      {.tried = entry->tried}};
     bool has_ended = all_returned(entry, entry->tried.n_ranks);
 
@@ -470,6 +482,9 @@ bool mv_grade_case(MvFindings *findings, const MvEvidence *evidence)
         (entry->tried.tier == MV_TIER_PLAIN || entry->tried.is_typical ||
          (entry->tried.tier == MV_TIER_COUNT && entry->tried.asked_count.is_per_rank)))
         grader.outcome.trace = mv_trace_ref(evidence->trace);
+    grader.outcome.fails_by_variant = grader.outcome.has_failed &&
+                                      entry->tried.variant != MV_VARIANT_NONE &&
+                                      works_plainly(&grader);
     findings->has_choice |= entry->has_choice;
     g_array_append_val(findings->outcomes, grader.outcome);
     return true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/check/board.h"
-#include "engine/check/grade.h"
+#include "engine/check/findings.h"
 #include "traces/import/debug-info.h"
 
 typedef struct {

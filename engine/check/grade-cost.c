@@ -6,8 +6,8 @@
 
 static uint64_t element_size(const MvCase *tried)
 {
-    static const uint64_t sizes[MV_N_CHECK_TYPES] = {sizeof(int),   sizeof(double), MV_TEXT_WIDTH,
-                                                     sizeof(float), sizeof(long),   2 * sizeof(int)};
+    static const uint64_t sizes[MV_N_CHECK_TYPES] = {
+        sizeof(int), sizeof(double), MV_TEXT_WIDTH, sizeof(float), sizeof(long), 2 * sizeof(int)};
 
     return sizes[tried->type];
 }
@@ -122,7 +122,8 @@ static void find_best(MvGrade *grade, const MvCase *tried)
 static MvSizeCost cost_of(const MvOutcome *outcome)
 {
     const MvTrace *trace = outcome->trace;
-    MvSizeCost cost = {outcome->tried.n_ranks, outcome->tried.count, count_single_port_steps(trace)};
+    MvSizeCost cost = {outcome->tried.n_ranks, outcome->tried.count,
+                       count_single_port_steps(trace)};
 
     for (size_t i = 0; i < trace->messages.length; i++) {
         MvMessage message = mv_trace_message(trace, i);

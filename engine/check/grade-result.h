@@ -33,11 +33,12 @@ typedef struct {
     MvFailureKind kind;
     MvRule rule;
     bool spoils_result; /* Otherwise it counts only against safety. */
+    bool was_noticed;   /* by a rank, and not in the trace */
     MvCase tried;
     unsigned outcome; /* its place among those of the check */
     char *text;
-    char *file; /* without its folder; or NULL */
-    int line;   /* or 0 */
+    char *file;     /* without its folder; or NULL */
+    int line;       /* or 0 */
     MvTrace *trace; /* NULL in a grade */
 } MvFailure;
 
@@ -82,9 +83,9 @@ typedef struct {
     MvContract narrower;
 
     /* These are of the sizes on which its results are right. */
-    GArray *costs;   /* MvSizeCost, by rising size */
-    GArray *matches; /* MvMatch: the algorithms that fit every one of them */
-    char *shape;     /* such as "a ring"; or NULL */
+    GArray *costs;       /* MvSizeCost, by rising size */
+    GArray *matches;     /* MvMatch: the algorithms that fit every one of them */
+    char *shape;         /* such as "a ring"; or NULL */
     MvBest fewest_steps; /* on the largest */
     MvBest fewest_bytes;
 } MvGrade;

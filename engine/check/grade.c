@@ -4,47 +4,6 @@
 #include "engine/check/grade-cost.h"
 #include "engine/check/scorecard.h"
 
-static void clear_failure(void *data)
-{
-    MvFailure *failure = data;
-
-    g_free(failure->text);
-    g_free(failure->file);
-    g_clear_pointer(&failure->trace, mv_trace_unref);
-}
-
-static void clear_outcome(void *outcome)
-{
-    g_clear_pointer(&((MvOutcome *)outcome)->trace, mv_trace_unref);
-}
-
-static GArray *new_array(size_t size, GDestroyNotify clear)
-{
-    GArray *array = g_array_new(FALSE, FALSE, (guint)size);
-
-    g_array_set_clear_func(array, clear);
-    return array;
-}
-
-MvFindings mv_findings_new(const MvModule *module, const MvContract *contract, int timeout)
-{
-    return (MvFindings){.module = module,
-                        .contract = *contract,
-                        .timeout = timeout,
-                        .outcomes = new_array(sizeof(MvOutcome), clear_outcome),
-                        .failures = new_array(sizeof(MvFailure), clear_failure),
-                        .remarks = g_ptr_array_new_with_free_func(g_free),
-                        .remarks_if_passed = g_ptr_array_new_with_free_func(g_free)};
-}
-
-void mv_findings_clear(MvFindings *findings)
-{
-    g_array_unref(findings->outcomes);
-    g_array_unref(findings->failures);
-    g_ptr_array_unref(findings->remarks);
-    g_ptr_array_unref(findings->remarks_if_passed);
-}
-
 void mv_grade_free(MvGrade *grade)
 {
     g_free(grade->function);
@@ -59,67 +18,29 @@ void mv_grade_free(MvGrade *grade)
     g_free(grade);
 }
 
-void mv_add_remark(GPtrArray *remarks, const char *text)
+/* A wrong result goes before a broken rule, in cases that are equally plain. But a pending buffer
+ * that the code itself touches makes results wrong by chance, and so goes before them all. */
+static int64_t rank_failure(const MvFailure *failure)
 {
-    if (!g_ptr_array_find_with_equal_func(remarks, text, g_str_equal, NULL))
-        g_ptr_array_add(remarks, g_strdup(text));
+    const MvCase *tried = &failure->tried;
+    int64_t key = failure->rule != MV_RULE_PENDING_BUFFERS || !failure->was_noticed;
+
+    key = key * 2 + tried->is_follow_up;
+    key = key * (MV_TIER_IN_PLACE + 1) +
+          (failure->rule == MV_RULE_ORDER && tried->tier == MV_TIER_SAFETY ? MV_TIER_PLAIN
+                                                                           : tried->tier);
+    key = key * 2 + !failure->spoils_result;
+    key = key * 2 + (tried->count == 0);
+    key = key * (MV_MAX_CHECKED_RANKS + 1) + tried->n_ranks;
+    return key << 32 | tried->count;
 }
 
-bool mv_same_arguments(const MvCase *a, const MvCase *b)
-{
-    return a->n_ranks == b->n_ranks && a->root == b->root &&
-           mv_same_count(a->asked_count, b->asked_count) && a->type == b->type && a->op == b->op &&
-           a->in_place == b->in_place;
-}
-
-static bool is_right_in_another_order(const MvFindings *findings, const MvCase *tried)
-{
-    for (guint i = 0; i < findings->outcomes->len; i++) {
-        const MvOutcome *other = &g_array_index(findings->outcomes, MvOutcome, i);
-
-        if (!other->is_wrong && mv_same_arguments(&other->tried, tried) &&
-            (other->tried.variant == MV_VARIANT_NONE || mv_case_has_set_order(&other->tried)))
-            return true;
-    }
-    return false;
-}
-
-MvCaseVariant mv_blame_order(MvFindings *findings)
-{
-    MvCaseVariant kinder = MV_VARIANT_NONE;
-
-    for (guint i = 0; i < findings->failures->len; i++) {
-        MvFailure *failure = &g_array_index(findings->failures, MvFailure, i);
-
-        if (failure->spoils_result && mv_case_has_set_order(&failure->tried) &&
-            is_right_in_another_order(findings, &failure->tried)) {
-            failure->rule = MV_RULE_ORDER;
-            failure->spoils_result = false;
-            g_array_index(findings->outcomes, MvOutcome, failure->outcome).is_wrong = false;
-            if (kinder == MV_VARIANT_NONE)
-                kinder = failure->tried.variant == MV_VARIANT_RISING ? MV_VARIANT_FALLING
-                                                                     : MV_VARIANT_RISING;
-        }
-    }
-    return kinder;
-}
-
-/* A wrong result goes before a broken rule, in cases that are equally plain. */
 static int compare_failures(const void *a, const void *b)
 {
-    const MvFailure *pair[] = {*(const MvFailure *const *)a, *(const MvFailure *const *)b};
-    int64_t keys[2];
+    int64_t first = rank_failure(*(const MvFailure *const *)a);
+    int64_t second = rank_failure(*(const MvFailure *const *)b);
 
-    for (int i = 0; i < 2; i++) {
-        const MvCase *tried = &pair[i]->tried;
-
-        keys[i] = ((((int64_t)tried->tier + 100 * tried->is_follow_up) * 2 + !pair[i]->spoils_result) * 2 + (tried->count == 0)) *
-                      (MV_MAX_CHECKED_RANKS + 1) +
-                  tried->n_ranks;
-        keys[i] = keys[i] << 32 | tried->count;
-    }
-    return keys[0] != keys[1] ? (keys[0] > keys[1]) - (keys[0] < keys[1])
-                              : (pair[0] > pair[1]) - (pair[0] < pair[1]);
+    return (first > second) - (first < second);
 }
 
 /* A failure has its cause in a rule, or in the terms on which the code does not work. */
@@ -183,7 +104,7 @@ MvGrade *mv_grade(MvFindings *findings, const MvContract *narrower)
     grade->contract = findings->contract;
     grade->function = g_strdup(findings->module->function);
     grade->n_cases = findings->outcomes->len;
-    grade->failures = new_array(sizeof(MvFailure), clear_failure);
+    grade->failures = mv_new_failures();
     grade->remarks = g_ptr_array_new_with_free_func(g_free);
     mv_settle_cost(grade, findings, &working);
     choose_failures(grade, findings, &working);

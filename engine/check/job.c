@@ -206,9 +206,9 @@ static bool grade_cases(const Watcher *watcher, const MvTrace *trace, MvDebugInf
                 cut_case(timeline, &(Subject){watcher->findings, entry}, error);
             if (slice == NULL)
                 return false;
-            is_done = mv_grade_case(
-                watcher->findings,
-                &(MvEvidence){entry, slice, lines, job->timed_out, watcher->board->is_patient});
+            is_done =
+                mv_grade_case(watcher->findings, &(MvEvidence){entry, slice, lines, job->timed_out,
+                                                               watcher->board->is_patient});
             job->is_patient |= !is_done;
             job->ended_early = entry->state != MV_CASE_ENDED;
             job->last = entry->tried;
@@ -235,9 +235,10 @@ static bool grade_job(const Watcher *watcher, const MvTrace *trace, GError **err
                            _("The code makes too many MPI calls to follow; try smaller counts, "
                              "with --count."));
     if (board->used_world)
-        mv_add_remark(watcher->findings->remarks,
-                      _("It uses MPI_COMM_WORLD instead of its communicator argument. It was graded "
-                        "on its algorithm, and would fail on any other communicator."));
+        mv_add_remark(
+            watcher->findings->remarks,
+            _("It uses MPI_COMM_WORLD instead of its communicator argument. It was graded "
+              "on its algorithm, and would fail on any other communicator."));
     board->build_id[sizeof board->build_id - 1] = '\0';
 
     MvDebugInfo *lines = mv_debug_info_open(watcher->findings->module->path, board->build_id);

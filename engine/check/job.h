@@ -1,7 +1,7 @@
 /* Runs the checker under the recorder on some cases, and grades those that it gets through. */
 #pragma once
 
-#include "engine/check/grade.h"
+#include "engine/check/findings.h"
 #include "engine/launch/launch.h"
 
 typedef struct {

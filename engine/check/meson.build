@@ -9,6 +9,7 @@ check_lib = static_library(
     'compile.c',
     'contract.c',
     'describe-grade.c',
+    'findings.c',
     'grade-case.c',
     'grade-cost.c',
     'grade.c',
@@ -27,6 +28,8 @@ if mpi_dep.found()
     sources: files(
       'checker/crashes.c',
       'checker/elements.c',
+      'checker/forbidden.c',
+      'checker/history.c',
       'checker/main.c',
       'checker/memory-errors.c',
       'checker/notice.c',

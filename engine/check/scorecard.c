@@ -3,7 +3,8 @@
 enum { N_VALUES = 64, FEWEST_USEFUL_RANKS = 3 };
 
 static const char *const rule_names[MV_N_RULES] = {
-    NULL, "buffering", "completion", "pending-buffers", "datatypes", "memory", "order", "return-code",
+    NULL,        "buffering", "completion", "pending-buffers",
+    "datatypes", "memory",    "order",      "return-code",
 };
 
 const char *mv_aspect_name(int aspect)
@@ -61,6 +62,17 @@ static bool speaks_for(const MvContract *contract, const MvCase *tried, MvTerm t
             contract->n_counts == 1);
 }
 
+/* A variant is tried on one count, and perhaps on one type. Its failure stands for the others too.
+ */
+static uint32_t blameless_terms(const MvOutcome *outcome)
+{
+    if (!outcome->fails_by_variant)
+        return 0;
+    if (mv_case_has_set_order(&outcome->tried))
+        return outcome->is_wrong ? 0 : 1U << MV_TERM_COUNT;
+    return 1U << MV_TERM_COUNT | 1U << MV_TERM_TYPE | 1U << MV_TERM_OP;
+}
+
 /* Counts the cases that lie outside the scope in no term but those of `free_terms`. */
 static Tally count_cases(const MvFindings *findings, const MvScope *scope, uint32_t free_terms,
                          bool only_results)
@@ -71,8 +83,9 @@ static Tally count_cases(const MvFindings *findings, const MvScope *scope, uint3
     for (guint i = 0; i < findings->outcomes->len; i++) {
         const MvOutcome *outcome = &g_array_index(findings->outcomes, MvOutcome, i);
         bool has_failed = only_results ? outcome->is_wrong : outcome->has_failed;
+        uint32_t blameless = has_failed ? blameless_terms(outcome) : 0;
 
-        if ((mv_terms_outside(contract, scope, &outcome->tried) & ~free_terms) != 0 ||
+        if ((mv_terms_outside(contract, scope, &outcome->tried) & ~free_terms & ~blameless) != 0 ||
             mv_case_earns_only_a_remark(&outcome->tried))
             continue;
         tally.n_all_failed += has_failed;
@@ -80,8 +93,9 @@ static Tally count_cases(const MvFindings *findings, const MvScope *scope, uint3
         for (MvTerm term = 0; term < MV_N_TERMS; term++) {
             int value = value_of(contract, &outcome->tried, term);
 
-            tally.n_failed[term][value] += has_failed;
-            tally.n_passed[term][value] += !has_failed && speaks_for(contract, &outcome->tried, term);
+            tally.n_failed[term][value] += has_failed && (blameless >> term & 1) == 0;
+            tally.n_passed[term][value] +=
+                !has_failed && speaks_for(contract, &outcome->tried, term);
         }
     }
     return tally;
@@ -178,7 +192,8 @@ bool mv_narrow_contract(const MvContract *whole, const MvScope *scope, MvContrac
     narrower->in_place = (scope->values[MV_TERM_IN_PLACE] & bit(true)) != 0;
     if (mv_contract_has(whole, MV_TERM_OP))
         drop_unpaired(narrower);
-    return !scope->is_empty && narrower->types != 1U << MV_CHECK_TEXT && mv_contract_validate(narrower, NULL) &&
+    return !scope->is_empty && narrower->types != 1U << MV_CHECK_TEXT &&
+           mv_contract_validate(narrower, NULL) &&
            g_bit_storage(narrower->sizes) >= MIN(FEWEST_USEFUL_RANKS, g_bit_storage(whole->sizes));
 }
 
@@ -264,5 +279,7 @@ MvStatus mv_grade_status(const MvGrade *grade, int aspect)
 
         n[mark->status] += mark->aspect == aspect;
     }
-    return n[MV_FAILS] > 0 ? MV_FAILS : n[MV_HOLDS] > 0 && n[MV_NOT_TRIED] == 0 ? MV_HOLDS : MV_NOT_TRIED;
+    return n[MV_FAILS] > 0                           ? MV_FAILS
+           : n[MV_HOLDS] > 0 && n[MV_NOT_TRIED] == 0 ? MV_HOLDS
+                                                     : MV_NOT_TRIED;
 }

@@ -1,7 +1,7 @@
 /* Finds the part of its contract that code keeps, and marks each value of each term. */
 #pragma once
 
-#include "engine/check/grade.h"
+#include "engine/check/findings.h"
 
 /* A part of a contract: a set of values for each term. A count's bit is its place in the contract.
  */

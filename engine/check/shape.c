@@ -39,7 +39,8 @@ static void look_at_tree(Shape *shape, const uint64_t *linked, int n_ranks, int 
             int child = order[n_seen++] = __builtin_ctzll(children);
 
             for (int k = 1; k < MV_MAX_CHECKED_RANKS; k++)
-                if (((child - top + n_ranks) % n_ranks - 1) / k != (parent - top + n_ranks) % n_ranks)
+                if (((child - top + n_ranks) % n_ranks - 1) / k !=
+                    (parent - top + n_ranks) % n_ranks)
                     shape->heap_arities &= ~(UINT64_C(1) << k);
         }
     }

@@ -18,8 +18,8 @@ typedef struct {
     MvFunction function;
     MvFunctionManner manner;
     int n_words;
-    bool is_large;      /* Its counts are MPI_Count, and not int. */
-    MvAnyFunction next; /* what the program would have reached without the recorder */
+    bool is_large;         /* Its counts are MPI_Count, and not int. */
+    MvAnyFunction next;    /* what the program would have reached without the recorder */
     MvAnyFunction library; /* The same, unless `next` is the checker's referee. */
 } MvSymbol;
 

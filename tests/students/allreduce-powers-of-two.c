@@ -1,4 +1,4 @@
-/* wrong-result: 3 ranks: rank 1 holds 3, expected 6 */
+/* wrong-result: 3 ranks: rank 1 holds 11, expected 111 */
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* wrong-result: 1 rank, count 3, MPI_DOUBLE, max: rank 0 holds 0, expected -0.75 */
+/* wrong-result: 1 rank, min: rank 0 holds 0, expected 1 */
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>

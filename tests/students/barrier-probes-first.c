@@ -1,4 +1,4 @@
-/* passes as linear: What it learns by probing */
+/* passes as linear */
 #include <mpi.h>
 
 int my_barrier(MPI_Comm comm)

@@ -1,4 +1,4 @@
-/* wrong-result: 2 ranks, root 0, count 3, MPI_DOUBLE */
+/* wrong-result: 2 ranks, root 0, MPI_DOUBLE */
 #include <mpi.h>
 
 int my_bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)

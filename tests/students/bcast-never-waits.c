@@ -1,4 +1,4 @@
-/* unsafe: 2 ranks, root 0: rank 0 returned without waiting for a send */
+/* unsafe: 2 ranks, root 0: Rank 0 never completed the request of MPI_Isend */
 #include <mpi.h>
 
 int my_bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)

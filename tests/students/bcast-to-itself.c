@@ -1,4 +1,4 @@
-/* unsafe: 1 rank, root 0: a message from rank 0 to rank 0, tag 0, was never received */
+/* unsafe: 1 rank, root 0: A message was never received */
 #include <mpi.h>
 
 int my_bcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm)

@@ -1,4 +1,4 @@
-/* wrong-result: 2 ranks: rank 1 holds 3, expected 1 */
+/* wrong-result: 2 ranks: rank 1 holds 11, expected 1 */
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>

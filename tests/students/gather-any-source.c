@@ -10,10 +10,10 @@ int my_gather(const void *in, int in_count, MPI_Datatype in_type, void *out, int
 
     MPI_Comm_rank(comm, &rank);
     MPI_Comm_size(comm, &size);
+    if (rank != root)
+        return MPI_Send(in, in_count, in_type, root, 0, comm);
     MPI_Type_size(type, &width);
     size_t block = (size_t)count * (size_t)width;
-    if (rank != root)
-        return MPI_Send(in, count, type, root, 0, comm);
     memcpy((char *)out + root * block, in, block);
     for (int i = 1; i < size; i++) {
         MPI_Status status;

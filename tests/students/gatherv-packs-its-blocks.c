@@ -1,4 +1,4 @@
-/* wrong-result: 2 ranks, root 0, count 5, displacements in falling order */
+/* wrong-result: 2 ranks, root 0, count 8, displacements in falling order */
 #include <mpi.h>
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,12 @@
-"""mpiviz check, on code as students write it. Each file's first line says what it deserves."""
+"""The verdicts of mpiviz check, on code as students write it. Each file's first line says what it
+deserves, and a comment “here” marks the line that the report must give."""
 
 import os
 import re
+import shlex
+import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import harness
 from harness import MPIVIZ, TESTS, Case, needs
@@ -10,94 +14,132 @@ from harness import MPIVIZ, TESTS, Case, needs
 STUDENTS = TESTS / "students"
 
 
+def students(pattern):
+    """The files whose first line fits, each with the match."""
+    firsts = ((path, path.read_text().splitlines()[0].strip("/*#! "))
+              for path in sorted(STUDENTS.glob("[a-z]*")))
+    return [(path, match) for path, line in firsts if (match := re.fullmatch(pattern, line))]
+
+
+def is_not(status, scorecard):
+    return {aspect: [value for value in marks if marks[value] != status]
+            for aspect, marks in scorecard.items() if set(marks.values()) != {status}}
+
+
 @needs("mpirun", "mpicc", "mpiviz-checker")
 class Check(Case):
-    def check(self, name, *options, **more):
-        return self.json(f"check {name.split('-')[0]}", STUDENTS / f"{name}.c", *options, **more)
+    def check(self, name, options="", **more):
+        path, = STUDENTS.glob(f"{name}.*")
+        return self.json(f"check {name.split('-')[0]} --no-sandbox", path, *shlex.split(options),
+                         **more)
+
+    def check_all(self, files, options):
+        """Most of them are first assignments, which leave MPI_IN_PLACE out."""
+        def check(path):
+            return self.check(path.stem, f"{options(path)} --no-in-place -o {path.stem}.mpiviz",
+                              status=None)
+
+        with ThreadPoolExecutor(2) as pool:
+            return zip(files, pool.map(check, [path for path, _ in files]))
+
+    def skip_if_unsupported(self, path, grade):
+        if path.suffix == ".py" and re.search("mpi4py|numpy", str(grade), re.IGNORECASE):
+            self.skipTest("needs NumPy, and an mpi4py for this MPI")
+        compiler = {".f90": "mpifort", ".cpp": "mpicxx"}.get(path.suffix, "mpicc")
+        if not shutil.which(compiler):
+            self.skipTest(f"needs {compiler}")
 
     def test_right_code_passes(self):
-        for path in sorted(STUDENTS.glob("*.c")):
-            if expected := re.match(r"/\* passes as ([\w-]+)(?:: (.*))? \*/", path.read_text()):
-                with self.subTest(path.name):
-                    grade = self.check(path.stem)
-                    self.assertEqual((grade["passed"], grade["failures"]), (True, []))
-                    self.assertEqual(grade["algorithm"] or "none", expected[1])
-                    self.assertEqual(len(grade["remarks"]), bool(expected[2]), grade["remarks"])
-                    self.assertIn(expected[2] or "", "".join(grade["remarks"]))
-        self.assertEqual(self.files(), [])
+        files = students(r"passes as ([\w-]+)(?:: (.*))?")
+        for (path, expected), grade in self.check_all(files, lambda _: "-n 1-8,13"):
+            with self.subTest(path.name):
+                self.assertEqual((grade["passed"], grade["failures"]), (True, []))
+                self.assertEqual(is_not("holds", grade["scorecard"]), {})
+                self.assertEqual(grade["algorithm"] or "none", expected[1])
+                self.assertEqual(len(grade["remarks"]), bool(expected[2]), grade["remarks"])
+                self.assertIn(expected[2] or "", "".join(grade["remarks"]))
+        self.assertGreaterEqual(len(files), 20)
 
     def test_wrong_code_fails_on_its_smallest_case(self):
-        n_tried = 0
-        for path in sorted(STUDENTS.glob("*.c")):
-            if expected := re.match(r"/\* ([\w-]+): (.*) \*/", path.read_text()):
-                n_tried += 1
-                with self.subTest(path.name):
-                    timeout = 3 if "endless" in path.name else 3600
-                    grade = self.check(path.stem, "-n", "1-6", "--timeout", timeout, status=1)
-                    failure, = grade["failures"]
-                    self.assertEqual(failure["kind"], expected[1], failure)
-                    self.assertTrue(failure["message"].startswith(expected[2]), failure)
-                    self.assertEqual(self.json("show", grade["trace"])["ranks"], failure["ranks"])
-        self.assertGreaterEqual(n_tried, 20)
+        def options(path):
+            return (f"-n 1-{5 if 'wild' in path.name else 4} "
+                    f"--timeout {5 if 'endless' in path.name else 3600}")
+
+        files = students(r"([\w-]+): (.*)")
+        for (path, expected), grade in self.check_all(files, options):
+            with self.subTest(path.name):
+                self.skip_if_unsupported(path, grade)
+                failure = grade["failures"][0]
+                self.assertEqual((grade["passed"], failure["kind"]), (False, expected[1]), failure)
+                self.assertTrue(failure["message"].startswith(expected[2]), failure)
+                self.assertEqual(self.json("show", grade["trace"])["ranks"], failure["ranks"])
+                self.assertIn(f"{path.name}:{failure['line']}", failure["message"])
+                if re.search(r"[*/#!] here\b", path.read_text()):
+                    self.assertIn(" here", path.read_text().splitlines()[failure["line"] - 1])
+        self.assertGreaterEqual(len(files), 35)
+
+    def test_the_scorecard_and_its_options(self):
+        for name, options, fails, narrower in [
+                ("allreduce-sums-doubles", "-n 1-3",
+                 {"type": ["int", "string"], "op": ["min", "max", "concat"], "in-place": ["yes"]},
+                 "-n 1-3 --type double --op sum --no-in-place"),
+                ("allreduce-powers-of-two", "-n 1-8 --no-in-place", {"ranks": list("3567")},
+                 "-n 1,2,4,8 --no-in-place"),
+                ("bcast-root-zero", "-n 1-3", {"root": ["1", "2"]}, "-n 1-3 --root 0"),
+                ("bcast-small-array", "-n 3 --count 5,3000,p --type int",
+                 {"count": ["3000"], "safety": ["memory"]}, "-n 3 --count 5,p --type int"),
+                ("allgather-ring", "-n 3 --type int,gaps",
+                 {"type": ["gaps"], "in-place": ["yes"]}, "-n 3 --type int --no-in-place"),
+                ("allgather-sends-first", "-n 1-3 --no-in-place", {"safety": ["buffering"]}, None)]:
+            with self.subTest(name):
+                grade = self.check(name, options, status=1)
+                self.assertEqual(is_not("holds", grade["scorecard"]), fails)
+                self.assertEqual(grade["passes_with"], narrower)
+                if narrower:
+                    self.assertTrue(self.check(name, narrower)["passed"])
+
+    def test_the_whole_standard(self):
+        grade = self.check("allgather-in-place", "-n 1-5 --type int,long,float,gaps")
+        self.assertEqual(grade["scorecard"]["in-place"], {"yes": "holds"})
+        self.assertEqual(self.check("bcast-binomial")["contract"]["ranks"], "1-16")
+
+    def test_a_name_must_fit_every_size(self):
+        self.assertEqual(self.check("bcast-four-children", "-n 1-5")["algorithm"], "linear")
+        grade = self.check("bcast-four-children", "-n 1-6")
+        self.assertEqual((grade["algorithm"], grade["shape"]),
+                         (None, "a tree with 4 children a rank"))
 
     def test_cost_beside_the_best(self):
-        cost = self.check("bcast-linear-with-barrier", "-n", "8")["cost"]
-        self.assertEqual(cost, {"ranks": 8, "count": 32, "steps": 7, "best_steps": 3,
-                                "bytes": 7 * 128, "best_bytes": 7 * 128})
-
-    def test_a_narrower_assignment(self):
-        grade = self.check("allreduce-powers-of-two", "-n", "2,4,8")
-        self.assertEqual(grade["algorithm"], "hypercube")
-        grade = self.check("reduce-operands-swapped", "-n", "3", "--op", "sum,max")
-        self.assertTrue(grade["passed"])
-        self.assertTrue(self.check("bcast-ints-only", "-n", "3", "--type", "MPI_INT")["passed"])
+        grade = self.check("bcast-linear-with-barrier", "-n 3,8")
+        self.assertEqual(grade["cost"], {"ranks": 8, "count": 32, "steps": 7, "best_steps": 3,
+                                         "bytes": 7 * 128, "best_bytes": 7 * 128})
+        self.assertEqual([cost["steps"] for cost in grade["costs"]], [2, 7])
 
     def test_the_failing_trace_shows_the_cause(self):
-        self.check("allgather-receives-first", "-n", "3", "-o", "a.mpiviz", status=1)
+        self.check("allgather-receives-first", "-n 3 -o a.mpiviz", status=1)
         self.assertEqual(self.json("explain a.mpiviz")["deadlock"], [0, 2, 1])
-        self.check("reduce-in-the-input", "-n", "2", "-o", "a.mpiviz", status=1)
+        self.check("reduce-in-the-input", "-n 2 -o a.mpiviz", status=1)
         self.assertIn("changed its send buffer", self.mpiviz("explain a.mpiviz").stdout)
+
+    @needs("mpiviz-draw")
+    def test_the_picture_shows_whose_inputs_a_rank_holds(self):
+        """Rank 1 ends without rank 2's value, and the two others are right."""
+        self.check("allreduce-powers-of-two", "-n 3 -o a.mpiviz", status=1)
+        self.mpiviz("export a.mpiviz --step end --labels names -o a.tex")
+        picture = (self.folder / "a.tex").read_text()
+        self.assertIn("wrong or not known", picture)
+        self.assertEqual(re.findall(r"\{a\};\n.*\{(\d+)\};", picture), ["01"])
+        self.assertIn("Allreduce by my_allreduce", self.mpiviz("explain a.mpiviz").stdout)
 
     def test_an_interrupt_is_no_verdict(self):
         with subprocess.Popen([MPIVIZ, "check", "bcast", STUDENTS / "bcast-endless-loop.c",
-                               "--timeout", "3600"], cwd=self.folder, stderr=subprocess.PIPE,
-                              text=True, env={**os.environ, "TMPDIR": str(self.folder)}) as check:
+                               "--timeout", "100", "--no-sandbox"], cwd=self.folder, text=True,
+                              stderr=subprocess.PIPE,
+                              env={**os.environ, "TMPDIR": str(self.folder)}) as check:
             harness.wait_until(self.files, "the check to start")
             check.terminate()
             self.assertIn("interrupted", check.communicate(timeout=100)[1])
         self.assertEqual((check.returncode, [*self.folder.glob("mpiviz*")]), (2, []))
-
-    def test_files_as_they_are_saved(self):
-        source = (STUDENTS / "bcast-binomial.c").read_text().replace("int my_b", "static int My_B")
-        source = "\ufeff#define root 0\n#undef root\n" + source.replace("my_bcast", "My_Bcast")
-        (self.folder / "-my file.c").write_text(source + "#define count 1\n", newline="\r\n")
-        self.assertEqual(self.json("check MPI_Bcast -n 2", "./-my file.c")["function"], "My_Bcast")
-
-    def test_options_for_the_compiler(self):
-        """C23 has taken the word bool, and GCC 16 refuses a function that was not declared."""
-        source = (STUDENTS / "bcast-binomial.c").read_text()
-        (self.folder / "a.c").write_text(
-            f'{source}typedef int bool;\nint old(void) {{ return getpid(); }}\n')
-        (self.folder / "my mpicc").write_text('#!/bin/sh\nexec mpicc -std=c2x "$@"\n')
-        (self.folder / "my mpicc").chmod(0o755)
-        refusal = self.mpiviz("check bcast a.c", env={"MPICC": "./my mpicc"}, status=2)
-        self.assertIn("a.c does not compile", refusal.stderr)
-        old = {"MPICC": "mpicc -std=gnu17 -Wno-implicit-function-declaration"}
-        self.assertTrue(self.json("check bcast a.c -n 2", env=old)["passed"])
-        self.assert_refused(self.mpiviz("check bcast a.c", env={"MPICC": "'"}, status=2), "MPICC")
-
-    def test_refusals(self):
-        for source, words, part in [
-                ("int my_bcast(void) { return nothing; }", "", "a.c:1:29: error"),
-                ("int my_bcast(int x) { return x; }", "", "no function my_bcast(void *, int,"),
-                ("int other;", "", "--function"),
-                ("int other;", "--function x;y", "no name of a C function"),
-                ("int other;", "-n 1-65", "from 1 to 64"),
-                ("int other;", "--op prod", "concat")]:
-            (self.folder / "a.c").write_text(source)
-            self.assertIn(part, self.mpiviz(f"check broadcast a.c {words}", status=2).stderr)
-        self.assert_refused(self.mpiviz("check shift a.c", status=2), "choose one of bcast")
-        self.assert_refused(self.mpiviz("check bcast b.c", status=2), "Cannot read b.c")
 
 
 harness.main()

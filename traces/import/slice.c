@@ -49,7 +49,8 @@ static uint32_t copy_communicator(Slicer *slicer, uint32_t index)
 
 static uint32_t copy_text(Slicer *slicer, uint32_t text)
 {
-    return text != 0 ? mv_builder_intern_text(&slicer->builder, mv_trace_text(slicer->whole, text)) : 0;
+    return text != 0 ? mv_builder_intern_text(&slicer->builder, mv_trace_text(slicer->whole, text))
+                     : 0;
 }
 
 static uint32_t post(Slicer *slicer, const MvEvent *event)

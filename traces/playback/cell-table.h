@@ -51,7 +51,7 @@ struct MvCells {
     GArray *holdings[MV_MAX_CELL_RANKS]; /* MvHolding: by rank, in the order of writing */
     GArray *carried;                     /* MvHolding: what the senders held, message by message */
     uint32_t *first_carried;             /* by message; one more gives the total */
-    GStringChunk *texts; /* for the values of holdings; or NULL */
+    GStringChunk *texts;                 /* for the values of holdings; or NULL */
 
     /* mv_cells_finish() works these out. */
     int n_rows;

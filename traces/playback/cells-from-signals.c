@@ -1,6 +1,7 @@
 #include "traces/playback/cells-from-signals.h"
 
 #include "algorithms/collectives.h"
+#include "traces/model/functions.h"
 
 static uint64_t heard_by(const MvCells *cells, int rank)
 {
@@ -25,13 +26,25 @@ static void hear(MvCells *cells, int rank, uint64_t news, int step)
     g_array_append_val(holdings, holding);
 }
 
+/* A synchronous send also tells its sender something, which these cells would leave out. */
+static bool is_plain_barrier(const MvTrace *trace)
+{
+    const char *name = mv_trace_has_buffers(trace) ? mv_trace_choice(trace, MV_CHOICE_COLLECTIVE)
+                                                   : trace->metadata->checked;
+    if (mv_find_collective(name) != &mv_collectives[MV_BARRIER])
+        return false;
+
+    for (size_t i = 0; i < trace->envelopes.length; i++)
+        if (mv_function_is_synchronous(mv_trace_envelope(trace, i).send_function))
+            return false;
+    return trace->metadata->n_lone_probes == 0 &&
+           trace->messages.length == mv_trace_whole(trace)->messages.length;
+}
+
 MvCells *mv_cells_from_signals(const MvPlayback *playback)
 {
     const MvTrace *trace = playback->trace;
-    bool is_barrier = mv_trace_has_buffers(trace) &&
-                      mv_find_collective(mv_trace_choice(trace, MV_CHOICE_COLLECTIVE)) ==
-                          &mv_collectives[MV_BARRIER];
-    MvCells *cells = is_barrier ? mv_cells_begin(playback, MV_BARRIER) : NULL;
+    MvCells *cells = is_plain_barrier(trace) ? mv_cells_begin(playback, MV_BARRIER) : NULL;
     if (cells == NULL)
         return NULL;
 

@@ -67,7 +67,8 @@ static MvHolding decode_sum(const Decoder *decoder, int64_t value)
 
 static MvHolding decode(const Decoder *decoder, int64_t value, int rank, MvBuffer buffer)
 {
-    MvHolding holding = (mv_cells_combine(decoder->cells) ? decode_sum : decode_copy)(decoder, value);
+    MvHolding holding =
+        (mv_cells_combine(decoder->cells) ? decode_sum : decode_copy)(decoder, value);
     char text[24];
 
     g_snprintf(text, sizeof text, "%" G_GINT64_FORMAT, value);
@@ -171,7 +172,8 @@ static void add_carried(const Decoder *decoder, const MvMessage *message, int64_
     int step = (int)message->step;
 
     if (sent.contributors == 0 ||
-        (sent.contributors & ~past_of(cells->holdings[message->from], sent.piece, step).contributors) != 0) {
+        (sent.contributors &
+         ~past_of(cells->holdings[message->from], sent.piece, step).contributors) != 0) {
         sent.piece = MIN(place, (int)cells->pieces->len - 1);
         sent.contributors = 0;
         sent.is_wrong = true;
@@ -211,8 +213,9 @@ static void add_result(const Decoder *decoder, int rank, uint32_t element, int64
 
     if (value == mv_unwritten_int(rank))
         return;
-    held.is_wrong = held.piece != piece || held.contributors != (mv_first_ranks(origin.last_rank + 1) &
-                                                                 ~mv_first_ranks(origin.first_rank));
+    held.is_wrong = held.piece != piece ||
+                    held.contributors !=
+                        (mv_first_ranks(origin.last_rank + 1) & ~mv_first_ranks(origin.first_rank));
     if (held.piece != piece && decoder->cells->kind != MV_VECTOR_GATHERED)
         held.contributors = 0;
     held.piece = piece;
@@ -238,8 +241,8 @@ static void settle_ends(GArray *holdings, bool knows_result)
         int replaced = G_MAXINT;
 
         for (const MvHolding *other = old + 1; other < first + holdings->len; other++)
-            if (other->piece == old->piece &&
-                (other->location.buffer == MV_RESULT || (old->contributors & ~other->contributors) == 0))
+            if (other->piece == old->piece && (other->location.buffer == MV_RESULT ||
+                                               (old->contributors & ~other->contributors) == 0))
                 replaced = MIN(replaced, other->since);
         if (replaced != G_MAXINT)
             old->until = MAX(old->until, replaced);
@@ -285,7 +288,8 @@ MvCells *mv_cells_from_values(const MvPlayback *playback)
         (mv_collective_is_rooted(collective) && trace->root < 0))
         return NULL;
 
-    Decoder decoder = {mv_cells_begin(playback, (MvCollectiveId)(collective - mv_collectives)), trace,
+    Decoder decoder = {mv_cells_begin(playback, (MvCollectiveId)(collective - mv_collectives)),
+                       trace,
                        {.collective = collective,
                         .n_ranks = trace->n_ranks,
                         .root = trace->root,
@@ -297,8 +301,8 @@ MvCells *mv_cells_from_values(const MvPlayback *playback)
     bool is_uneven = metadata->has_uneven_blocks && (collective->choices & MV_TAKES(COUNTS)) != 0;
     for (int rank = 0; rank < trace->n_ranks; rank++)
         decoder.starts[rank + 1] =
-            decoder.starts[rank] + (is_uneven ? mv_uneven_count(decoder.scenario.count, rank)
-                                              : decoder.scenario.count);
+            decoder.starts[rank] +
+            (is_uneven ? mv_uneven_count(decoder.scenario.count, rank) : decoder.scenario.count);
     decoder.cells->texts = g_string_chunk_new(256);
     if (decode_all(&decoder))
         return mv_cells_finish(decoder.cells);

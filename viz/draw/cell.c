@@ -126,7 +126,8 @@ void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell,
     if (cell.is_spent)
         mv_painter_note(painter, MV_LEGEND_SPENT);
     if (cell.holding->is_wrong) {
-        mv_painter_outline(painter, mv_rect_grow(rect, 1), 2, mv_painter_palette(painter)->wrong, 3);
+        mv_painter_outline(painter, mv_rect_grow(rect, 1), 2, mv_painter_palette(painter)->wrong,
+                           3);
         mv_painter_note(painter, MV_LEGEND_WRONG_VALUE);
     }
     if (is_selected(style, cell.holding->location))

@@ -7,6 +7,7 @@
 
 #include "base/i18n.h"
 #include "engine/check/checker/checker.h"
+#include "engine/check/checker/memory-errors.h"
 #include "engine/check/checker/notice.h"
 #include "engine/record/bad-arguments.h"
 
@@ -21,8 +22,7 @@ static void on_signal(int number, siginfo_t *info, void *context)
     if (mv_checker.entry == NULL)
         _Exit(EXIT_FAILURE);
     if (mv_checker.is_in_call && mv_checker.entry->tried.in_place && is_near_in_place)
-        mv_notice(MV_FAULT_CRASH, NULL, _("rank %d used MPI_IN_PLACE as the address of data."),
-                  mv_checker.rank);
+        mv_notice_in_place();
     else
         mv_notice(MV_FAULT_CRASH, NULL,
                   mv_checker.is_in_call
@@ -49,8 +49,11 @@ static void on_mpi_error(MPI_Comm *comm, int *code, ...) // NOLINT: MPI's signat
         PMPI_Comm_size(*comm, &n_peers) == MPI_SUCCESS)
         mv_describe_bad_argument(mv_checker.recorded->call, n_peers, class, argument,
                                  sizeof argument);
-    mv_notice(MV_FAULT_REFUSED, NULL, _("rank %d made a call that MPI refused (%s).%s"),
-              mv_checker.rank, text, argument);
+    if (mv_checker.end_of_room != NULL && (class == MPI_ERR_TRUNCATE || class == MPI_ERR_IN_STATUS))
+        mv_notice_end_of_room();
+    else
+        mv_notice(MV_FAULT_REFUSED, NULL, _("rank %d made a call that MPI refused (%s).%s"),
+                  mv_checker.rank, text, argument);
     mv_checker.must_give_up = true;
     if (!mv_checker.recorded->is_inside)
         mv_give_up(MV_PART_FAILED);

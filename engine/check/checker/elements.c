@@ -111,7 +111,9 @@ void mv_write_element(const MvElements *elements, MvOrigin origin, char *place)
     for (int rank = origin.first_rank + 1; rank <= origin.last_rank; rank++) {
         int next = number_of(elements, rank, origin.index);
 
-        number = op == MV_OP_SUM ? number + next : (op == MV_OP_MIN) == (next < number) ? next : number;
+        number = op == MV_OP_SUM                        ? number + next
+                 : (op == MV_OP_MIN) == (next < number) ? next
+                                                        : number;
     }
     switch (elements->tried.type) {
     case MV_CHECK_DOUBLE:

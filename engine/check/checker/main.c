@@ -13,11 +13,13 @@
 #include "base/memory.h"
 #include "engine/check/checker/checker.h"
 #include "engine/check/checker/crashes.h"
+#include "engine/check/checker/history.h"
 #include "engine/check/checker/memory-errors.h"
 #include "engine/check/checker/notice.h"
 #include "engine/check/checker/pace.h"
 #include "engine/check/checker/pending.h"
 #include "engine/check/checker/referee.h"
+#include "engine/check/checker/trial.h"
 #include "engine/protocol.h"
 #include "engine/rank/job.h"
 #include "engine/rank/say.h"
@@ -133,6 +135,7 @@ static void call_student(MvTrial *trial)
     MvModuleCall call = mv_trial_call(trial, mv_checker.comm);
 
     mv_checker.trial = trial;
+    mv_checker.extent = trial->extent;
     mv_checker.is_in_call = true;
     student(&call);
     trial->code = call.code;
@@ -175,16 +178,14 @@ static void try_case(MvEntry *entry)
 /* Rank 0 has a part in every case, so it decides how the next one starts. */
 static void announce(MvEntry *entry)
 {
-    static int size_with_choice;
-    static bool uses_collective;
+    static MvHistory history;
     MvEntry *last = mv_checker.entry;
     MvBoard *board = mv_checker.board;
 
-    if (last != NULL) {
+    if (last != NULL && last->state != MV_CASE_ENDED) {
         mv_await(&last->n_judged, (uint32_t)last->tried.n_ranks);
         last->state = MV_CASE_ENDED;
-        size_with_choice = last->has_choice ? last->tried.n_ranks : size_with_choice;
-        uses_collective |= last->noticed.fault == MV_FAULT_COLLECTIVE;
+        mv_history_add(&history, last);
         if (last->is_untidy)
             board->cannot_finalize = true;
     }
@@ -193,12 +194,9 @@ static void announce(MvEntry *entry)
         return;
     }
     board->n_begun++;
-    entry->starts_afresh = last == NULL || last->is_untidy ||
-                           last->tried.n_ranks != entry->tried.n_ranks;
-    entry->state = uses_collective ||
-                           (entry->tried.needs_choice && size_with_choice != entry->tried.n_ranks)
-                       ? MV_CASE_SKIPPED
-                       : MV_CASE_STARTED;
+    entry->starts_afresh =
+        last == NULL || last->is_untidy || last->tried.n_ranks != entry->tried.n_ranks;
+    entry->state = mv_is_worth_trying(&history, &entry->tried) ? MV_CASE_STARTED : MV_CASE_SKIPPED;
     mv_wake(&entry->state);
 }
 
@@ -254,9 +252,10 @@ static MvBoard *open_board(void)
     char *path = mv_format("%s/" MV_BOARD_FILE, mv_job_setting(&job, "folder", "."));
     int fd = open(path, O_RDWR | O_CLOEXEC);
     struct stat status;
-    void *board = fd >= 0 && fstat(fd, &status) == 0
-                      ? mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
-                      : MAP_FAILED;
+    void *board =
+        fd >= 0 && fstat(fd, &status) == 0
+            ? mmap(NULL, (size_t)status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)
+            : MAP_FAILED;
 
     mv_checker.recorded = dlsym(RTLD_DEFAULT, "mpiviz_thread");
     if (board == MAP_FAILED || mv_checker.recorded == NULL) {

@@ -1,21 +1,19 @@
+#undef _FORTIFY_SOURCE /* It would define memcpy too. */
 #include "engine/check/checker/memory-errors.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
 #include <string.h>
 
 #include "base/i18n.h"
 #include "engine/check/checker/checker.h"
+#include "engine/check/checker/forbidden.h"
 #include "engine/check/checker/notice.h"
 #include "engine/check/checker/pending.h"
+#include "engine/check/checker/trial.h"
 
 /* The sanitizer goes on after a report from inside memcpy and its kin, and each takes a while. */
-enum { MAX_REPORTS = 20, MAX_STACK = 32 };
+enum { MAX_REPORTS = 20, MAX_STACK = 32, MAX_SCANNED = 1 << 26 };
 
 static struct {
-    void (*poison)(const void *start, size_t size);
-    void (*unpoison)(const void *start, size_t size);
-    void *(*find_poison)(const void *start, size_t size);
     const char *(*locate)(const void *address, char *name, size_t length, void **start,
                           size_t *size);
     size_t (*allocated_at)(const void *address, void **stack, size_t depth, int *thread);
@@ -24,17 +22,6 @@ static struct {
     size_t (*reported_size)(void);
     const char *(*reported_kind)(void);
 } asan;
-
-void mv_forbid_memory(const void *start, size_t size, bool is_forbidden)
-{
-    if (asan.poison != NULL)
-        (is_forbidden ? asan.poison : asan.unpoison)(start, size);
-}
-
-const void *mv_find_forbidden(const void *start, size_t size)
-{
-    return asan.find_poison != NULL ? asan.find_poison(start, size) : NULL;
-}
 
 static void notice_block(const char *address, const char *start, size_t size, bool writes)
 {
@@ -83,10 +70,35 @@ static void notice_access(const char *address, size_t length, bool writes)
     mv_give_up(MV_PART_FAILED);
 }
 
+void mv_notice_in_place(void)
+{
+    mv_notice(MV_FAULT_CRASH, NULL, _("rank %d used MPI_IN_PLACE as the address of data."),
+              mv_checker.rank);
+}
+
 void mv_check_memory(const void *start, size_t size, bool writes)
 {
+    if (size > 0 && start == MPI_IN_PLACE) {
+        mv_notice_in_place();
+        mv_give_up(MV_PART_FAILED);
+    }
     if (size > 0 && mv_find_forbidden(start, size) != NULL)
         refuse_access(start, size, writes);
+}
+
+size_t mv_limit_receive(const void *start, size_t size)
+{
+    const char *first = mv_find_forbidden(start, size < MAX_SCANNED ? size : MAX_SCANNED);
+
+    if (first == NULL)
+        return size;
+    mv_checker.end_of_room = first;
+    return (size_t)(first - (const char *)start);
+}
+
+void mv_notice_end_of_room(void)
+{
+    notice_access(mv_checker.end_of_room, 1, true);
 }
 
 /* The sanitizer holds its locks here, so the case is given up a little later. */
@@ -101,10 +113,7 @@ static void on_report(const char *text)
     mv_checker.must_give_up = true;
     if (n_reports > MAX_REPORTS)
         mv_end_job();
-    if (mv_checker.entry->tried.in_place && asan.reported_address() == MPI_IN_PLACE)
-        mv_notice(MV_FAULT_MEMORY, NULL, _("rank %d used MPI_IN_PLACE as the address of data."),
-                  mv_checker.rank);
-    else if (asan.reported_size() > 0)
+    if (asan.reported_size() > 0)
         notice_access(asan.reported_address(), 1, asan.reported_writing() != 0);
     else if (strstr(kind, "overlap") != NULL)
         mv_notice(MV_FAULT_MEMORY, NULL,
@@ -114,25 +123,44 @@ static void on_report(const char *text)
         mv_notice(MV_FAULT_MEMORY, NULL, _("rank %d misused memory (%s)."), mv_checker.rank, kind);
 }
 
-#define FIND(function, name) (*(void **)&(function) = dlsym(RTLD_DEFAULT, "__asan_" name))
-
 void mv_catch_memory_errors(void)
 {
     void (*set_callback)(void (*)(const char *));
 
-    if (FIND(set_callback, "set_error_report_callback") == NULL)
+    if (MV_FIND_IN_SANITIZER(set_callback, "set_error_report_callback") == NULL)
         return;
-    FIND(asan.poison, "poison_memory_region");
-    FIND(asan.unpoison, "unpoison_memory_region");
-    FIND(asan.find_poison, "region_is_poisoned");
-    FIND(asan.locate, "locate_address");
-    FIND(asan.allocated_at, "get_alloc_stack");
-    FIND(asan.reported_address, "get_report_address");
-    FIND(asan.reported_writing, "get_report_access_type");
-    FIND(asan.reported_size, "get_report_access_size");
-    FIND(asan.reported_kind, "get_report_description");
+    MV_FIND_IN_SANITIZER(asan.locate, "locate_address");
+    MV_FIND_IN_SANITIZER(asan.allocated_at, "get_alloc_stack");
+    MV_FIND_IN_SANITIZER(asan.reported_address, "get_report_address");
+    MV_FIND_IN_SANITIZER(asan.reported_writing, "get_report_access_type");
+    MV_FIND_IN_SANITIZER(asan.reported_size, "get_report_access_size");
+    MV_FIND_IN_SANITIZER(asan.reported_kind, "get_report_description");
+    mv_allow_forbidding();
     set_callback(on_report);
 }
+
+/* The sanitizer would find these faults too, but takes milliseconds over each report. */
+static void check_copy(void *to, const void *from, size_t size)
+{
+    if (!mv_checker.is_in_call || mv_checker.recorded->is_inside || size == 0)
+        return;
+    mv_check_memory(from, size, false);
+    mv_check_memory(to, size, true);
+}
+
+#define CHECK_FIRST(name)                                                                          \
+    MV_EXPORT void *name(void *to, const void *from, size_t size)                                  \
+    {                                                                                              \
+        static void *(*next)(void *, const void *, size_t);                                        \
+                                                                                                   \
+        if (next == NULL)                                                                          \
+            *(void **)&next = dlsym(RTLD_NEXT, #name);                                             \
+        check_copy(to, from, size);                                                                \
+        return next(to, from, size);                                                               \
+    }
+
+CHECK_FIRST(memcpy)  // NOLINT(readability-inconsistent-declaration-parameter-name)
+CHECK_FIRST(memmove) // NOLINT(readability-inconsistent-declaration-parameter-name)
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the sanitizer's names */
 
@@ -141,7 +169,7 @@ const char *__asan_default_options(void)
 {
     return "halt_on_error=0:suppress_equal_pcs=0:symbolize=0:print_legend=0:color=never:"
            "detect_stack_use_after_return=0:detect_odr_violation=0:handle_sigbus=0:"
-           "handle_sigfpe=0:quarantine_size_mb=4:malloc_context_size=8";
+           "handle_sigfpe=0:quarantine_size_mb=4:malloc_context_size=2";
 }
 
 /* Compiled code calls these instead of a bad access. They take the place of the sanitizer's own,

@@ -5,11 +5,12 @@
 
 void mv_catch_memory_errors(void);
 
-/* Marks memory that the student's code must not touch, or lifts that mark. */
-void mv_forbid_memory(const void *start, size_t size, bool is_forbidden);
-
-/* The first byte that must not be touched, or NULL. */
-const void *mv_find_forbidden(const void *start, size_t size);
+void mv_notice_in_place(void);
 
 /* For memory that the library is about to use. It gives the case up if that must not be touched. */
 void mv_check_memory(const void *start, size_t size, bool writes);
+
+/* A receive may offer more room than there is, as long as its message fits. This returns how much
+ * there is. If MPI then finds a message too long, that message would have run past the end. */
+size_t mv_limit_receive(const void *start, size_t size);
+void mv_notice_end_of_room(void);

@@ -18,7 +18,14 @@
 constexpr uint64_t STOPPED = UINT64_MAX;
 constexpr uint64_t VANISHED = UINT64_MAX - 1;
 
-enum { QUIET_LEVEL = 3, STUCK_LEVEL = 30, BYTES_A_LEVEL = 4096, YIELD_US = 100 };
+/* MPICH may need several rounds to connect two ranks for their first message. */
+#ifdef OPEN_MPI
+enum { QUIET_LEVEL = 3 };
+#else
+enum { QUIET_LEVEL = 10 };
+#endif
+
+enum { STUCK_LEVEL = 30, BYTES_A_LEVEL = 4096, YIELD_US = 100 };
 
 constexpr int64_t MS = 1'000'000;
 
@@ -90,7 +97,7 @@ static bool is_stuck(uint32_t level)
 {
     const MvBoard *board = mv_checker.board;
     const MvEntry *entry = mv_checker.entry;
-    size_t bytes = (size_t)entry->tried.n_ranks * entry->tried.count * mv_checker.trial->extent;
+    size_t bytes = (size_t)entry->tried.n_ranks * entry->tried.count * mv_checker.extent;
     bool is_in_doubt = board->is_patient || (entry->polls && !board->has_stuck_polling);
 
     if (entry->noticed.fault >= MV_FAULT_PENDING_BUFFER)
@@ -99,9 +106,11 @@ static bool is_stuck(uint32_t level)
            mv_now() - idle_since > (is_in_doubt ? 1000 : 2) * MS;
 }
 
+/* A probe that found a message would return at once, and so the case's own communicator is no use.
+ */
 static void poll_library(void)
 {
-    PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, mv_checker.comm, &(int){}, MPI_STATUS_IGNORE);
+    PMPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &(int){}, MPI_STATUS_IGNORE);
 }
 
 /* Open MPI has just yielded, if the cores are shared. MPICH never does. */

@@ -2,7 +2,7 @@
 
 #include "base/i18n.h"
 #include "engine/check/checker/checker.h"
-#include "engine/check/checker/memory-errors.h"
+#include "engine/check/checker/forbidden.h"
 #include "engine/check/checker/notice.h"
 #include "traces/format/checksum.h"
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mpi.h>
+#include <stddef.h>
 
 /* `request` must differ from all other handles, as it does if no send is complete at once. */
 void mv_pending_add(MPI_Request request, const void *start, size_t size, bool receives);

@@ -26,6 +26,7 @@ static unsigned shuffle;
 
 void mv_referee_begin_case(void)
 {
+    mv_checker.end_of_room = NULL;
     n_open_requests = 0;
     has_unseen_requests = false;
     shuffle = (unsigned)(mv_checker.entry->tried.seed * MV_MAX_CHECKED_RANKS + mv_checker.rank);
@@ -75,18 +76,9 @@ static size_t solid_size(MvData data)
                : 0;
 }
 
-/* A receive may offer more room than it has, as long as the message fits. */
-static void check_data(MvData data, bool writes, bool is_all_used)
+static void check_data(MvData data, bool writes)
 {
-    size_t size = solid_size(data);
-
-    if (size > 0 && data.start == MPI_IN_PLACE) {
-        mv_notice(MV_FAULT_CRASH, NULL, _("rank %d used MPI_IN_PLACE as the address of data."),
-                  mv_checker.rank);
-        mv_give_up(MV_PART_FAILED);
-    }
-    if (is_all_used)
-        mv_check_memory(data.start, size, writes);
+    mv_check_memory(data.start, solid_size(data), writes);
 }
 
 /* Waiting */
@@ -183,7 +175,8 @@ static int start_send(const MvIntercepted *call, MvData data, int place, MPI_Com
     bool is_ready = function == MV_MPI_Rsend || function == MV_MPI_Irsend;
     bool waits = is_unbuffered() || function == MV_MPI_Ssend || function == MV_MPI_Issend;
 
-    check_data(data, false, mv_int(call, place) != MPI_PROC_NULL);
+    if (mv_int(call, place) != MPI_PROC_NULL)
+        check_data(data, false);
     wait_for_turn();
     mv_checker.entry->n_unreceived += mv_int(call, place) != MPI_PROC_NULL;
     return (waits && !is_ready ? PMPI_Issend : PMPI_Isend)(data.start, (int)data.count, data.type,
@@ -194,9 +187,14 @@ static int start_send(const MvIntercepted *call, MvData data, int place, MPI_Com
 static int start_receive(const MvIntercepted *call, MvData data, int place, MPI_Comm comm,
                          MPI_Request *request)
 {
+    size_t size = mv_int(call, place) != MPI_PROC_NULL ? solid_size(data) : 0;
+
     if (mv_int(call, place) == MPI_ANY_SOURCE)
         mv_checker.entry->has_choice = true;
-    check_data(data, true, false);
+    if (size > 0 && data.start == MPI_IN_PLACE)
+        check_data(data, true);
+    if (size > 0)
+        data.count = (int64_t)(mv_limit_receive(data.start, size) / (size / (size_t)data.count));
     mv_checker.entry->n_unreceived -= mv_int(call, place) != MPI_PROC_NULL;
     return PMPI_Irecv((void *)data.start, (int)data.count, data.type, mv_int(call, place),
                       mv_int(call, place + 1), comm, request);
@@ -243,7 +241,7 @@ static int exchange_in_place(const MvIntercepted *call)
     int room = 0;
     int used = 0;
 
-    check_data(data, true, true);
+    check_data(data, true);
     PMPI_Pack_size((int)data.count, data.type, comm, &room);
 
     void *packed = mv_allocate((size_t)room + 1, 1);
@@ -396,8 +394,8 @@ int mpiviz_referee(const MvIntercepted *call)
 MV_EXPORT int MPI_Reduce_local(const void *in, void *inout, int count, MPI_Datatype type, MPI_Op op)
 {
     if (mv_checker.is_in_call) {
-        check_data((MvData){in, count, type}, false, true);
-        check_data((MvData){inout, count, type}, true, true);
+        check_data((MvData){in, count, type}, false);
+        check_data((MvData){inout, count, type}, true);
     }
     return PMPI_Reduce_local(in, inout, count, type, op);
 }

@@ -6,7 +6,7 @@
 #include "algorithms/collectives.h"
 #include "base/i18n.h"
 #include "base/memory.h"
-#include "engine/check/checker/memory-errors.h"
+#include "engine/check/checker/forbidden.h"
 #include "engine/check/checker/notice.h"
 
 enum { MIN_GUARD = 1024, MAX_GUARD = 1 << 16 };
@@ -56,9 +56,8 @@ static uint32_t lay_blocks_out(MvTrial *trial, bool uneven)
     for (int rank = 0; rank < n; rank++)
         trial->displacements[rank] =
             is_scattered ? (int)(trial->starts[n] - trial->starts[rank + 1]) + n - 1 - rank
-                                : (int)trial->starts[rank];
-    trial->uneven_buffer = !is_scattered || (tried->root >= 0 && tried->root != trial->rank)
-                               ? -1
+                         : (int)trial->starts[rank];
+    trial->uneven_buffer = !is_scattered || (tried->root >= 0 && tried->root != trial->rank) ? -1
                            : trial->collective == MV_SCATTER ? MV_INPUT
                                                              : MV_RESULT;
     return (uint32_t)n;
@@ -166,12 +165,13 @@ static void notice_overflow(const MvTrial *trial, const MvGuarded *buffer, bool 
         buffer->size == 0 && tried->root >= 0 && tried->root != trial->rank && tried->count > 0;
 
     mv_notice(MV_FAULT_OVERFLOW, NULL,
-              is_before     ? (writes ? _("rank %d wrote before the start of its %s.")
-                                      : _("rank %d read before the start of its %s."))
-              : has_no_room ? (writes ? _("rank %d wrote to its %s, which has no room on this rank.")
-                                      : _("rank %d read its %s, which has no data on this rank."))
-              : writes      ? _("rank %d wrote past the end of its %s.")
-                            : _("rank %d read past the end of its %s."),
+              is_before ? (writes ? _("rank %d wrote before the start of its %s.")
+                                  : _("rank %d read before the start of its %s."))
+              : has_no_room
+                  ? (writes ? _("rank %d wrote to its %s, which has no room on this rank.")
+                            : _("rank %d read its %s, which has no data on this rank."))
+              : writes ? _("rank %d wrote past the end of its %s.")
+                       : _("rank %d read past the end of its %s."),
               trial->rank,
               buffer == &trial->input             ? _("send buffer")
               : trial->collective == MV_BROADCAST ? _("buffer")
@@ -198,7 +198,8 @@ bool mv_trial_notice_access(const MvTrial *trial, const char *address, bool writ
 
 static bool is_untouched(const MvTrial *trial, const char *start, size_t size)
 {
-    return size == 0 || (*start == mv_unwritten_byte(trial->rank) && memcmp(start, start + 1, size - 1) == 0);
+    return size == 0 ||
+           (*start == mv_unwritten_byte(trial->rank) && memcmp(start, start + 1, size - 1) == 0);
 }
 
 static void judge_guards(const MvTrial *trial, const MvGuarded *buffer)

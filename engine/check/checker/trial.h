@@ -13,7 +13,7 @@ typedef struct {
     size_t guard;
 } MvGuarded;
 
-typedef struct {
+typedef struct MvTrial {
     MvCase tried;
     MvCollectiveId collective;
     MvScenario scenario; /* only as far as shapes and origins need it */
