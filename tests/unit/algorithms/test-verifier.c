@@ -29,8 +29,10 @@ static void test_is_proved(const void *data)
         g_autofree char *words =
             g_strdup_printf("%s algorithm=%s ranks=%d", collective->name, algorithm->name, n_ranks);
         const int counts[] = {0, 1, 3, cuts_vector ? n_ranks + 2 : 2};
+        /* The plain build proves every root. The sanitizers are six times as slow. */
+        int stride = IS_SANITIZED && n_ranks > 16 ? 11 : 1;
 
-        for (int root = 0; root < (mv_collective_is_rooted(collective) ? n_ranks : 1); root++) {
+        for (int root = 0; root < (mv_collective_is_rooted(collective) ? n_ranks : 1); root += stride) {
             for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
                 n_proved += prove(
                     scenario_if_allowed("%s root=%d count=%d", words, root, counts[i]), words);

@@ -72,6 +72,10 @@ static void test_labels_are_legible(const void *algorithm)
     int n_sizes = 0;
 
     for (int n_ranks = 1; n_ranks <= MAX_RANKS; n_ranks++) {
+        /* The plain build draws every size. */
+        if (IS_SANITIZED && n_ranks > 8 && n_ranks < MAX_RANKS)
+            continue;
+
         g_autoptr(MvTrace) trace = showcase(algorithm, n_ranks);
         g_autoptr(MvPlayback) playback = trace != NULL ? mv_playback_new(trace, NULL, NULL) : NULL;
 
