@@ -12,7 +12,7 @@
  *   {reached}     1, plus the messages of the phase so far: the ranks that a broadcast has reached
  *   {subcube}     2 to the power of the step's number in the phase
  *
- * For example, "Each rank signals the rank {on} further on." */
+ * For example, "Each rank signals the rank that is {on} further on." */
 #pragma once
 
 #include <stdint.h>

@@ -5,11 +5,11 @@
 const MvPhaseWords mv_phase_tree_broadcast = {
     N_("Broadcast"),
     {
-        {N_("Each rank that has the data sends it across dimension {dimension}, to the rank {away} "
-            "away, so that {reached} ranks have it."),
+        {N_("Each rank that has the data sends it across dimension {dimension}, to the rank that "
+            "is {away} away, so that {reached} ranks have it."),
          MV_IF_FULL_CUBE},
-        {N_("Each sender passes the data to the rank {on} further on, so that {reached} ranks have "
-            "it.")},
+        {N_("Each sender passes the data to the rank that is {on} further on, so that {reached} "
+            "ranks have it.")},
     },
 };
 
@@ -18,11 +18,11 @@ const MvPhaseWords mv_phase_rotated_broadcast = {
     {
         {N_("The root sends the first segment down the tree."), MV_IF_FIRST | MV_IF_SEGMENTED},
         {N_("The segments follow each other down the tree, one step apart."), MV_IF_SEGMENTED},
-        {N_("Each rank that has the data sends it to the rank {on} further on, so that {reached} "
-            "ranks have it."),
+        {N_("Each rank that has the data sends it to the rank that is {on} further on, so that "
+            "{reached} ranks have it."),
          MV_IF_FULL_CUBE},
-        {N_("Each sender passes the data to the rank {on} further on, so that {reached} ranks have "
-            "it.")},
+        {N_("Each sender passes the data to the rank that is {on} further on, so that {reached} "
+            "ranks have it.")},
     },
 };
 
@@ -30,10 +30,10 @@ const MvPhaseWords mv_phase_tree_reduce = {
     N_("Reduce"),
     {
         {N_("Half of the remaining ranks send their partial result across dimension {dimension}, "
-            "to the rank {away} away, which combines it with its own."),
+            "to the rank that is {away} away, which combines it with its own."),
          MV_IF_FULL_CUBE},
-        {N_("Each sender passes its partial result to the rank {back} further back, which combines "
-            "it with its own.")},
+        {N_("Each sender passes its partial result to the rank that is {back} further back, which "
+            "combines it with its own.")},
     },
 };
 
@@ -43,11 +43,11 @@ const MvPhaseWords mv_phase_rotated_reduce = {
         {N_("The segments follow each other up the tree, one step apart, and each receiver "
             "combines them with its own values."),
          MV_IF_SEGMENTED},
-        {N_("Half of the remaining ranks send their partial result to the rank {back} further "
-            "back, which combines it with its own."),
+        {N_("Half of the remaining ranks send their partial result to the rank that is {back} "
+            "further back, which combines it with its own."),
          MV_IF_FULL_CUBE},
-        {N_("Each sender passes its partial result to the rank {back} further back, which combines "
-            "it with its own.")},
+        {N_("Each sender passes its partial result to the rank that is {back} further back, which "
+            "combines it with its own.")},
     },
 };
 
@@ -55,18 +55,21 @@ const MvPhaseWords mv_phase_rotated_scatter = {
     N_("Scatter"),
     {
         {N_("Each rank that has blocks keeps half of them, and sends the other half to the rank "
-            "{on} further on."),
+            "that is {on} further on."),
          MV_IF_FULL_CUBE},
-        {N_("Each sender gives the rank {on} further on the blocks for that rank's subtree.")},
+        {N_("Each sender sends to the rank that is {on} further on. It gives the blocks for that "
+            "rank's subtree.")},
     },
 };
 
 const MvPhaseWords mv_phase_rotated_gather = {
     N_("Gather"),
     {
-        {N_("Half of the remaining ranks send all their blocks to the rank {back} further back."),
+        {N_("Half of the remaining ranks send all their blocks to the rank that is {back} further "
+            "back."),
          MV_IF_FULL_CUBE},
-        {N_("Each sender passes all the blocks of its subtree to the rank {back} further back.")},
+        {N_("Each sender passes all the blocks of its subtree to the rank that is {back} further "
+            "back.")},
     },
 };
 
@@ -74,9 +77,10 @@ const MvPhaseWords mv_phase_scatter_pieces = {
     N_("Scatter"),
     {
         {N_("The root cuts the data into a piece for each rank, and sends half of the pieces to "
-            "the rank {on} further on."),
+            "the rank that is {on} further on."),
          MV_IF_FIRST | MV_IF_FULL_CUBE},
-        {N_("Each sender gives the rank {on} further on the pieces for that rank's subtree.")},
+        {N_("Each sender sends to the rank that is {on} further on. It gives the pieces for that "
+            "rank's subtree.")},
     },
 };
 
@@ -102,8 +106,8 @@ const MvPhaseWords mv_phase_linear_reduce = {
 const MvPhaseWords mv_phase_doubling_prefix = {
     N_("Swap totals"),
     {
-        {N_("Each rank swaps totals with the rank {away} away, and only the higher of the two "
-            "takes what it gets into its result."),
+        {N_("Each rank swaps totals with the rank that is {away} away, and only the higher of the "
+            "two takes what it gets into its result."),
          MV_IF_FULL_CUBE},
         {N_("Ranks that have a partner across dimension {dimension} swap totals, and only the "
             "higher of each pair takes what it gets into its result.")},
@@ -138,11 +142,11 @@ const MvPhaseWords mv_phase_hand_back = {
 const MvPhaseWords mv_phase_halving = {
     N_("Reduce-scatter"),
     {
-        {N_("Each rank swaps halves of its vector with the rank {away} away, and combines the half "
-            "that it keeps."),
+        {N_("Each rank swaps halves of its vector with the rank that is {away} away, and combines "
+            "the half that it keeps."),
          MV_IF_FIRST | MV_IF_FULL_CUBE},
-        {N_("Each rank halves its part again: it swaps halves with the rank {away} away, and "
-            "combines the half that it keeps."),
+        {N_("Each rank halves its part again: it swaps halves with the rank that is {away} away, "
+            "and combines the half that it keeps."),
          MV_IF_FULL_CUBE},
         {N_("Each remaining rank swaps halves of its vector with a partner, and combines the half "
             "that it keeps."),

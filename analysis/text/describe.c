@@ -56,6 +56,20 @@ char *mv_describe_origin(const MvTrace *trace)
                      NULL);
 }
 
+char *mv_describe_origin_and_model(const MvTrace *trace)
+{
+    if (trace->measured || trace->scenario == NULL || !trace->complete || mv_trace_is_loggp(trace))
+        return mv_describe_origin(trace);
+
+    double count = mv_trace_number(trace, MV_CHOICE_COUNT);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, _("Simulated with ts = %g, tw = %g"),
+                    mv_trace_number(trace, MV_CHOICE_TS), mv_trace_number(trace, MV_CHOICE_TW));
+    if (count > 0 && mv_trace_choice(trace, MV_CHOICE_COUNTS) == NULL)
+        g_string_append_printf(text, ", m = %.0f", count);
+    return g_string_free(text, FALSE);
+}
+
 char *mv_describe_total_time(const MvTrace *trace)
 {
     g_autofree char *time = mv_describe_time(trace, trace->totals.time);

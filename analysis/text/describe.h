@@ -13,6 +13,9 @@ char *mv_describe_call(const MvTrace *trace);
 /* "Simulated" or "Measured over MPI", and then "incomplete" or "wrong result" if it is so. */
 char *mv_describe_origin(const MvTrace *trace);
 
+/* The same, with the numbers that a simulation's cost formula needs. */
+char *mv_describe_origin_and_model(const MvTrace *trace);
+
 /* "Modelled time: 154", "Measured time: 1.25 µs" or "Did not finish" */
 char *mv_describe_total_time(const MvTrace *trace);
 

@@ -71,7 +71,7 @@ class Pictures(Case):
         self.mpiviz("export reduce -n 4 -o a.pdf")
         pages = self.pages("a.pdf")
         self.assertEqual(len(pages), 4)
-        for page, part in zip(pages, ["Each rank has a value", "to the rank 1 away",
+        for page, part in zip(pages, ["Each rank has a value", "to the rank that is 1 away",
                                       "2·(ts + tw·m) = 22", "Every rank has finished"]):
             self.assertIn(part, page)
             self.assertRegex(page, "Binomial tree reduce on 4 ranks +Simulated")

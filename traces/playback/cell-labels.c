@@ -52,7 +52,7 @@ static void write_ranks(char text[static MV_CELL_NAME_SIZE], uint64_t contributo
         if ((contributors & mv_rank_bit(rank)) != 0)
             ranks[n++] = rank;
     mv_append_number_set(list, ranks, n);
-    if (may_join && n_ranks <= 10 && n <= g_utf8_strlen(list->str, -1)) {
+    if (may_join && n_ranks <= 10 && (n <= 3 || n < g_utf8_strlen(list->str, -1))) {
         g_string_truncate(list, 0);
         for (int i = 0; i < n; i++)
             g_string_append_c(list, (char)('0' + ranks[i]));

@@ -114,7 +114,9 @@ static Run read_run(Replay *replay, int rank, const MvRange *range, uint32_t ind
 
     replay->n_runs++;
     if (run.contributors != 0 && replay->knows_cuts) {
-        holding_of(replay, rank, run)->until = replay->step;
+        MvHolding *holding = holding_of(replay, rank, run);
+
+        holding->until = MAX(holding->until, replay->step);
     } else if (run.contributors != 0) {
         cut(replay, run.start);
         cut(replay, run.start + run.count);
@@ -192,6 +194,9 @@ static void replay_message(Replay *replay, size_t index)
 
         if (lands)
             write_run(replay, message.to, run, target->buffer, position);
+        /* What others read stays where it is, for as long as the call lasts. */
+        if (replay->knows_cuts && run.contributors != 0 && message.role == MV_ROLE_READ)
+            holding_of(replay, message.from, run)->until = replay->trace->last_step + 1;
         /* A real run keeps the values that arrived, so those are the ones to show. */
         if (replay->knows_cuts && run.contributors != 0) {
             const GArray *landed = replay->cells->holdings[message.to];
@@ -336,6 +341,22 @@ static void cut_into_elements(const Replay *replay)
             cut(replay, start + i);
 }
 
+/* Where messages cut some ranks' blocks, the others are cut alike, so a letter means the same in
+ * all. */
+static void cut_blocks_alike(const Replay *replay)
+{
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+
+    g_array_append_vals(found, replay->cuts->data, replay->cuts->len);
+    for (guint i = 0; i < found->len && !is_too_large(replay); i++) {
+        uint64_t start = g_array_index(found, uint64_t, i);
+
+        for (int rank = 0; rank < replay->trace->n_ranks; rank++)
+            if (input_of(replay, rank).count == input_of(replay, (int)(start >> 32)).count)
+                cut(replay, pair((uint32_t)rank, (uint32_t)start));
+    }
+}
+
 static int owner_of_block(const Replay *replay, MvCollectiveId collective, MvPiece piece)
 {
     uint64_t end = 0;
@@ -433,6 +454,8 @@ static bool follow_pieces(Replay *replay, MvCollectiveId collective)
     if (is_too_large(replay))
         return false;
     cut_into_elements(replay);
+    if (replay->cells->kind == MV_VECTOR_GATHERED)
+        cut_blocks_alike(replay);
     replay->knows_cuts = true;
     replay_trace(replay);
     if (is_too_large(replay))

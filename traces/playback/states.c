@@ -11,6 +11,12 @@ const char *mv_state_name(MvState state)
     return _(names[state]);
 }
 
+static bool is_barrier(const MvTrace *trace)
+{
+    return trace->has_role[MV_ROLE_SIGNAL] && trace->scenario != NULL &&
+           !trace->has_role[MV_ROLE_PROBED];
+}
+
 static MvState resting_state(const MvPlayback *playback, int rank, int step)
 {
     const MvMilestones *milestones = &playback->milestones[rank];
@@ -26,6 +32,8 @@ static MvState resting_state(const MvPlayback *playback, int rank, int step)
         return record->fate == MV_FATE_FAILED ? MV_STATE_FAILED : MV_STATE_BLOCKED;
     if (step > milestones->last_action)
         return MV_STATE_FINISHED;
+    if (is_barrier(playback->trace))
+        return MV_STATE_IN_BARRIER;
     return step >= milestones->first_data ? MV_STATE_HOLDING : MV_STATE_WAITING;
 }
 

@@ -85,9 +85,9 @@ static void draw_box(MvPainter *painter, MvRect rect, Fill fill, MvCell look)
 }
 
 void mv_draw_sample_cell(MvPainter *painter, MvRect rect, uint64_t contributors, bool has_bands,
-                         MvCell look)
+                         bool is_level, MvCell look)
 {
-    draw_box(painter, rect, (Fill){contributors, 4, has_bands, true}, look);
+    draw_box(painter, rect, (Fill){contributors, 4, has_bands, !is_level}, look);
 }
 
 /* An algorithm may use one location for several pieces in turn. */
@@ -118,9 +118,11 @@ void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell,
     draw_box(painter, rect,
              (Fill){ranks, n_ranks, mv_cells_combine(cells), style->has_upright_bands}, cell);
     mv_painter_note(painter, cells->kind == MV_VECTOR_NEWS ? MV_LEGEND_NEWS
-                             : mv_cells_combine(cells)     ? MV_LEGEND_BANDS
-                             : is_scattered                ? MV_LEGEND_DESTINATION
-                                                           : MV_LEGEND_SOURCE);
+                             : mv_cells_combine(cells) && !style->has_upright_bands
+                                 ? MV_LEGEND_LEVEL_BANDS
+                             : mv_cells_combine(cells) ? MV_LEGEND_BANDS
+                             : is_scattered            ? MV_LEGEND_DESTINATION
+                                                       : MV_LEGEND_SOURCE);
     if (cell.is_new)
         mv_painter_note(painter, MV_LEGEND_NEW);
     if (cell.is_spent)
@@ -282,8 +284,11 @@ static void draw_name(MvPainter *painter, const MvCellStyle *style, MvCell cell,
     double tail = subscript_width(painter, &name, size);
     double head = mv_painter_set_text(painter, name.base, size, mv_cell_is_full(cells, cell));
 
-    /* In a reduction, the letter alone still names the piece. */
-    if (head + tail > room && mv_cells_combine(cells) && cells->kind != MV_VECTOR_NEWS) {
+    /* In a reduction, the letter alone still names the piece. Among small cells, that is enough for
+     * one that is spent. */
+    bool is_brief = head + tail > room ||
+                    (cell.is_spent && cells->n_columns > 4 && size <= SMALLEST_WITH_SUBSCRIPT + 2);
+    if (is_brief && mv_cells_combine(cells) && cells->kind != MV_VECTOR_NEWS) {
         name = mv_piece_letter(cells, cell.holding->piece);
         head = mv_painter_set_text(painter, name.base, size, mv_cell_is_full(cells, cell));
         tail = 0;

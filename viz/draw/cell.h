@@ -54,4 +54,4 @@ MvPick mv_pick_cell(const MvCells *cells, MvCell cell, int rank);
 
 /* For the legend: a cell with these ranks in it, of four. */
 void mv_draw_sample_cell(MvPainter *painter, MvRect rect, uint64_t contributors, bool has_bands,
-                         MvCell look);
+                         bool is_level, MvCell look);

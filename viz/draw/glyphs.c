@@ -122,3 +122,11 @@ void mv_draw_ticket(MvPainter *painter, const char *text, MvRect rect, double si
     mv_painter_draw_text(painter, mv_rect_centre(rect), 0.5,
                          is_served ? palette->edge : palette->ink);
 }
+
+void mv_draw_junction(MvPainter *painter, MvRect rect, double radius)
+{
+    const MvPalette *palette = mv_painter_palette(painter);
+
+    mv_painter_box(painter, rect, radius, mv_colour_mix(palette->paper, palette->edge, 0.35),
+                   palette->edge, 1);
+}

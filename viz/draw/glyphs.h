@@ -15,3 +15,6 @@ void mv_use_plain_states(MvPainter *painter);
 /* Small labels with a shape of their own: the steps that used a link, and a read in a queue. */
 void mv_draw_step_numbers(MvPainter *painter, const char *text, MvRect rect, double size);
 void mv_draw_ticket(MvPainter *painter, const char *text, MvRect rect, double size, bool is_served);
+
+/* A node of a network that is no rank. */
+void mv_draw_junction(MvPainter *painter, MvRect rect, double radius);

@@ -14,6 +14,7 @@ typedef enum {
     STEP_NUMBER,
     TICKET,
     TINT,
+    CORNER,
     CHART
 } SampleKind;
 
@@ -32,6 +33,8 @@ typedef struct {
 static const Sample samples[MV_N_LEGEND_ITEMS] = {
     [MV_LEGEND_BANDS] = {N_("A band for each rank in it"), CELL, .contributors = 11,
                          .has_bands = true},
+    [MV_LEGEND_LEVEL_BANDS] = {N_("A band for each rank in it"), CELL, .contributors = 11,
+                               .has_bands = true},
     [MV_LEGEND_NEWS] = {N_("Ranks known to have entered"), CELL, .contributors = 11,
                         .has_bands = true},
     [MV_LEGEND_SOURCE] = {N_("Colour: the rank it is from"), CELL, .contributors = 1},
@@ -62,6 +65,7 @@ static const Sample samples[MV_N_LEGEND_ITEMS] = {
     [MV_LEGEND_EARLIER_STEP] = {N_("Used in that step"), STEP_NUMBER},
     [MV_LEGEND_QUEUE] = {N_("That rank's read waits here"), TICKET},
     [MV_LEGEND_BINARY] = {N_("101: the rank in binary")},
+    [MV_LEGEND_EMPTY_CORNER] = {N_("A corner with no rank"), CORNER},
     [MV_LEGEND_SUBTREE] = {N_("A subtree of the root"), TINT},
     [MV_LEGEND_CURRENT_STEP] = {N_("This step"), CHART},
     [MV_LEGEND_ACTIVE_BAR] = {N_("Not finished yet"), CHART},
@@ -86,6 +90,8 @@ GArray *mv_legend_entries(MvLegendSet items)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(MvLegendEntry));
 
+    if ((items & mv_legend_bit(MV_LEGEND_LEVEL_BANDS)) != 0)
+        items &= ~mv_legend_bit(MV_LEGEND_BANDS);
     for (MvLegendItem item = 0; item < MV_N_LEGEND_ITEMS; item++) {
         if ((items & mv_legend_bit(item)) == 0)
             continue;
@@ -136,7 +142,8 @@ void mv_draw_sample(MvPainter *painter, const MvLegendEntry *entry, MvPoint corn
     switch (sample.kind) {
     case CELL:
         mv_draw_sample_cell(painter, (MvRect){box.left, box.top + 1, box.right, box.bottom - 1},
-                            sample.contributors, sample.has_bands, sample.look);
+                            sample.contributors, sample.has_bands,
+                            entry->item == MV_LEGEND_LEVEL_BANDS, sample.look);
         break;
     case STATE:
         draw_state(painter, entry, box);
@@ -154,6 +161,9 @@ void mv_draw_sample(MvPainter *painter, const MvLegendEntry *entry, MvPoint corn
         break;
     case TICKET:
         mv_draw_ticket(painter, "1", box, MV_SMALLEST_TEXT, false);
+        break;
+    case CORNER:
+        mv_draw_junction(painter, mv_rect_grow(box, -2), MV_SAMPLE_HEIGHT);
         break;
     case TINT:
         mv_painter_rounded_path(painter, box, 5);

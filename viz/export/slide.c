@@ -80,8 +80,8 @@ static void draw_title(MvPainter *painter, const MvDeck *deck)
     g_autofree char *name = mv_deck_title(deck);
     g_autofree char *title =
         deck->is_handout ? g_strdup_printf(_("%s: every step"), name) : g_strdup(name);
-    g_autofree char *first = mv_describe_origin(trace_of(deck, 0));
-    g_autofree char *last = mv_describe_origin(trace_of(deck, deck->n_figures - 1));
+    g_autofree char *first = mv_describe_origin_and_model(trace_of(deck, 0));
+    g_autofree char *last = mv_describe_origin_and_model(trace_of(deck, deck->n_figures - 1));
     g_autofree char *origin = g_str_equal(first, last)
                                   ? g_strdup(first)
                                   : g_strdup_printf(_("Left: %s. Right: %s."), first, last);

@@ -32,11 +32,11 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords doubling_phase = {
     N_("Allgather"),
     {
-        {N_("Each rank sends the rank {back} further back the blocks that are still missing "
-            "there."),
+        {N_("Each rank sends to the rank that is {back} further back. It gives the blocks that are "
+            "still missing there."),
          MV_IF_LAST},
-        {N_("Each rank sends all its blocks to the rank {back} further back, and gets as many, so "
-            "it has {subcube}.")},
+        {N_("Each rank sends all its blocks to the rank that is {back} further back, and gets as "
+            "many, so it has {subcube}.")},
     },
 };
 

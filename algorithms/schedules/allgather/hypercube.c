@@ -22,8 +22,8 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords doubling_phase = {
     N_("Allgather"),
     {
-        {N_("Each rank swaps all its blocks across dimension {dimension}, with the rank {away} "
-            "away, and so has {subcube} blocks.")},
+        {N_("Each rank swaps all its blocks across dimension {dimension}, with the rank that is "
+            "{away} away, and so has {subcube} blocks.")},
     },
 };
 

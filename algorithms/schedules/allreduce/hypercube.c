@@ -35,8 +35,8 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords doubling_phase = {
     N_("Swap and combine"),
     {
-        {N_("Each rank swaps its partial result across dimension {dimension}, with the rank {away} "
-            "away, and both combine the two."),
+        {N_("Each rank swaps its partial result across dimension {dimension}, with the rank that "
+            "is {away} away, and both combine the two."),
          MV_IF_FULL_CUBE},
         {N_("Each remaining rank swaps its partial result with a new partner, and both combine the "
             "two.")},

@@ -26,7 +26,7 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords doubling_phase = {
     N_("Allgather"),
     {
-        {N_("Each rank swaps all its finished pieces with the rank {away} away, and so has "
+        {N_("Each rank swaps all its finished pieces with the rank that is {away} away, and so has "
             "{subcube} of them."),
          MV_IF_FULL_CUBE},
         {N_("Each remaining rank swaps all its finished pieces with a partner, and so has "

@@ -42,8 +42,8 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords jumping_phase = {
     N_("Exchange"),
     {
-        {N_("A block jumps to the rank {on} further on if its whole distance, written in binary, "
-            "has the bit of value {on}.")},
+        {N_("A block jumps to the rank that is {on} further on if its whole distance, written in "
+            "binary, has the bit of value {on}.")},
     },
 };
 

@@ -34,8 +34,8 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords crossing_phase = {
     N_("Exchange"),
     {
-        {N_("Each rank sends the rank {away} away the half of its blocks that must cross dimension "
-            "{dimension}.")},
+        {N_("Each rank sends to the rank that is {away} away. It gives the half of its blocks that "
+            "must cross dimension {dimension}.")},
     },
 };
 

@@ -33,8 +33,8 @@ static const MvPhaseWords pairing_phase = {
     {
         {N_("Each rank swaps one block with the rank whose number is its own XOR {xor}."),
          MV_IF_FULL_CUBE},
-        {N_("Each rank sends one block straight to the rank {on} further on, and gets one from "
-            "equally far back.")},
+        {N_("Each rank sends one block straight to the rank that is {on} further on, and gets one "
+            "from equally far back.")},
     },
 };
 

@@ -17,11 +17,11 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords signalling_phase = {
     N_("Signal"),
     {
-        {N_("Each rank signals the rank {on} further on, and then each knows that all have "
+        {N_("Each rank signals the rank that is {on} further on, and then each knows that all have "
             "arrived."),
          MV_IF_LAST},
-        {N_("Each rank signals the rank {on} further on, and then each knows of {subcube} ranks "
-            "that have arrived.")},
+        {N_("Each rank signals the rank that is {on} further on, and then each knows of {subcube} "
+            "ranks that have arrived.")},
     },
 };
 

@@ -41,11 +41,11 @@ static const MvPhaseWords reporting_phase = {
 static const MvPhaseWords swapping_phase = {
     N_("Swap signals"),
     {
-        {N_("Each rank swaps signals with the rank {away} away, and then each knows of {subcube} "
-            "ranks that have arrived."),
+        {N_("Each rank swaps signals with the rank that is {away} away, and then each knows of "
+            "{subcube} ranks that have arrived."),
          MV_IF_FULL_CUBE},
-        {N_("Each rank inside the cube swaps signals with the rank {away} away, and learns what "
-            "that rank knows.")},
+        {N_("Each rank inside the cube swaps signals with the rank that is {away} away, and learns "
+            "what that rank knows.")},
     },
 };
 

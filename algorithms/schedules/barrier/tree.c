@@ -20,15 +20,16 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords arriving_phase = {
     N_("Arrive"),
     {
-        {N_("Each sender tells its parent, the rank {back} further back, that its whole subtree "
-            "has arrived.")},
+        {N_("Each sender tells its parent, the rank that is {back} further back, that its whole "
+            "subtree has arrived.")},
     },
 };
 
 static const MvPhaseWords releasing_phase = {
     N_("Release"),
     {
-        {N_("Each sender tells a child, the rank {on} further on, that every rank has arrived.")},
+        {N_("Each sender tells a child, the rank that is {on} further on, that every rank has "
+            "arrived.")},
     },
 };
 

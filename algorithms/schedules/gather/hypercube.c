@@ -18,9 +18,10 @@ static const MvPhaseWords collecting_phase = {
     N_("Gather"),
     {
         {N_("Half of the remaining ranks send all their blocks across dimension {dimension}, to "
-            "the rank {away} away."),
+            "the rank that is {away} away."),
          MV_IF_FULL_CUBE},
-        {N_("Each sender passes all the blocks of its subtree to the rank {back} further back.")},
+        {N_("Each sender passes all the blocks of its subtree to the rank that is {back} further "
+            "back.")},
     },
 };
 

@@ -66,8 +66,8 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords halving_phase = {
     N_("Swap and combine"),
     {
-        {N_("Each rank swaps half of its remaining blocks with the rank {away} away, and combines "
-            "the half that it keeps."),
+        {N_("Each rank swaps half of its remaining blocks with the rank that is {away} away, and "
+            "combines the half that it keeps."),
          MV_IF_FULL_CUBE},
         {N_("Each remaining rank divides its blocks with a new partner, and combines those that it "
             "keeps.")},

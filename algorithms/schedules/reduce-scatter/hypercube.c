@@ -19,8 +19,8 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords halving_phase = {
     N_("Swap and combine"),
     {
-        {N_("Each rank sends the rank {away} away the half of its blocks that belongs on that "
-            "side, and combines the half that it keeps."),
+        {N_("Each rank sends to the rank that is {away} away. It gives the half of its blocks that "
+            "belongs on that side, and combines the half that it keeps."),
          MV_IF_FULL_CUBE},
         {N_("Each remaining rank sends a partner the blocks that belong on that side, and combines "
             "those that it keeps.")},

@@ -58,7 +58,8 @@ static const MvPhaseWords taking_over_phase = {
 static const MvPhaseWords gathering_phase = {
     N_("Gather"),
     {
-        {N_("Half of the remaining ranks send all their finished pieces to the rank {away} away."),
+        {N_("Half of the remaining ranks send all their finished pieces to the rank that is {away} "
+            "away."),
          MV_IF_FULL_CUBE},
         {N_("Half of the remaining ranks send all their finished pieces to a partner, on the way "
             "to the root.")},

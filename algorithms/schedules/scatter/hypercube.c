@@ -18,9 +18,10 @@ static const MvPhaseWords halving_phase = {
     N_("Scatter"),
     {
         {N_("Each rank that has blocks keeps half of them, and sends the other half across "
-            "dimension {dimension}, to the rank {away} away."),
+            "dimension {dimension}, to the rank that is {away} away."),
          MV_IF_FULL_CUBE},
-        {N_("Each sender gives the rank {on} further on the blocks for that rank's subtree.")},
+        {N_("Each sender sends to the rank that is {on} further on. It gives the blocks for that "
+            "rank's subtree.")},
     },
 };
 

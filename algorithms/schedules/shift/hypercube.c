@@ -26,7 +26,7 @@ static void schedule(MvPlanner *plan)
 static const MvPhaseWords sending_phase = {
     N_("Shift"),
     {
-        {N_("Each rank sends its block straight to the rank {on} further on.")},
+        {N_("Each rank sends its block straight to the rank that is {on} further on.")},
     },
 };
 

@@ -40,8 +40,8 @@ static const MvPhaseWords pairing_off_phase = {
 static const MvPhaseWords counting_phase = {
     N_("Count the senders"),
     {
-        {N_("Each rank swaps half of its part of the table with the rank {away} away, and adds up "
-            "the half that it keeps."),
+        {N_("Each rank swaps half of its part of the table with the rank that is {away} away, and "
+            "adds up the half that it keeps."),
          MV_IF_FULL_CUBE},
         {N_("Each remaining rank divides its part of the table with a new partner, and adds up the "
             "entries that it keeps.")},

@@ -30,7 +30,8 @@ static const MvPhaseWords agreeing_phase = {
         {N_("When its own sends have been received, each rank enters the barrier: it signals the "
             "next rank, and goes on probing."),
          MV_IF_FIRST},
-        {N_("In the barrier, each rank signals the rank {on} further on, and goes on probing.")},
+        {N_("In the barrier, each rank signals the rank that is {on} further on, and goes on "
+            "probing.")},
     },
 };
 

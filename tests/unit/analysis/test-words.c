@@ -111,9 +111,9 @@ static struct {
     GRegex *regex;
     int n_checked;
 } claims[] = {
-    {"rank (\\d+) further on", goes_on},
-    {"rank (\\d+) further back", goes_back},
-    {"rank (\\d+) away", goes_away},
+    {"rank that is (\\d+) further on", goes_on},
+    {"rank that is (\\d+) further back", goes_back},
+    {"rank that is (\\d+) away", goes_away},
     {"dimension (\\d+)", crosses},
     {"^(?!In every).* the next rank", goes_next},
     {"^Rank (\\d+) ", comes_from},
@@ -322,7 +322,7 @@ static void test_old_traces_get_words(void)
     g_autofree char *cost = mv_narrate_cost(run, 2);
 
     assert_text(mv_narrate_title(run), "Recursive doubling allreduce on 4 ranks");
-    assert_contains(idea, "with the rank 2 away");
+    assert_contains(idea, "with the rank that is 2 away");
     g_assert_true(g_str_has_prefix(cost, "Measured time so far: "));
     assert_text(mv_narrate_idea(program, 1), "There is 1 message, from rank 2 to rank 0.");
 }

@@ -93,8 +93,10 @@ static void watch(const MvVerifier *verifier, int round, bool has_worked, void *
             if (row[i].holding != NULL)
                 check_cell(proof, row[i]);
         }
-        if (round == proof->playback->trace->last_step)
+        if (round == proof->playback->trace->last_step) {
+            mv_cells_of_rank(cells, rank, round + 1, row);
             check_result_is_shown(proof, rank, row);
+        }
     }
 }
 

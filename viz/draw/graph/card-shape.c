@@ -148,7 +148,7 @@ static void shape_cells(MvScene *scene, MvPainter *painter)
     MvCardShape *shape = &scene->shape;
     MvPoint needed = mv_cell_size_for_labels(painter, cells, scene->frame->labels, 0);
 
-    needed = (MvPoint){needed.x + 2, needed.y + 1};
+    needed = (MvPoint){MAX(needed.x + 2, 16), needed.y + 1};
     shape->row_name_width = measure_row_names(scene, painter);
     choose_cells(scene, needed);
     if (shape->row_name_width > 0 &&

@@ -307,8 +307,9 @@ static void draw_junction(const MvScene *scene, MvPainter *painter, int junction
 
     if (!mv_rects_overlap(rect, scene->view.screen))
         return;
-    mv_painter_box(painter, rect, label != NULL ? 3 : height,
-                   mv_colour_mix(palette->paper, palette->edge, 0.35), palette->edge, 1);
+    mv_draw_junction(painter, rect, label != NULL ? 3 : height);
+    if (label == NULL)
+        mv_painter_note(painter, MV_LEGEND_EMPTY_CORNER);
     if (label == NULL || mv_rect_width(rect) < NARROWEST_NAMED || height < MV_SMALLEST_TEXT + 2)
         return;
 

@@ -90,12 +90,14 @@ static bool covers_another_wire(const MvLabeller *labeller, const MvRoute *own, 
     return false;
 }
 
-/* A label that may only lie on its line would seem to belong to any other line under it. */
-static bool is_clear(const MvLabeller *labeller, const MvRoute *own, MvLabelRange range,
-                     MvRect rect)
+/* A label on another line would seem to belong to that. */
+typedef enum { AVOID_LINES, AVOID_ARROWS, AVOID_LABELS } Care;
+
+static bool is_clear(const MvLabeller *labeller, const MvRoute *own, Care care, MvRect rect)
 {
-    return !covers_another_arrow(labeller, own, rect) &&
-           (range.furthest > 0 || !covers_another_wire(labeller, own, rect));
+    return is_free(labeller, rect) &&
+           (care > AVOID_ARROWS || !covers_another_arrow(labeller, own, rect)) &&
+           (care > AVOID_LINES || !covers_another_wire(labeller, own, rect));
 }
 
 bool mv_place_by_card(const MvLabeller *labeller, MvRect card, MvPoint size, MvRect *place)
@@ -106,12 +108,11 @@ bool mv_place_by_card(const MvLabeller *labeller, MvRect card, MvPoint size, MvR
         {card.left + 2, card.top - size.y}, {card.right - size.x, card.top - size.y},
         {card.left - size.x - 2, card.top}, {card.right + 2, card.top},
         {card.left + 2, card.bottom},       {card.right - size.x, card.bottom}};
-    for (int may_cover = 0; may_cover <= 1; may_cover++) {
+    for (Care care = AVOID_LINES; care <= AVOID_LABELS; care++) {
         for (const MvPoint *at = corners; at < corners + G_N_ELEMENTS(corners); at++) {
             *place = (MvRect){at->x, at->y, at->x + size.x, at->y + size.y};
-            if ((may_cover || !covers_another_arrow(labeller, NULL, *place)) &&
-                mv_place_here(labeller, *place))
-                return true;
+            if (is_clear(labeller, NULL, care, *place))
+                return mv_place_here(labeller, *place);
         }
     }
     return false;
@@ -140,36 +141,40 @@ static double length_under(const MvRoute *route, MvPoint size)
     return MIN(size.x / MAX(fabs(right.y), 0.01), size.y / MAX(fabs(right.x), 0.01));
 }
 
-/* The best place is clear of the other arrows, and on the route unless it would hide most of that.
- */
+static bool look_along(const MvLabeller *labeller, const MvRoute *route, MvLabelRange range,
+                       double side, Care care, MvPoint size, MvRect *place)
+{
+    double length = mv_route_length(route);
+
+    for (int attempt = 0; attempt < N_TRIES; attempt++) {
+        int distance = (attempt + 1) / 2;
+        double fraction = range.favourite + (attempt % 2 == 1 ? STRIDE : -STRIDE) * distance;
+        if (fraction < range.earliest || fraction > 0.97)
+            continue;
+
+        *place = rect_on_route(route, fraction * length, side, size);
+        if (is_clear(labeller, route, care, *place))
+            return mv_place_here(labeller, *place);
+    }
+    return false;
+}
+
+/* The best place is clear of other lines, and on the route unless it would hide most of that. */
 bool mv_place_on_route(const MvLabeller *labeller, const MvRoute *route, MvLabelRange range,
                        MvPoint size, MvRect *place)
 {
-    static const struct {
-        double side;
-        bool may_cover;
-    } choices[] = {{0, false}, {0.5, false}, {-0.5, false}, {1, false},   {-1, false},
-                   {0, true},  {0.5, true},  {-0.5, true},  {1, true},    {-1, true},
-                   {2, false}, {-2, false},  {3.2, false},  {-3.2, false}};
-    double length = mv_route_length(route);
-    bool is_short = range.furthest > 0 && length - length_under(route, size) < SHORTEST_REST;
-    bool avoids_arrows = labeller->wiring->arrows->len <= MAX_AVOIDED_ARROWS;
+    static const double sides[] = {0, 0.5, -0.5, 1, -1, 2, -2, 3.2, -3.2};
+    bool is_short =
+        range.furthest > 0 && mv_route_length(route) - length_under(route, size) < SHORTEST_REST;
+    bool is_dense = labeller->wiring->arrows->len > MAX_AVOIDED_ARROWS;
 
-    for (size_t k = 0; k < G_N_ELEMENTS(choices); k++) {
-        if (fabs(choices[k].side) > range.furthest ||
-            (is_short && fabs(choices[k].side) < 1 && !choices[k].may_cover) ||
-            (!choices[k].may_cover && !avoids_arrows))
-            continue;
-        for (int attempt = 0; attempt < N_TRIES; attempt++) {
-            int distance = (attempt + 1) / 2;
-            double fraction = range.favourite + (attempt % 2 == 1 ? STRIDE : -STRIDE) * distance;
-            if (fraction < range.earliest || fraction > 0.97)
-                continue;
+    for (Care care = is_dense ? AVOID_LABELS : AVOID_LINES; care <= AVOID_LABELS; care++) {
+        for (size_t i = 0; i < G_N_ELEMENTS(sides) && fabs(sides[i]) <= range.furthest; i++) {
+            bool hides_route = is_short && fabs(sides[i]) < 1;
 
-            *place = rect_on_route(route, fraction * length, choices[k].side, size);
-            if (is_free(labeller, *place) &&
-                (choices[k].may_cover || is_clear(labeller, route, range, *place)))
-                return mv_place_here(labeller, *place);
+            if ((!hides_route || care == AVOID_LABELS) &&
+                look_along(labeller, route, range, sides[i], care, size, place))
+                return true;
         }
     }
     return false;

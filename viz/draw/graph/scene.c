@@ -244,6 +244,14 @@ static MvPoint card_size(const MvScene *scene)
     return (MvPoint){has_cells ? width : MIN(width, height * 1.75), height};
 }
 
+/* A route runs behind the cards on its way, so an arc from sender to receiver is easier to follow.
+ */
+static bool do_routes_matter(const MvTrace *trace, int step)
+{
+    return !mv_is_on_own_topology(trace) || trace->network.topology == MV_SWITCHED_TREE ||
+           (trace->metadata->congestion > 1 && mv_step_congestion(trace, step) > 1);
+}
+
 void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
 {
     MvMoment moment = frame->moment;
@@ -281,7 +289,8 @@ void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
         mv_traffic_clear(&scene->traffic);
         scene->is_routed = scene->layout->network != NULL &&
                            mv_step_traffic(scene->playback->trace, moment.step, &scene->traffic) &&
-                           scene->traffic.n_hops > scene->traffic.n_pairs;
+                           scene->traffic.n_hops > scene->traffic.n_pairs &&
+                           do_routes_matter(scene->playback->trace, moment.step);
     }
     if (new_level)
         gather_edges(scene);

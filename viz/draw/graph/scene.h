@@ -67,7 +67,7 @@ typedef struct {
     MvMix *mixes;           /* for the blocks of one level, from which larger ones are summed */
     GArray *edges;          /* MvLink */
     MvTraffic traffic;      /* of this step, if `is_routed` */
-    bool is_routed;         /* The layout is a network, and some message takes more than one hop. */
+    bool is_routed;         /* The messages are drawn along their routes. */
     GArray *links;          /* MvLink: this step's messages */
     GHashTable *used_links; /* by the earlier steps, or NULL */
 } MvScene;

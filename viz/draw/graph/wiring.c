@@ -105,10 +105,11 @@ static MvRoute find_route(const Router *router, MvEdge ends, bool on_edge, doubl
                                         scene->layout->ring_radius * scene->view.pitch.y},
                               shift);
 
-    /* In a tree or a cube, a straight line would pass for an edge. */
-    bool may_be_straight = on_edge ||
-                           (!scene->layout->in_rows && scene->layout->tree_places == NULL) ||
-                           is_cube_edge(scene, ends);
+    /* Among the edges of a tree or a network, a straight line would pass for one of them. */
+    bool has_edges = scene->layout->in_rows || scene->layout->tree_places != NULL ||
+                     (scene->layout->network != NULL && !scene->layout->hides_unused_edges &&
+                      scene->layout->ring_radius == 0);
+    bool may_be_straight = on_edge || !has_edges || is_cube_edge(scene, ends);
     return mv_route_around(from, to, scene->card.y, router->obstacles, mv_scene_bounds(scene),
                            may_be_straight, shift);
 }
@@ -157,7 +158,6 @@ static void add_wires(Router *router)
             continue;
 
         wire.is_hidden = wire.use.steps == 0 && hides_unused_edges(scene);
-        wire.use = scene->is_routed ? (MvLinkUse){} : wire.use;
         wire.route = find_route(router, ends, true, 0);
         g_array_append_val(router->wiring->wires, wire);
 
@@ -240,7 +240,10 @@ static bool route_over_links(const Router *router, MvArrow *arrow)
         void *key = mv_pair_key(ends.from, ends.to);
         int lane = GPOINTER_TO_INT(g_hash_table_lookup(router->lanes, key));
         MvRoute part = find_lane(router, ends, lane % MV_MAX_LANES);
+        MvWire *wire = wire_between(router, ends.from, ends.to);
 
+        if (wire != NULL)
+            wire->use = (MvLinkUse){};
         g_hash_table_insert(router->lanes, key, GINT_TO_POINTER(lane + 1));
         fits = mv_route_append(&arrow->route, &part);
         node = next;
