@@ -91,19 +91,28 @@ static bool title_fits(MvSession *session, const MvTrace *trace)
            g_strcmp0(mv_session_compared_name(session), MV_BESIDE_SIMULATION) == 0;
 }
 
+bool mv_sides_differ_in_origin(MvSession *session)
+{
+    const MvPlayback *beside = mv_session_side(session, MV_BESIDE);
+    if (beside == NULL)
+        return false;
+
+    g_autofree char *first = mv_describe_origin(mv_session_playback(session)->trace);
+    g_autofree char *second = mv_describe_origin(beside->trace);
+    return !g_str_equal(first, second);
+}
+
 /* A side names its origin if the other's differs, or if it has no other name. */
 char *mv_side_name(MvSession *session, MvColumn column)
 {
     const MvTrace *trace = mv_session_side(session, column)->trace;
-    const MvTrace *other = mv_session_side(session, column == MV_MAIN ? MV_BESIDE : MV_MAIN)->trace;
     g_autofree char *origin = mv_describe_origin(trace);
-    g_autofree char *other_origin = mv_describe_origin(other);
     g_autofree char *name = title_fits(session, trace) ? g_strdup(mv_narrate_algorithm(trace))
                                                        : mv_narrate_title(trace);
 
     if (name == NULL)
         return g_steal_pointer(&origin);
-    return g_strjoin(" · ", name, g_str_equal(origin, other_origin) ? NULL : origin, NULL);
+    return g_strjoin(" · ", name, mv_sides_differ_in_origin(session) ? origin : NULL, NULL);
 }
 
 char *mv_side_cost(MvSession *session, MvColumn column)

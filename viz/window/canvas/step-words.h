@@ -20,6 +20,9 @@ char *mv_step_heading(MvSession *session, const MvTrace *trace, int step);
 /* What the collective does, how it does that unless that is hidden, and how to read its values. */
 char *mv_opening_words(MvSession *session);
 
+/* For example, one is measured and the other simulated. Then their names say which is which. */
+bool mv_sides_differ_in_origin(MvSession *session);
+
 /* These head one of two sides: "Ring", and "6 steps · Modelled time: 66". */
 char *mv_side_name(MvSession *session, MvColumn column);
 char *mv_side_cost(MvSession *session, MvColumn column);

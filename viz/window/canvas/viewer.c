@@ -135,6 +135,9 @@ static void update_heading(MvViewer *self)
 
     mv_label_set_prose(self->title, title);
     gtk_button_set_label(self->source_badge, origin);
+    /* The badge lies above the second side, so it must be true of that one too. */
+    gtk_widget_set_visible(GTK_WIDGET(self->source_badge),
+                           overview != NULL || !mv_sides_differ_in_origin(self->session));
     gtk_widget_set_css_classes(GTK_WIDGET(self->source_badge),
                                (const char *[]){"badge", kind, NULL});
 }
@@ -183,10 +186,16 @@ static void set_spoken(void *picture, const char *text)
     gtk_accessible_update_property(picture, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
+/* What the user has picked is told in place of the step's idea. */
+static const char *picked_text(MvViewer *self)
+{
+    return mv_selection_is_pick(self->selection) ? mv_selection_text(self->selection) : NULL;
+}
+
 /* Only the main picture takes the focus, so it speaks for both sides. */
 static char *speak_step(MvViewer *self)
 {
-    const char *selected = mv_selection_text(self->selection);
+    const char *selected = picked_text(self);
     g_autofree char *first = mv_step_words_spoken(&self->words[MV_MAIN]);
 
     if (selected != NULL)
@@ -212,7 +221,7 @@ static void update_caption(MvViewer *self)
 {
     const MvStepWords *words = &self->words[MV_MAIN];
     const MvStepWords *beside = &self->words[MV_BESIDE];
-    const char *selected = self->layout.stands_alone ? mv_selection_text(self->selection) : NULL;
+    const char *selected = self->layout.stands_alone ? picked_text(self) : NULL;
 
     if (shown_overview(self) != NULL)
         update_place_caption(self);

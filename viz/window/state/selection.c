@@ -172,12 +172,18 @@ const char *mv_selection_text(MvSelection *self)
     return self->text;
 }
 
+bool mv_selection_is_pick(MvSelection *self)
+{
+    forget_old_document(self);
+    return self->pick.rank >= 0 || self->pick.message >= 0;
+}
+
 /* Marks that belong to nothing picked, such as the critical path's, would pass for a step's own
  * messages. */
 static bool shows_marks(MvSelection *self)
 {
     return self->marks != NULL &&
-           (self->pick.rank >= 0 || self->pick.message >= 0 || now(self).step == 0 ||
+           (mv_selection_is_pick(self) || now(self).step == 0 ||
             now(self).step > mv_session_playback(self->session)->trace->last_step);
 }
 

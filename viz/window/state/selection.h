@@ -20,6 +20,7 @@ void mv_selection_next_message(MvSelection *self);
 
 int mv_selection_rank(MvSelection *self);         /* or -1 */
 const char *mv_selection_text(MvSelection *self); /* or NULL */
+bool mv_selection_is_pick(MvSelection *self);     /* and not only marks */
 void mv_selection_fill_frame(MvSelection *self, MvFrame *frame);
 
 /* The guesses are MvGuess records. Whoever changes them says so. */

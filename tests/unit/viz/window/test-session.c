@@ -73,6 +73,7 @@ static void test_only_changes_notify(Fixture *f, const void *unused)
         {"path", "'a.mpiviz'"}, {"compared-name", "'ring'"},
         {"problem", "'Oh.'"},   {"view", "4"},
         {"step", "2"},          {"playing", "true"},
+        {"labels", "2"},        {"hides-future", "true"},
         {"speed", "2.0"},       {"loading", "true"},
         {"running", "true"},    {"exporting", "true"},
         {"outdated", "true"},   {"progress", "0.5"},
