@@ -18,9 +18,9 @@ struct _MvStepBar {
 G_DEFINE_FINAL_TYPE(MvStepBar, mv_step_bar, GTK_TYPE_BOX)
 
 /* Side by side, each trace has its own bar. */
-static int n_bars(MvStepBar *self)
+static guint n_bars(MvStepBar *self)
 {
-    return mv_session_side(self->session, MV_BESIDE) != NULL ? 2 : 1;
+    return mv_session_side(self->session, MV_BESIDE) != NULL ? MV_N_COLUMNS : 1;
 }
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
@@ -33,7 +33,7 @@ static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, void 
     double text_size = mv_widget_text_size(GTK_WIDGET(area));
     double top = MAX(floor((height - mv_phase_bar_height(text_size)) / 2), 0);
     double share = (double)width / n_bars(self);
-    for (int i = 0; i < n_bars(self); i++) {
+    for (MvColumn i = 0; i < n_bars(self); i++) {
         MvRect rect = {i * share + MARGIN, top, (i + 1) * share - MARGIN, height};
 
         self->drawn[i] =

@@ -430,7 +430,7 @@ static void mv_session_get_property(GObject *object, guint id, GValue *value, GP
         g_value_set_int(value, self->view);
         break;
     case PROP_LABELS:
-        g_value_set_int(value, self->labels);
+        g_value_set_int(value, (int)self->labels);
         break;
     case PROP_HIDES_FUTURE:
         g_value_set_boolean(value, self->hides_future);
@@ -498,7 +498,7 @@ static void mv_session_set_property(GObject *object, guint id, const GValue *val
         mv_session_set_view(self, g_value_get_int(value));
         break;
     case PROP_LABELS:
-        mv_session_set_labels(self, g_value_get_int(value));
+        mv_session_set_labels(self, (MvLabels)g_value_get_int(value));
         break;
     case PROP_HIDES_FUTURE:
         mv_session_hide_future(self, g_value_get_boolean(value));
