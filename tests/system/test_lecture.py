@@ -93,7 +93,7 @@ class Answers(LectureCase):
     def test_long_strings_are_abridged(self):
         """Laying all of them out would freeze the window for minutes."""
         self.start(*"allreduce -n 16 --op concat --count 300 --step 4".split(), first="Step 4 of 4")
-        ui.xdotool("key", "n")
+        ui.xdotool("key", "l", "n")
         self.see(r"(?s)^Rank 0 \(0000\) holds .{2000,4000}… · ")
 
     def test_an_answer_leads_to_its_call(self):
@@ -136,7 +136,7 @@ class Answers(LectureCase):
                     if call["function"] == "MPI_Bcast")
         self.start("a.mpiviz", "--call", str(call), "--beside", "simulation")
         self.see("They send the same messages in every step")
-        self.press("Back to Simulating", " broadcast on 2 ranks$")
+        self.press("Back to Simulating", "^Broadcast on 2 ranks, root 0$")
 
     def test_a_run_beside_its_simulation(self):
         self.start("mpi-allreduce-4-hosts")
@@ -232,7 +232,7 @@ class Sharing(LectureCase):
         self.start("scatter", "--view", "memory", "--step", "2", first="Step 2 of 3")
         ui.xdotool("key", "ctrl+e")
         self.answer_file_dialog("Export as", self.folder / "a.png")
-        self.see("The export has been written")
+        ui.wait_until((self.folder / "a.png").exists)  # On a busy computer, its notice may be gone.
         self.mpiviz("export scatter --view memory --step 2 -o b.png",
                     env={"XDG_CONFIG_HOME": str(self.folder)})
         self.assertEqual(*((self.folder / name).read_bytes() for name in ("a.png", "b.png")))

@@ -183,5 +183,5 @@ class WindowCase(Case):
 
         def accepted():  # The dialog ignores Enter until it has looked the name up.
             ui.xdotool("key", "Return")
-            return "GtkFileChooserWidget" not in ui.dump(self.app)
+            return "GtkFileChooserWidget" not in self.names()
         ui.wait_until(accepted, "the dialog to close")
