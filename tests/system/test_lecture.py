@@ -150,7 +150,8 @@ class Answers(LectureCase):
         self.start()
         self.choose("Main Menu", "Check My Code…")
         source = TESTS / "students" / "allgather-receives-first.c"
-        self.answer_file_dialog("Compile and Run", source)
+        ui.press(self.button("Choose Files…"))
+        self.answer_file_dialog("Choose the Files", source)
         self.see("my_allgather failed", timeout=120)
         self.press("Step Through", "^Recorded.*incomplete$")
 
