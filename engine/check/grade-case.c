@@ -64,7 +64,7 @@ static Place place_of_function(const Grader *grader)
 {
     const MvModule *module = grader->findings->module;
     g_autofree char *name = g_regex_escape_string(module->function, -1);
-    g_autofree char *pattern = g_strdup_printf("^[^/!#]*\\b%s\\s*\\([^;]*$", name);
+    g_autofree char *pattern = g_strdup_printf("^[^/!#]*\\b%s\\s*\\([^;{]*($|\\{)", name);
     g_autofree char *source = NULL;
 
     if (module->source == NULL || !g_file_get_contents(module->source, &source, NULL, NULL))

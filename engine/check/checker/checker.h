@@ -19,6 +19,7 @@ typedef struct {
     bool is_in_call;         /* of the student's function */
     bool must_give_up;       /* as soon as the library returns */
     const void *end_of_room; /* of the latest receive that offered too much; or NULL */
+    MvFrames last_throw;     /* of a C++ exception */
     sigjmp_buf *after_signal;
 } MvChecker;
 

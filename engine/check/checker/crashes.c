@@ -1,5 +1,6 @@
 #include "engine/check/checker/crashes.h"
 
+#include <dlfcn.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,6 +70,19 @@ MV_EXPORT void exit(int status)
     mv_notice(MV_FAULT_CRASH, NULL, _("rank %d ended the program."), mv_checker.rank);
     mv_give_up(MV_PART_FAILED);
 }
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the name in C++'s library
+ */
+MV_EXPORT void __cxa_throw(void *exception, void *type, void (*destroy)(void *));
+void __cxa_throw(void *exception, void *type, void (*destroy)(void *))
+{
+    void (*next)(void *, void *, void (*)(void *)) = NULL;
+
+    mv_checker.last_throw = mv_frames_here();
+    *(void **)&next = dlsym(RTLD_NEXT, "__cxa_throw");
+    next(exception, type, destroy);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 void mv_catch_crashes(void)
 {

@@ -143,10 +143,11 @@ static void call_student(MvTrial *trial)
     if (call.used_world)
         mv_checker.board->used_world = true;
     if (*call.problem != '\0') {
-        MvNoticed noticed = {MV_FAULT_CRASH, mv_checker.rank, .line = call.problem_line};
+        MvNoticed noticed = {MV_FAULT_CRASH, mv_checker.rank, .line = call.problem_line,
+                             .place = mv_checker.last_throw};
 
-        snprintf(noticed.text, sizeof noticed.text, _("rank %d did not catch an exception: %.300s"),
-                 mv_checker.rank, call.problem);
+        snprintf(noticed.text, sizeof noticed.text,
+                 _("rank %d did not catch an exception: %.300s."), mv_checker.rank, call.problem);
         mv_post_notice(&noticed);
         mv_checker.must_give_up = true;
     }

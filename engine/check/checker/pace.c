@@ -25,7 +25,7 @@ enum { QUIET_LEVEL = 3 };
 enum { QUIET_LEVEL = 10 };
 #endif
 
-enum { STUCK_LEVEL = 30, BYTES_A_LEVEL = 4096, YIELD_US = 100 };
+enum { MANY_POLLS = 12000, STUCK_LEVEL = 30, BYTES_A_LEVEL = 4096, YIELD_US = 100 };
 
 constexpr int64_t MS = 1'000'000;
 
@@ -143,13 +143,24 @@ static bool is_first_in_line(uint32_t priority)
     return true;
 }
 
+/* Code may poll some number of times, and then take its message for granted. To find that, the
+ * smallest case holds each send back for long. */
+static uint32_t quiet_level(void)
+{
+    const MvEntry *entry = mv_checker.entry;
+
+    return entry->polls && entry->tried.n_ranks == 2 && entry->tried.variant == MV_VARIANT_FALLING
+               ? MANY_POLLS
+               : QUIET_LEVEL;
+}
+
 /* A rank may wait for this one in a way that the board does not show, so a turn comes in any case
  * after a second without a move. */
 void mv_pace_take_turn(uint32_t priority)
 {
     own_pace()->priority = priority;
     mv_pace_move();
-    while (!((rise() > QUIET_LEVEL || mv_now() - idle_since > 1000 * MS) &&
+    while (!((rise() > quiet_level() || mv_now() - idle_since > 1000 * MS) &&
              is_first_in_line(priority))) {
         poll_library();
         let_others_run();
