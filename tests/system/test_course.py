@@ -120,7 +120,8 @@ class Course(Case):
         for p in 8, 1000:
             ring = self.model(f"allreduce -n {p} --count {p} --algorithm ring --summary")
             sent = ring["bytes"] // 8 // p
-            self.says(6, f"sends {sent:,} pieces", f"which is {sent / p} vectors")
+            self.says(6, f"sends {sent:,} pieces", f"which is {sent / p} vectors" if p == 8
+                      else f"under {sent // p + 1} vectors")
         self.says_cost(6, "allreduce --algorithm ring")
 
     def test_rabenseifner(self):
