@@ -164,6 +164,46 @@ static const char *find_idle_option(const Request *request, bool is_trace, bool 
     return request->sheets != NULL && !request->worksheet ? "sheets" : NULL;
 }
 
+/* A lesson and the catalogue choose their own scenarios and views, so only --dark applies. */
+static const char *find_option_for_one_trace(const Request *request)
+{
+    const MvViewRequest *view_request = request->view_request;
+
+    for (MvChoice choice = 0; choice < MV_N_CHOICES; choice++)
+        if (view_request->options.choices[choice] != NULL)
+            return mv_choices[choice].key;
+    return view_request->view != MV_VIEW_USUAL || view_request->overview ? "view"
+           : view_request->step != MV_NO_STEP                            ? "step"
+           : view_request->labels != MV_LABELS_USUAL                     ? "labels"
+           : view_request->beside != NULL                                ? "beside"
+           : view_request->options.call != NULL                          ? "call"
+           : request->worksheet                                          ? "worksheet"
+           : request->sheets != NULL                                     ? "sheets"
+                                                                         : NULL;
+}
+
+static bool export_lesson_or_site(const Request *request, char **argv, GError **error)
+{
+    const MvViewRequest *view_request = request->view_request;
+    const char *output = view_request->options.output;
+    const char *idle = find_option_for_one_trace(request);
+    if (idle != NULL)
+        return mv_fail_on_idle_option(error, idle);
+
+    const MvPictures *pictures = mv_need_pictures(argv, error);
+    if (pictures == NULL)
+        return false;
+    if (mv_view_request_is_catalogue(view_request))
+        return pictures->check_name(output, NULL)
+                   ? mv_fail(error, MV_ERROR_INPUT,
+                             _("The catalogue becomes a folder of web pages; name one, as in "
+                               "“-o site”."))
+                   : pictures->write_site(output, request->dark, error);
+
+    g_autoptr(MvLesson) lesson = mv_lesson_read(view_request->path, error);
+    return lesson != NULL && pictures->write_lesson(lesson, request->dark, output, error);
+}
+
 bool mv_command_export(char **argv, GError **error)
 {
     Request request = {};
@@ -182,6 +222,8 @@ bool mv_command_export(char **argv, GError **error)
     const MvUsage usage = {0, "COLLECTIVE|FILE",
                            "mpiviz export a.mpiviz -o slides.pdf\n"
                            "  mpiviz export scatter -n 8 --view memory --step 2 -o scatter.svg\n"
+                           "  mpiviz export 1-log-steps -o lesson.html\n"
+                           "  mpiviz export catalogue -o site\n"
                            "  mpiviz export reduce --worksheet --sheets 30 -o class.pdf",
                            entries, NULL};
     g_autoptr(MvViewRequest) view_request = request.view_request =
@@ -194,6 +236,9 @@ bool mv_command_export(char **argv, GError **error)
                        _("Name the file to write with -o, as in “-o slides.pdf”."));
     view_request->options.output = g_strdup(path);
     request.sheets = sheets;
+    if (mv_view_request_is_catalogue(view_request) ||
+        (view_request->path != NULL && mv_is_lesson(view_request->path)))
+        return export_lesson_or_site(&request, argv, error);
 
     bool is_trace = mv_has_suffix(path, ".mpiviz") || mv_has_suffix(path, ".otf2") ||
                     mv_has_suffix(path, ".json");

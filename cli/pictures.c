@@ -1,7 +1,9 @@
 #include "cli/pictures.h"
 
+#include "viz/export/lesson-slides.h"
 #include "viz/export/overview-page.h"
 #include "viz/export/slides.h"
+#include "viz/export/web/site.h"
 #include "viz/export/worksheet.h"
 
 static bool write_overview(MvTrace *trace, bool dark, const char *path, GError **error)
@@ -35,7 +37,8 @@ static bool write_worksheets(const GPtrArray *traces, const MvViewRequest *view_
 const MvPictures *mv_need_pictures(char **argv, GError **error)
 {
     static const MvPictures pictures = {mv_check_picture_name, mv_check_plot_name, mv_export_plot,
-                                        write_steps, write_worksheets};
+                                        write_steps,           write_worksheets,   mv_export_lesson,
+                                        mv_export_site};
 
     return &pictures;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/plot.h"
-#include "viz/teaching/view-request.h"
+#include "viz/teaching/lesson.h"
 
 typedef struct {
     bool (*check_name)(const char *path, GError **error);
@@ -13,6 +13,8 @@ typedef struct {
                         bool dark, GError **error);
     bool (*write_worksheets)(const GPtrArray *traces, const MvViewRequest *view_request, int seed,
                              GError **error);
+    bool (*write_lesson)(const MvLesson *lesson, bool dark, const char *path, GError **error);
+    bool (*write_site)(const char *folder, bool dark, GError **error);
 } MvPictures;
 
 /* Takes the command's arguments as they were typed. In mpiviz it returns only to fail. */

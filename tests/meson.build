@@ -103,7 +103,7 @@ endif
 python = find_program('/usr/bin/python3', 'python3')
 # These leave a core free, so they run side by side. The others start jobs that need every core.
 light_tests = ['lecture', 'window', 'stress', 'overview', 'catalogue', 'export', 'cli', 'desktop']
-light_tests += ['algorithm_files']
+light_tests += ['pages', 'algorithm_files']
 light_tests += ['course', 'layout', 'portability', 'released', 'shells', 'translations', 'worksheet']
 system_tests = light_tests + ['answers', 'builds', 'check', 'cluster', 'debian', 'docs', 'faults']
 system_tests += ['grading', 'install', 'long_runs', 'names', 'otf2', 'profile', 'record', 'record_calls', 'run']

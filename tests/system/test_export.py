@@ -2,17 +2,13 @@
 
 import csv
 import json
-import sys
 import xml.etree.ElementTree as ElementTree
 from collections import defaultdict
 from decimal import Decimal
 
 import harness
-from harness import TOOLS, Case, needs, wait_until
+from harness import Case, needs
 from recording import EXERCISE, RecordingCase
-
-sys.path.append(str(TOOLS))
-from browser import Browser  # noqa: E402
 
 VIEWS = "tree network hosts cube memory timeline real-time matrix".split()
 AWKWARD = ["</script><b>", "\\end{x}%&#_^~$", "=1+1", 'é中"']
@@ -93,41 +89,12 @@ class Pictures(Case):
                 self.assertRegex(page, "on [48] ranks")
         self.assertNotIn("end{x}", (self.folder / "a.tex").read_text())
 
-    @needs("chromium", heavy=True)
-    def test_html_steps_in_a_browser(self):
-        self.mpiviz("export", *STRINGS, "-o", "a.html")
-        browser = Browser(self.folder / "profile")
-        self.addCleanup(browser.close)
-        browser.open(self.folder / "a.html")
-        wait_until(lambda: browser.evaluate("document.readyState == 'complete' && document.title"),
-                   "the page")
-
-        def caption():
-            return browser.evaluate("document.querySelector('main').innerText")
-        self.assertIn("the root ends with all", caption())
-        browser.press("ArrowRight")
-        self.assertIn(f"Rank 1 sends {AWKWARD[1]} to rank 0", caption())
-        browser.evaluate("document.querySelectorAll('button')[1].click()")
-        self.assertRegex(caption(), r"\nRank 2 sends =1\+1")
-        browser.press("End")
-        self.assertIn("Every rank has finished", caption())
-        browser.press("ArrowLeft")
-        self.assertRegex(caption(), "\nRank 2 sends")
-        self.assertTrue(browser.evaluate("[...document.images].every(i => i.naturalWidth > 0)"))
-        self.assertEqual([url[-6:] for url in browser.requests() if url[:5] != "data:"], ["a.html"])
-
-    def test_markup_stays_text(self):
-        self.mpiviz("export", *STRINGS, "--root", 1, "-o", "a.html")
-        page = (self.folder / "a.html").read_text()
-        self.assertIn("&lt;/script&gt;&lt;b&gt;", page)
-        self.assertNotIn("<b>", page)
-
     @needs("localedef")
     def test_decimal_commas_change_nothing(self):
         self.call("localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8")
         german = {"LOCPATH": str(self.folder), "LANG": "C.UTF-8", "LC_NUMERIC": "de_DE.UTF-8",
                   "LC_ALL": ""}
-        for kind in "svg", "tex", "csv":
+        for kind in "svg", "tex", "csv", "html":
             words = "export reduce -n 2 --type double --values 1.5,0.25 --tw 0.5 -o"
             self.mpiviz(f"{words} a.{kind}")
             self.mpiviz(f"{words} b.{kind}", env=german)

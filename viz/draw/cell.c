@@ -359,8 +359,10 @@ void mv_draw_cell_label(MvPainter *painter, const MvCellStyle *style, MvCell cel
 
 void mv_draw_cell(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect)
 {
+    mv_painter_begin_object(painter, (MvPoint){rect.left, rect.top}, cell.holding);
     mv_draw_cell_box(painter, style, cell, rect);
     mv_draw_cell_label(painter, style, cell, rect);
+    mv_painter_end_object(painter);
 }
 
 MvPick mv_pick_cell(const MvCells *cells, MvCell cell, int rank)

@@ -1,10 +1,9 @@
 #include "viz/export/overview-page.h"
 
 #include "analysis/text/describe-profile.h"
-#include "viz/draw/overview/describe-place.h"
 #include "viz/draw/overview/overview-picture.h"
 #include "viz/export/sheet.h"
-#include "viz/export/web-page.h"
+#include "viz/export/web/pages.h"
 
 #define WIDTH 1280.0
 #define MARGIN 24.0
@@ -26,16 +25,6 @@ static GBytes *draw_page(MvFormat format, const MvOverviewFrame *frame, const ch
     return mv_sheet_finish(&sheet);
 }
 
-static GBytes *draw_html(const MvOverviewFrame *frame, const char *title, bool dark)
-{
-    g_autoptr(GBytes) svg = draw_page(MV_SVG, frame, title, dark);
-    g_autofree char *caption = mv_narrate_place(frame->overview, frame->selected);
-    GString *page = mv_web_page_begin(title, dark);
-
-    mv_web_page_add(page, svg, title, caption, "");
-    return mv_web_page_finish(page);
-}
-
 bool mv_export_overview(MvOverviewFrame frame, bool dark, const char *path, GError **error)
 {
     if (!mv_check_picture_name(path, error))
@@ -46,7 +35,7 @@ bool mv_export_overview(MvOverviewFrame frame, bool dark, const char *path, GErr
 
     MvFormat format = mv_picture_format(path);
     g_autofree char *title = mv_describe_run(frame.overview->trace, frame.overview->profile);
-    g_autoptr(GBytes) bytes =
-        format == MV_HTML ? draw_html(&frame, title, dark) : draw_page(format, &frame, title, dark);
+    g_autoptr(GBytes) bytes = format == MV_HTML ? mv_overview_page(frame, title, dark)
+                                                : draw_page(format, &frame, title, dark);
     return mv_write_bytes(bytes, path, error);
 }

@@ -9,7 +9,6 @@
 #include "viz/draw/painter/tikz-painter.h"
 
 #define POINTS_PER_PIXEL 0.75
-#define FONT_FAMILY "Cantarell,sans"
 
 enum { PNG_SCALE = 2 };
 
@@ -76,7 +75,7 @@ static MvPainter *new_cairo_painter(const MvSheet *sheet, const MvPalette *palet
 
     cairo_scale(cr, scale, scale);
 
-    MvPainter *painter = mv_cairo_painter_new(cr, palette, FONT_FAMILY);
+    MvPainter *painter = mv_cairo_painter_new(cr, palette, MV_EXPORT_FONT);
     cairo_destroy(cr);
     return painter;
 }
@@ -86,7 +85,8 @@ MvSheet mv_sheet_new(MvFormat format, double width, double height, bool dark)
     MvSheet sheet = {format, {width, height}, .bytes = g_string_new(NULL)};
 
     if (format == MV_TIKZ) {
-        sheet.painter = mv_tikz_painter_new(sheet.bytes, sheet.size, mv_palette(dark), FONT_FAMILY);
+        sheet.painter =
+            mv_tikz_painter_new(sheet.bytes, sheet.size, mv_palette(dark), MV_EXPORT_FONT);
     } else {
         sheet.surface = new_surface(&sheet);
         sheet.painter = new_cairo_painter(&sheet, mv_palette(dark));

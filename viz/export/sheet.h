@@ -5,6 +5,8 @@
 
 #include "viz/draw/painter/painter.h"
 
+#define MV_EXPORT_FONT "Cantarell,sans"
+
 typedef enum { MV_SVG, MV_PNG, MV_PDF, MV_TIKZ, MV_HTML, MV_N_FORMATS } MvFormat;
 
 /* By the name's ending; MV_N_FORMATS if it has none of them. */

@@ -21,6 +21,27 @@
 /* Only a failure's story, or a list that the user typed, is ever longer. */
 enum { MAX_CAPTION_LENGTH = 800 };
 
+bool mv_deck_load(MvDeck *deck, MvTrace *trace, MvTrace *beside, MvViewKind view,
+                  GCancellable *cancellable, GError **error)
+{
+    for (int side = 0; side < (beside != NULL ? 2 : 1); side++) {
+        deck->playbacks[side] = mv_playback_new(side == 0 ? trace : beside, cancellable, error);
+        if (deck->playbacks[side] == NULL)
+            return false;
+        deck->figures[deck->n_figures++] = mv_figure_new(
+            deck->playbacks[side], side == 0 ? view : mv_view_beside(view, trace, beside));
+    }
+    return true;
+}
+
+void mv_deck_clear(MvDeck *deck)
+{
+    for (int side = 0; side < deck->n_figures; side++) {
+        mv_figure_free(deck->figures[side]);
+        mv_playback_free(deck->playbacks[side]);
+    }
+}
+
 static const MvTrace *trace_of(const MvDeck *deck, int side)
 {
     return deck->figures[side]->playback->trace;
@@ -41,17 +62,17 @@ static MvRect column_of(const MvDeck *deck, int side, double top, double bottom)
 
 /* Headings */
 
-char *mv_deck_title(const MvDeck *deck)
+static char *deck_title(const MvDeck *deck)
 {
-    return deck->n_figures > 1 ? mv_describe_call(trace_of(deck, 0))
-                               : mv_narrate_title(trace_of(deck, 0));
+    return deck->n_figures > 1 || deck->hides_future ? mv_describe_call(trace_of(deck, 0))
+                                                     : mv_narrate_title(trace_of(deck, 0));
 }
 
 /* The algorithm is enough, unless the side is of another call than the title says. */
 static char *side_name(const MvDeck *deck, int side)
 {
     const MvTrace *trace = trace_of(deck, side);
-    g_autofree char *title = mv_deck_title(deck);
+    g_autofree char *title = deck_title(deck);
     g_autofree char *call = mv_describe_call(trace);
 
     return trace->scenario != NULL && g_str_equal(call, title)
@@ -77,7 +98,7 @@ static void draw_heading(MvPainter *painter, MvRect line, const char *name, doub
 
 static void draw_title(MvPainter *painter, const MvDeck *deck)
 {
-    g_autofree char *name = mv_deck_title(deck);
+    g_autofree char *name = deck_title(deck);
     g_autofree char *title =
         deck->is_handout ? g_strdup_printf(_("%s: every step"), name) : g_strdup(name);
     g_autofree char *first = mv_describe_origin_and_model(trace_of(deck, 0));
@@ -85,15 +106,19 @@ static void draw_title(MvPainter *painter, const MvDeck *deck)
     g_autofree char *origin = g_str_equal(first, last)
                                   ? g_strdup(first)
                                   : g_strdup_printf(_("Left: %s. Right: %s."), first, last);
+    g_autofree char *remark =
+        deck->heading != NULL ? g_strjoin(" · ", name, origin, NULL) : g_strdup(origin);
 
-    draw_heading(painter, (MvRect){MARGIN, 10, MV_SLIDE_WIDTH - MARGIN, TITLE_HEIGHT}, title, 28,
-                 origin, 15, mv_painter_palette(painter)->faint_ink);
+    draw_heading(painter, (MvRect){MARGIN, 10, MV_SLIDE_WIDTH - MARGIN, TITLE_HEIGHT},
+                 deck->heading != NULL ? deck->heading : title, 28, remark, 15,
+                 mv_painter_palette(painter)->faint_ink);
 }
 
 static void draw_side_name(MvPainter *painter, const MvDeck *deck, int side, double top)
 {
     g_autofree char *name = side_name(deck, side);
-    g_autofree char *cost = mv_describe_total_time(trace_of(deck, side));
+    g_autofree char *cost =
+        deck->hides_future ? g_strdup("") : mv_describe_total_time(trace_of(deck, side));
 
     draw_heading(painter, column_of(deck, side, top, top + SIDE_NAME_HEIGHT - 4), name, 23, cost,
                  21, mv_painter_palette(painter)->ink);
@@ -128,6 +153,7 @@ static MvLegendSet draw_figures(MvPainter *painter, const MvDeck *deck, int step
 
         frame.marks = side == 0 ? deck->marks : NULL;
         frame.labels = deck->labels;
+        frame.hides_future = deck->hides_future;
         frame.longest_time =
             mv_shared_time(trace_of(deck, side), trace_of(deck, deck->n_figures - 1 - side));
         mv_painter_begin_transform(painter, (MvPoint){column.left - GUTTER / 2 + 4, top}, 0, 1);
@@ -175,10 +201,11 @@ static int count_legend_rows(const MvDeck *deck, int step, double top, double bo
     return n_rows;
 }
 
-void mv_draw_slide_picture(MvPainter *painter, const MvDeck *deck, int step)
+void mv_draw_slide_picture(MvPainter *painter, const MvDeck *deck, int step, double height)
 {
+    bool has_bar = !deck->is_handout && !deck->hides_future;
     double bar_top = TITLE_HEIGHT + (deck->n_figures > 1 ? SIDE_NAME_HEIGHT : 4);
-    double top = bar_top + (deck->is_handout ? 0 : mv_phase_bar_height(BAR_TEXT));
+    double top = bar_top + (has_bar ? mv_phase_bar_height(BAR_TEXT) : 0);
 
     mv_painter_rect(painter, (MvRect){0, 0, MV_SLIDE_WIDTH, MV_SLIDE_HEIGHT},
                     mv_painter_palette(painter)->paper);
@@ -186,15 +213,14 @@ void mv_draw_slide_picture(MvPainter *painter, const MvDeck *deck, int step)
     for (int side = 0; side < deck->n_figures; side++) {
         if (deck->n_figures > 1)
             draw_side_name(painter, deck, side, TITLE_HEIGHT);
-        if (!deck->is_handout)
+        if (has_bar)
             draw_bar(painter, trace_of(deck, side), column_of(deck, side, bar_top, top), step);
     }
 
     /* Room for two rows keeps the figure in the same place from one slide to the next. */
     int least_rows = deck->is_handout ? 1 : 2;
-    int n_rows =
-        count_legend_rows(deck, step, top, MV_SLIDE_PICTURE_HEIGHT - least_rows * LEGEND_ROW);
-    double bottom = MV_SLIDE_PICTURE_HEIGHT - MAX(n_rows, least_rows) * LEGEND_ROW;
+    int n_rows = count_legend_rows(deck, step, top, height - least_rows * LEGEND_ROW);
+    double bottom = height - MAX(n_rows, least_rows) * LEGEND_ROW;
     draw_legend(painter, draw_figures(painter, deck, step, top, bottom),
                 bottom + (n_rows < least_rows ? LEGEND_ROW / 2 : 0));
 }
@@ -241,22 +267,4 @@ void mv_draw_slide_captions(MvPainter *painter, const MvDeck *deck, int step)
         mv_painter_paragraph(painter, cost, box, is_alone ? 18 : 15, MV_ALIGN_LEFT,
                              palette->faint_ink);
     }
-}
-
-char *mv_slide_caption_text(const MvDeck *deck, int step)
-{
-    GString *text = g_string_new(NULL);
-
-    for (int side = 0; side < deck->n_figures; side++) {
-        g_autofree char *name = side_name(deck, side);
-        g_autofree char *idea = idea_of(deck, side, step);
-        g_autofree char *cost = cost_of(deck, side, step);
-
-        if (deck->n_figures > 1)
-            mv_append_sentence(text, "%s:", name);
-        mv_append_sentence(text, "%s", idea);
-        if (*cost != '\0')
-            mv_append_sentence(text, "%s", cost);
-    }
-    return g_string_free(text, FALSE);
 }

@@ -61,12 +61,20 @@ static bool fail_on_unknown(const char *name, GError **error)
                    name);
 }
 
+bool mv_view_request_is_catalogue(const MvViewRequest *view_request)
+{
+    const char *name = mv_options_choices(&view_request->options).text[MV_CHOICE_COLLECTIVE];
+
+    return view_request->may_be_catalogue && name != NULL &&
+           (mv_name_matches(name, "catalogue") || mv_name_matches(name, "catalog"));
+}
+
 /* A program may well be called "scatter", so a collective's name comes before a file's. */
 static bool choose_subject(MvViewRequest *view_request, const char *folder, GError **error)
 {
     const char *name = mv_options_choices(&view_request->options).text[MV_CHOICE_COLLECTIVE];
 
-    if (name == NULL || is_collective(name))
+    if (name == NULL || is_collective(name) || mv_view_request_is_catalogue(view_request))
         return true;
     view_request->path = find_file(folder, name);
     if (view_request->path == NULL)
@@ -168,7 +176,10 @@ static MvViewRequest *parse(MvViewRequest *fresh, MvUsage usage, char **argv, co
 
 MvViewRequest *mv_view_request_parse(MvUsage usage, char **argv, const char *folder, GError **error)
 {
-    return parse(g_new0(MvViewRequest, 1), usage, argv, folder, error);
+    MvViewRequest *view_request = g_new0(MvViewRequest, 1);
+
+    view_request->may_be_catalogue = true;
+    return parse(view_request, usage, argv, folder, error);
 }
 
 MvViewRequest *mv_view_request_parse_for_window(char **argv, const char *folder, bool helps,

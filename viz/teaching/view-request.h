@@ -19,6 +19,7 @@ typedef struct {
     bool overview;   /* A program's overview shows instead of its steps. */
     int step;
     MvLabels labels;
+    bool may_be_catalogue; /* Only an export can show it whole. */
 
     /* These are for the window. */
     char *beside; /* an algorithm, a file, or MV_BESIDE_SIMULATION */
@@ -38,6 +39,9 @@ MvViewRequest *mv_view_request_parse(MvUsage usage, char **argv, const char *fol
 /* The same with the window's options. `argv[0]` is passed over. */
 MvViewRequest *mv_view_request_parse_for_window(char **argv, const char *folder, bool helps,
                                                 GError **error);
+
+/* Whether it names the whole catalogue, and not one collective or file. */
+bool mv_view_request_is_catalogue(const MvViewRequest *view_request);
 
 /* Whether a word names no collective and no file. */
 bool mv_view_request_is_unknown(const char *name);

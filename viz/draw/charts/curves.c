@@ -10,6 +10,7 @@
 #define MARGIN 14.0
 #define LEADER 34.0 /* between the frame and the names */
 #define NAMES_APART 5.0
+#define KEY_SAMPLE 36.0
 
 typedef struct {
     const MvSeries *series;
@@ -345,14 +346,20 @@ static void draw_mark(MvPainter *painter, MvPoint at, const Curve *curve)
     mv_painter_fill(painter, colour_of(painter, curve));
 }
 
-static void draw_curve(const Axes *axes, const Curve *curve)
+static void draw_line(MvPainter *painter, const Curve *curve, const MvRoute *line)
 {
     static const MvDash dashes[] = {{0, 0}, {8, 6}, {0.1, 5}};
+
+    mv_painter_set_dash(painter, dashes[curve->style % G_N_ELEMENTS(dashes)]);
+    mv_draw_route(painter, line, colour_of(painter, curve), 2.5);
+    mv_painter_set_dash(painter, MV_SOLID);
+}
+
+static void draw_curve(const Axes *axes, const Curve *curve)
+{
     const MvPlot *plot = axes->plot;
 
-    mv_painter_set_dash(axes->painter, dashes[curve->style % G_N_ELEMENTS(dashes)]);
-    mv_draw_route(axes->painter, &curve->line, colour_of(axes->painter, curve), 2.5);
-    mv_painter_set_dash(axes->painter, MV_SOLID);
+    draw_line(axes->painter, curve, &curve->line);
     for (guint k = 0; k < plot->n_points; k++)
         if (has_point(plot, curve->series->marks, k))
             draw_mark(axes->painter, place(axes, plot->xs[k], curve->series->marks[k]), curve);
@@ -384,19 +391,48 @@ static void draw_name(const Axes *axes, const Curve *curve)
     }
 }
 
-static void place_frame(Axes *axes, double width, double height)
+/* Each name follows a sample of its line, in the order of the curves' ends. */
+static void draw_key(const Axes *axes, double top)
 {
-    double widest = 0;
+    g_array_sort(axes->curves, compare_ends);
+    for (guint i = 0; i < axes->curves->len; i++) {
+        Curve *curve = curve_at(axes, i);
+        MvRoute sample = mv_route_straight((MvPoint){MARGIN, top + LINE / 2},
+                                           (MvPoint){MARGIN + KEY_SAMPLE, top + LINE / 2});
 
-    for (guint i = 0; i < axes->curves->len; i++)
-        widest = fmax(widest, curve_at(axes, i)->size.x);
+        curve->label = (MvRect){.left = MARGIN + KEY_SAMPLE + 10, .top = top};
+        draw_line(axes->painter, curve, &sample);
+        draw_name(axes, curve);
+        top += curve->size.y;
+    }
+}
+
+double mv_plot_key_height(const MvPlot *plot)
+{
+    double height = 0;
+
+    for (guint i = 0; i < plot->series->len; i++) {
+        g_auto(GStrv) lines = g_strsplit(g_array_index(plot->series, MvSeries, i).name, "\n", -1);
+
+        height += g_strv_length(lines) * LINE;
+    }
+    return height;
+}
+
+static void place_frame(Axes *axes, double width, double height, bool has_key)
+{
+    double names = MARGIN;
+
+    for (guint i = 0; !has_key && i < axes->curves->len; i++)
+        names = fmax(names, curve_at(axes, i)->size.x + LEADER);
 
     double left = MARGIN + 8 + widest_tick(axes->painter, axes->range.bottom, axes->range.top);
-    axes->frame = (MvRect){left, 4.4 * LINE, fmax(width - MARGIN - widest - LEADER, left + 1),
+    axes->frame = (MvRect){left, 4.4 * LINE, fmax(width - MARGIN - names, left + 1),
                            fmax(height - 2.9 * LINE, 5 * LINE)};
 }
 
-void mv_draw_plot(MvPainter *painter, const MvPlot *plot, double width, double height)
+static void draw_plot(MvPainter *painter, const MvPlot *plot, double width, double height,
+                      bool has_key)
 {
     const MvPalette *palette = mv_painter_palette(painter);
     g_autoptr(GArray) curves = g_array_new(FALSE, FALSE, sizeof(Curve));
@@ -412,14 +448,28 @@ void mv_draw_plot(MvPainter *painter, const MvPlot *plot, double width, double h
                    (MvPoint){width / 2, height / 2}, 0.5);
         return;
     }
-    place_frame(&axes, width, height);
+    place_frame(&axes, width, height, has_key);
     for (guint i = 0; i < curves->len; i++)
         trace_curve(&axes, curve_at(&axes, i));
     draw_grid(&axes);
     draw_landmarks(&axes);
     for (guint i = 0; i < curves->len; i++)
         draw_curve(&axes, curve_at(&axes, i));
+    if (has_key) {
+        draw_key(&axes, height);
+        return;
+    }
     place_names(&axes, 2 * LINE, axes.frame.bottom + LINE / 2);
     for (guint i = 0; i < curves->len; i++)
         draw_name(&axes, curve_at(&axes, i));
+}
+
+void mv_draw_plot(MvPainter *painter, const MvPlot *plot, double width, double height)
+{
+    draw_plot(painter, plot, width, height, false);
+}
+
+void mv_draw_plot_with_key(MvPainter *painter, const MvPlot *plot, double width, double height)
+{
+    draw_plot(painter, plot, width, height, true);
 }

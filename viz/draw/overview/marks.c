@@ -52,7 +52,7 @@ static void draw_calls_of_rank(MvPainter *painter, const MvOverview *overview,
     for (int i = 0; i * NARROWEST_FRAMED_CALL < mv_rect_width(view->screen); i++) {
         const MvRankCall *call =
             mv_call_at(overview->activities, rank,
-                       mv_time_at(view, view->screen.left + i * NARROWEST_FRAMED_CALL));
+                       mv_time_at_x(view, view->screen.left + i * NARROWEST_FRAMED_CALL));
         if (call == NULL || call == last)
             continue;
 

@@ -109,7 +109,7 @@ MvRunPlace mv_overview_pick(const MvOverviewFrame *frame, MvPoint point)
 {
     MvOverviewLayout layout = mv_overview_layout(frame);
     const MvView *view = &layout.view;
-    double time = mv_time_at(view, point.x);
+    double time = mv_time_at_x(view, point.x);
 
     if (mv_rect_contains(layout.loops, point))
         return pick_loop(frame, view, time);
@@ -159,7 +159,7 @@ void mv_overview_move(MvOverviewFrame *frame, MvPoint from, MvPoint to, double d
     double scale = exp2(-doublings);
 
     show_time(frame, mv_span_length(frame->time) * (zooms_ranks ? 1 : scale),
-              mv_time_at(&view, from.x), (to.x - view.screen.left) / mv_rect_width(view.screen));
+              mv_time_at_x(&view, from.x), (to.x - view.screen.left) / mv_rect_width(view.screen));
     show_ranks(frame, mv_span_length(frame->ranks) * (zooms_ranks ? scale : 1),
                (from.y - view.origin.y) / view.pitch.y,
                (to.y - view.screen.top) / mv_rect_height(view.screen));

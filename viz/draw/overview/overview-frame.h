@@ -56,7 +56,7 @@ static inline double mv_column_left(const MvOverviewLayout *layout, int column)
     return screen.left + round(mv_rect_width(screen) * column / layout->n_columns);
 }
 
-static inline double mv_time_at(const MvView *view, double x)
+static inline double mv_time_at_x(const MvView *view, double x)
 {
     return (x - view->origin.x) / view->pitch.x;
 }

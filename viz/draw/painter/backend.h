@@ -21,7 +21,9 @@ typedef struct {
     void (*end_clip)(void *self);
     void (*begin_transform)(void *self, MvPoint origin, double angle, double scale);
     void (*end_transform)(void *self);
-    void (*reduce_antialias)(void *self, MvAntialias antialias); /* may be NULL */
+    void (*reduce_antialias)(void *self, MvAntialias antialias);           /* may be NULL */
+    void (*begin_object)(void *self, MvPoint corner, const void *subject); /* may be NULL */
+    void (*end_object)(void *self);                                        /* may be NULL */
     void (*free)(void *self);
 } MvPainterBackend;
 

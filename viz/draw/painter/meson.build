@@ -6,6 +6,7 @@ painter_lib = static_library(
     'cairo-painter.c',
     'painter.c',
     'shapes.c',
+    'svg-painter.c',
     'text.c',
     'tikz-painter.c',
   ),

@@ -126,6 +126,18 @@ void mv_painter_end_transform(MvPainter *painter)
     painter->backend->end_transform(painter->self);
 }
 
+void mv_painter_begin_object(MvPainter *painter, MvPoint corner, const void *subject)
+{
+    if (painter->backend->begin_object != NULL)
+        painter->backend->begin_object(painter->self, corner, subject);
+}
+
+void mv_painter_end_object(MvPainter *painter)
+{
+    if (painter->backend->end_object != NULL)
+        painter->backend->end_object(painter->self);
+}
+
 void mv_painter_reduce_antialias(MvPainter *painter, MvAntialias antialias)
 {
     if (painter->backend->reduce_antialias != NULL)

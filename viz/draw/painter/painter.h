@@ -46,6 +46,11 @@ void mv_painter_end_clip(MvPainter *painter);
 void mv_painter_begin_transform(MvPainter *painter, MvPoint origin, double angle, double scale);
 void mv_painter_end_transform(MvPainter *painter);
 
+/* Says that what follows is one object, which shows `subject`. A web page can then move it, and
+ * store its look only once. An object has no other group inside it. */
+void mv_painter_begin_object(MvPainter *painter, MvPoint corner, const void *subject);
+void mv_painter_end_object(MvPainter *painter);
+
 /* Lets a backend that makes pixels draw rougher edges, until the current group ends. A figure with
  * thousands of lines needs this to stay fast. */
 void mv_painter_reduce_antialias(MvPainter *painter, MvAntialias antialias);
