@@ -44,7 +44,7 @@ static inline MvSumLabels mv_sum_labels(int n_ranks, uint64_t n_elements)
 {
     int64_t power = 1;
 
-    if (n_ranks >= MV_LABEL_TALLY || n_elements == 0 || n_elements > MV_LABEL_STEP)
+    if (n_ranks < 1 || n_ranks >= MV_LABEL_TALLY || n_elements == 0 || n_elements > MV_LABEL_STEP)
         return (MvSumLabels){};
     for (int rank = 0; rank < n_ranks && power <= INT32_MAX; rank++)
         power *= 10;
