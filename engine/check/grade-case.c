@@ -341,6 +341,7 @@ static bool works_plainly(const Grader *grader)
         const MvOutcome *other = &g_array_index(outcomes, MvOutcome, i);
 
         if (other->tried.n_ranks == grader->tried->n_ranks && !other->is_wrong &&
+            (other->tried.count > 0 || grader->tried->count == 0) &&
             other->tried.type == grader->tried->type && other->tried.op == grader->tried->op &&
             other->tried.root == grader->tried->root && other->tried.variant == MV_VARIANT_NONE)
             return true;

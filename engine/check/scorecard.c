@@ -66,12 +66,11 @@ static bool speaks_for(const MvContract *contract, const MvCase *tried, MvTerm t
  */
 static uint32_t blameless_terms(const MvOutcome *outcome)
 {
-    if (!outcome->fails_by_variant)
+    if (!outcome->fails_by_variant ||
+        (outcome->is_wrong && outcome->tried.variant != MV_VARIANT_SCATTERED))
         return 0;
-    if (mv_case_has_set_order(&outcome->tried) && outcome->tried.n_ranks == 2 && !outcome->is_wrong)
-        return UINT32_MAX; /* Only this size holds its sends back for long. */
-    if (mv_case_has_set_order(&outcome->tried))
-        return outcome->is_wrong ? 0 : 1U << MV_TERM_COUNT;
+    if (mv_case_has_set_order(&outcome->tried)) /* Only 2 ranks hold their sends back for long. */
+        return outcome->tried.n_ranks == 2 ? UINT32_MAX : 1U << MV_TERM_COUNT;
     return 1U << MV_TERM_COUNT | 1U << MV_TERM_TYPE | 1U << MV_TERM_OP;
 }
 
