@@ -45,6 +45,8 @@ class Check(Case):
     def skip_if_unsupported(self, path, grade):
         if path.suffix == ".py" and re.search("mpi4py|numpy", str(grade), re.IGNORECASE):
             self.skipTest("needs NumPy, and an mpi4py for this MPI")
+        if path.stem == "bcast-to-itself" and grade["failures"][0]["kind"] == "deadlock":
+            self.skipTest("this MPI does not buffer a send to the rank itself")
         compiler = {".f90": "mpifort", ".cpp": "mpicxx"}.get(path.suffix, "mpicc")
         if not shutil.which(compiler):
             self.skipTest(f"needs {compiler}")
