@@ -1,9 +1,9 @@
 #include "viz/draw/camera.h"
 
 #define MARGIN 10.0
-#define LARGEST_FITTED_CELL 300.0
-#define WIDEST_FITTED_CELL 200.0 /* before the aspect */
-#define LARGEST_CELL 900.0
+#define LARGEST_FITTED_UNIT 300.0
+#define WIDEST_FITTED_UNIT 200.0 /* before the aspect */
+#define LARGEST_UNIT 900.0
 #define FURTHEST_ZOOM (-1.5)
 
 /* A large tree is far wider than deep, and is squeezed sideways to fit. Zooming in undoes that
@@ -11,9 +11,9 @@
 static MvPoint graph_pitch(const MvStage *stage, MvPoint size, double zoom)
 {
     double y =
-        fmin(fmax(size.y - 2 * MARGIN, 1) / mv_rect_height(stage->extent), LARGEST_FITTED_CELL);
+        fmin(fmax(size.y - 2 * MARGIN, 1) / mv_rect_height(stage->extent), LARGEST_FITTED_UNIT);
     double x = fmin(fmax(size.x - 2 * MARGIN, 1) / mv_rect_width(stage->extent),
-                    stage->aspect * fmin(y, WIDEST_FITTED_CELL));
+                    stage->aspect * fmin(y, WIDEST_FITTED_UNIT));
     double scale = exp2(zoom);
 
     return (MvPoint){x * scale, fmax(y * fmin(scale, 1), x * scale * fmin(y / x, 1.1))};
@@ -76,7 +76,7 @@ void mv_camera_move(MvCamera *camera, const MvStage *stage, MvPoint size, MvPoin
     MvCamera moved = {camera->zoom, limit_pan(camera->pan, stage, &view)};
 
     if (!stage->is_chart)
-        doublings = fmin(doublings, log2(LARGEST_CELL / view.pitch.x));
+        doublings = fmin(doublings, log2(LARGEST_UNIT / view.pitch.x));
     moved.zoom = fmax(moved.zoom + doublings, stage->is_chart ? 0 : FURTHEST_ZOOM);
 
     MvView zoomed = mv_camera_view(moved, stage, size.x, size.y);

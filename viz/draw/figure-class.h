@@ -9,7 +9,7 @@ typedef struct {
     void (*free)(void *self);
     MvStage (*stage)(void *self, const MvFrame *frame);
     void (*draw)(void *self, MvPainter *painter, const MvFrame *frame, const MvView *view);
-    MvPoint (*locate)(void *self, int rank, const MvFrame *frame); /* in cells */
+    MvPoint (*locate)(void *self, int rank, const MvFrame *frame); /* in units */
     char *(*describe)(void *self, int rank); /* It, or its result, may be NULL. */
 } MvFigureClass;
 

@@ -118,11 +118,11 @@ void mv_figure_move(const MvFigure *figure, MvFrame *frame, MvPoint from, MvPoin
 void mv_figure_reveal(const MvFigure *figure, MvFrame *frame, int rank)
 {
     MvStage stage = figure->class->stage(figure->self, frame);
-    MvPoint cell = figure->class->locate(figure->self, rank, frame);
+    MvPoint unit = figure->class->locate(figure->self, rank, frame);
 
     for (int i = 0; i < 64; i++) {
         MvView view = mv_camera_view(frame->camera, &stage, frame->width, frame->height);
-        MvPoint at = mv_view_point(&view, cell);
+        MvPoint at = mv_view_point(&view, unit);
         bool is_readable = stage.is_chart ? view.pitch.y >= READABLE_ROW
                                           : MIN(view.pitch.x, view.pitch.y) >= READABLE_CARD;
 

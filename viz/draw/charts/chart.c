@@ -54,9 +54,9 @@ static MvRect cut_to(MvRect rect, MvRect limit)
         CLAMP(rect.right, limit.left, limit.right), CLAMP(rect.bottom, limit.top, limit.bottom)};
 }
 
-MvRect mv_chart_rect(const MvView *view, MvRect cells)
+MvRect mv_chart_rect(const MvView *view, MvRect units)
 {
-    return cut_to(mv_view_rect(view, cells), mv_rect_grow(view->screen, 8));
+    return cut_to(mv_view_rect(view, units), mv_rect_grow(view->screen, 8));
 }
 
 MvRect mv_chart_visible(const MvView *view, MvRect rect)
@@ -146,10 +146,10 @@ void mv_draw_numbers(MvPainter *painter, const MvView *view, double start, int64
     }
 }
 
-void mv_draw_rule(MvPainter *painter, const MvView *view, double cell)
+void mv_draw_rule(MvPainter *painter, const MvView *view, double unit)
 {
     const MvPalette *palette = mv_painter_palette(painter);
-    double x = mv_chart_rect(view, (MvRect){cell, 0, cell, 0}).left;
+    double x = mv_chart_rect(view, (MvRect){unit, 0, unit, 0}).left;
 
     mv_painter_rect(painter, (MvRect){x, view->screen.top, x + 1, view->screen.bottom},
                     mv_colour_mix(palette->paper, palette->edge, 0.5));
@@ -157,9 +157,9 @@ void mv_draw_rule(MvPainter *painter, const MvView *view, double cell)
 
 /* Ticks come at 1, 2 or 5 times a power of ten. Deep in a long run, they count from the first. */
 void mv_draw_time_axis(MvPainter *painter, const MvView *view, const MvTrace *trace,
-                       double cells_per_time)
+                       double units_per_time)
 {
-    double pixels_per_time = view->pitch.x * cells_per_time;
+    double pixels_per_time = view->pitch.x * units_per_time;
     double least = TICK_SPACING / pixels_per_time;
     double decade = pow(10, floor(log10(least)));
     double tick = decade * (least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
@@ -168,7 +168,7 @@ void mv_draw_time_axis(MvPainter *painter, const MvView *view, const MvTrace *tr
     bool is_relative = first > 50 * tick;
 
     for (int i = 0; i * TICK_SPACING <= mv_rect_width(view->screen); i++) {
-        double cell = (first + i * tick) * cells_per_time;
+        double cell = (first + i * tick) * units_per_time;
         if (!(mv_view_point(view, (MvPoint){cell, 0}).x <= view->screen.right))
             break;
 

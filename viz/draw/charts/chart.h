@@ -1,4 +1,4 @@
-/* What the views with a row for each rank share. Row r lies between r and r + 1, in cells. */
+/* What the views with a row for each rank share. Row r lies between r and r + 1, in units. */
 #pragma once
 
 #include "viz/draw/arrows.h"
@@ -14,7 +14,7 @@ typedef struct {
     int64_t stride;
 } MvChartRange;
 
-/* `start` is the cell at which the first of the `n` lies. */
+/* `start` is the unit at which the first of the `n` lies. */
 MvChartRange mv_chart_columns(const MvView *view, double start, int64_t n, double thinnest);
 MvChartRange mv_chart_rows(const MvView *view, int64_t n, double thinnest);
 
@@ -26,7 +26,7 @@ double mv_chart_thinnest(int n_ranks, double usual);
 MvRect mv_chart_margins(int n_ranks);
 
 /* A band that is cut to just outside the screen, since a deep zoom would overflow cairo. */
-MvRect mv_chart_rect(const MvView *view, MvRect cells);
+MvRect mv_chart_rect(const MvView *view, MvRect units);
 
 /* The part of a rectangle of pixels that is on screen. It may be empty. */
 MvRect mv_chart_visible(const MvView *view, MvRect rect);
@@ -43,14 +43,14 @@ void mv_draw_numbers(MvPainter *painter, const MvView *view, double start, int64
                      int64_t step);
 
 /* A faint line down the chart, and such lines with their times above them. */
-void mv_draw_rule(MvPainter *painter, const MvView *view, double cell);
+void mv_draw_rule(MvPainter *painter, const MvView *view, double unit);
 void mv_draw_time_axis(MvPainter *painter, const MvView *view, const MvTrace *trace,
-                       double cells_per_time);
+                       double units_per_time);
 
 void mv_draw_caption(MvPainter *painter, const MvFrame *frame, const MvView *view,
                      const char *text);
 
-/* An arrow between two points, in cells. `message` is what a click on it picks, or -1. */
+/* An arrow between two points, in units. `message` is what a click on it picks, or -1. */
 void mv_draw_chart_arrow(MvPainter *painter, const MvView *view, MvPoint from, MvPoint to,
                          MvArrowStyle style, int64_t message);
 

@@ -19,7 +19,7 @@ typedef struct {
     bool in_time;
     double n_cells;
     double latest_time;
-    double cells_per_time;
+    double units_per_time;
 } Lanes;
 
 typedef struct {
@@ -61,7 +61,7 @@ static MvStage stage(void *self, const MvFrame *frame)
     Lanes *lanes = self;
     int n_ranks = lanes->playback->trace->n_ranks;
 
-    lanes->cells_per_time = lanes->n_cells / fmax(lanes->latest_time, frame->longest_time);
+    lanes->units_per_time = lanes->n_cells / fmax(lanes->latest_time, frame->longest_time);
     return (MvStage){{0, 0, lanes->n_cells, n_ranks},
                      .is_chart = true,
                      .margins = mv_chart_margins(n_ranks),
@@ -75,9 +75,9 @@ static MvPoint ends_of(const Lanes *lanes, MvMessage message)
     if (!lanes->in_time)
         return (MvPoint){message.step - 0.85, message.step - 0.15};
     return (MvPoint){
-        fmin((isnan(message.sent) ? message.awaited : message.sent) * lanes->cells_per_time,
+        fmin((isnan(message.sent) ? message.awaited : message.sent) * lanes->units_per_time,
              lanes->n_cells),
-        fmin(message.received * lanes->cells_per_time, lanes->n_cells)};
+        fmin(message.received * lanes->units_per_time, lanes->n_cells)};
 }
 
 static MvPoint locate(void *self, int rank, const MvFrame *frame)
@@ -149,8 +149,8 @@ static MvPoint wait_of(const Drawing *drawing, MvAction action, const MvMessage 
         times = (MvPoint){envelope.sender_waits, fmin(message.awaited, message.released)};
     else if (action.kind == MV_ACTION_SEND)
         times.x = trace->measured ? (double)NAN : before->received;
-    return (MvPoint){times.x * drawing->lanes->cells_per_time,
-                     fmin(times.y * drawing->lanes->cells_per_time, drawing->lanes->n_cells)};
+    return (MvPoint){times.x * drawing->lanes->units_per_time,
+                     fmin(times.y * drawing->lanes->units_per_time, drawing->lanes->n_cells)};
 }
 
 static void draw_message(const Drawing *drawing, uint32_t index, bool marked)
@@ -228,8 +228,8 @@ static void draw_lane(const Drawing *drawing, int rank)
     double y = mv_rect_centre(line).y;
 
     if (lanes->in_time)
-        life = (MvPoint){record->entered * lanes->cells_per_time,
-                         fmin(record->left * lanes->cells_per_time, lanes->n_cells)};
+        life = (MvPoint){record->entered * lanes->units_per_time,
+                         fmin(record->left * lanes->units_per_time, lanes->n_cells)};
     mv_painter_rect(drawing->painter, (MvRect){line.left, y - 0.5, line.right, y + 0.5},
                     palette->edge);
     if (life.y > life.x && !drawing->frame->hides_future)
@@ -241,7 +241,7 @@ static void draw_calls(const Drawing *drawing)
 {
     const MvPalette *palette = mv_painter_palette(drawing->painter);
     const MvTrace *trace = drawing->trace;
-    double scale = drawing->lanes->cells_per_time;
+    double scale = drawing->lanes->units_per_time;
     int budget = MAX_CALL_BARS;
 
     for (size_t call = 0; call < mv_trace_n_calls(trace) && budget > 0; call++) {
@@ -307,7 +307,7 @@ static void draw(void *self, MvPainter *painter, const MvFrame *frame, const MvV
                                                   : _("Measured time"),
                     true);
     if (lanes->in_time)
-        mv_draw_time_axis(painter, view, trace, lanes->cells_per_time);
+        mv_draw_time_axis(painter, view, trace, lanes->units_per_time);
     else
         draw_step_axis(&drawing);
     mv_draw_rows(painter, lanes->playback, frame, view, NULL, false);

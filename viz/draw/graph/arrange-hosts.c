@@ -2,7 +2,7 @@
  * several shelves. */
 #include "viz/draw/graph/arrangements.h"
 
-/* In cells. The boxes are deeper at the bottom, where their labels go. */
+/* In units. The boxes are deeper at the bottom, where their labels go. */
 #define SWITCH_GAP 0.14
 #define LABEL_DEPTH 0.2
 #define SHELF_GAP 0.7
@@ -19,7 +19,7 @@ typedef struct {
     bool runs_left;    /* Every other shelf does, so that neighbours stay close when they merge. */
 } Shelves;
 
-/* The rows for a picture of n cells that is about twice as wide as high. */
+/* The rows for a picture of n units that is about twice as wide as high. */
 static int count_rows(int n)
 {
     return 1 << (int)lround(log2(n / 2.0 + 0.5) / 2);
@@ -77,7 +77,7 @@ static MvRect place_host(MvLayout *layout, Shelves *shelves, int host)
     g_array_append_val(layout->regions, box);
     shelves->next.x += n_columns;
     shelves->n_used += n_columns;
-    return box.cells;
+    return box.units;
 }
 
 static void place_switch(MvLayout *layout, Shelves *shelves, int first_host, int end_host)
@@ -87,15 +87,15 @@ static void place_switch(MvLayout *layout, Shelves *shelves, int first_host, int
 
     make_room(shelves, n_columns);
 
-    MvRect cells = place_host(layout, shelves, first_host);
+    MvRect units = place_host(layout, shelves, first_host);
     for (int host = first_host + 1; host < end_host; host++)
-        cells = mv_rect_union(cells, place_host(layout, shelves, host));
+        units = mv_rect_union(units, place_host(layout, shelves, host));
     if (name == NULL)
         return;
-    cells.bottom += LABEL_DEPTH;
+    units.bottom += LABEL_DEPTH;
 
     const int *first_rank = shelves->trace->placement->first_rank;
-    MvRegion box = {mv_rect_grow(cells, SWITCH_GAP / 2), name,
+    MvRegion box = {mv_rect_grow(units, SWITCH_GAP / 2), name,
                     first_rank[end_host] - first_rank[first_host], true};
     g_array_append_val(layout->regions, box);
     shelves->next.x += SWITCH_GAP;

@@ -37,7 +37,7 @@ static MvPoint ring_position(int rank, int n_ranks)
     return (MvPoint){sin(angle), -cos(angle)};
 }
 
-/* Large enough that neighbours are a whole cell apart. */
+/* Large enough that neighbours are a whole unit apart. */
 static double ring_radius(int n_ranks)
 {
     double closest = 4 * G_SQRT2 / n_ranks;

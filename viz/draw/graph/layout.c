@@ -55,7 +55,7 @@ static MvLayout *finish_layout(MvLayout *layout)
     bound_blocks(layout);
     for (guint i = 0; i < layout->regions->len; i++)
         layout->extent =
-            mv_rect_union(layout->extent, g_array_index(layout->regions, MvRegion, i).cells);
+            mv_rect_union(layout->extent, g_array_index(layout->regions, MvRegion, i).units);
     return layout;
 }
 
@@ -84,7 +84,7 @@ static MvLayout *lay_out_half(const MvPlayback *playback, int half, double left)
 
     mv_arrange_double_tree(layout, playback, half);
 
-    MvRect *box = &g_array_index(layout->regions, MvRegion, 0).cells;
+    MvRect *box = &g_array_index(layout->regions, MvRegion, 0).units;
     double shift = left - box->left;
     box->left += shift;
     box->right += shift;

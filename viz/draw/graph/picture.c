@@ -73,7 +73,7 @@ static void draw_regions(const MvLabeller *labeller)
         if (region->n_ranks < 1 << scene->level) /* A bar would cover it. */
             continue;
 
-        MvRect rect = mv_view_rect(&scene->view, region->cells);
+        MvRect rect = mv_view_rect(&scene->view, region->units);
         if (!mv_rects_overlap(rect, scene->view.screen) || mv_rect_width(rect) < 4)
             continue;
         mv_painter_box(painter, rect, scene->level > 0 ? 0 : 10,

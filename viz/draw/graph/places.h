@@ -1,4 +1,4 @@
-/* Where the ranks go, in cells: a rank's card fits in the unit square around its position.
+/* Where the ranks go, in units: a rank's card fits in the unit square around its position.
  *
  * A layout also puts the ranks in an order in which neighbours lie close together. Aligned blocks
  * of 2^level places are what a picture skips when they are off screen, and merges when they are
@@ -14,7 +14,7 @@ enum { MV_MAX_LEVELS = 24, MV_NEVER_MERGED_RANKS = 128 };
 typedef struct {
     MvPoint position;
     int rank;          /* or a junction's number in the network */
-    float room;        /* A card with much to show may grow to this many cells across. */
+    float room;        /* A card with much to show may grow to this many units across. */
     const char *label; /* of a junction, or NULL */
 } MvPlace;
 
@@ -26,7 +26,7 @@ typedef struct {
 
 /* A labelled box behind some ranks. */
 typedef struct {
-    MvRect cells;
+    MvRect units;
     const char *label;
     int n_ranks;
     bool is_switch;

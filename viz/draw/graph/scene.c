@@ -3,7 +3,7 @@
 #include "analysis/text/narrate.h"
 #include "viz/draw/graph/used-links.h"
 
-#define NARROWEST_CELL 9.0
+#define NARROWEST_UNIT 9.0
 #define NARROWEST_BLOCK 22.0
 
 enum { RECENT_LINK_BITS = 15 };
@@ -50,13 +50,13 @@ static int choose_level(const MvScene *scene)
     MvPoint pitch = scene->view.pitch;
     int level = 0;
 
-    if (MIN(pitch.x, pitch.y) >= NARROWEST_CELL || layout->n_places <= MV_NEVER_MERGED_RANKS)
+    if (MIN(pitch.x, pitch.y) >= NARROWEST_UNIT || layout->n_places <= MV_NEVER_MERGED_RANKS)
         return 0;
     for (; level + 1 < layout->n_levels; level++) {
-        MvRect cells = mv_rect_grow(mv_layout_block(layout, level, 0), 0.5);
+        MvRect units = mv_rect_grow(mv_layout_block(layout, level, 0), 0.5);
 
-        if (mv_rect_width(cells) * pitch.x >= NARROWEST_BLOCK ||
-            (!layout->in_rows && mv_rect_height(cells) * pitch.y >= NARROWEST_BLOCK))
+        if (mv_rect_width(units) * pitch.x >= NARROWEST_BLOCK ||
+            (!layout->in_rows && mv_rect_height(units) * pitch.y >= NARROWEST_BLOCK))
             break;
     }
     return level;
@@ -203,12 +203,12 @@ static void gather_nodes(MvScene *scene, int level, int block)
     if (block >= mv_layout_n_blocks(scene->layout, level))
         return;
 
-    /* A card may be wider than its cell, so the search reaches past the screen. */
-    MvRect cells = mv_rect_grow(mv_layout_block(scene->layout, level, block), 0.5);
+    /* A card may be wider than its unit, so the search reaches past the screen. */
+    MvRect units = mv_rect_grow(mv_layout_block(scene->layout, level, block), 0.5);
     MvRect near = scene->view.screen;
     near.left -= scene->level == 0 ? 4 * scene->view.pitch.x : 0;
     near.right += scene->level == 0 ? 4 * scene->view.pitch.x : 0;
-    if (!mv_rects_overlap(mv_view_rect(&scene->view, cells), near))
+    if (!mv_rects_overlap(mv_view_rect(&scene->view, units), near))
         return;
     if (level == scene->level) {
         g_array_append_vals(scene->nodes,

@@ -149,7 +149,7 @@ static void test_hosts_contain_their_ranks(void)
 
         for (int rank = 0; rank < 11; rank++)
             g_assert_cmpint(
-                mv_rect_contains(region->cells, layout->places[layout->place_of[rank]].position),
+                mv_rect_contains(region->units, layout->places[layout->place_of[rank]].position),
                 ==, region->label == (region->is_switch ? trace->switches : trace->hosts)[rank]);
     }
     mv_layout_free(layout);
