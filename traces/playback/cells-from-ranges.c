@@ -5,23 +5,14 @@
 
 #include "algorithms/collectives.h"
 #include "traces/playback/cells.h"
+#include "traces/playback/runs.h"
 
 enum { MAX_RUNS = 1 << 19, MAX_CUTS = 1 << 13, MAX_SINGLE_ELEMENTS = 8 };
-
-/* Elements that lie side by side, both in a rank's memory and in the logical vector. */
-typedef struct {
-    uint64_t address; /* the buffer in the high half, and the position in the low one */
-    uint64_t start;   /* in the logical vector: the source, if it matters, and the element */
-    uint32_t count;
-    uint64_t contributors; /* none if the memory holds no input, as with a counter */
-    int piece;             /* These two are known in the second replay. */
-    guint holding;
-} Run;
 
 typedef struct {
     MvCells *cells;
     const MvTrace *trace;
-    GArray *memory[MV_MAX_CELL_RANKS]; /* Run, by address */
+    GArray *memory[MV_MAX_CELL_RANKS]; /* MvRun, by address */
     uint32_t next_action[MV_MAX_CELL_RANKS];
     GArray *cuts; /* uint64_t, rising */
     bool knows_cuts;
@@ -63,54 +54,17 @@ static void cut(const Replay *replay, uint64_t start)
         g_array_insert_val(replay->cuts, i, start);
 }
 
-static Run part_of(Run run, uint64_t skipped, uint64_t count)
-{
-    run.address += skipped;
-    run.start += skipped;
-    run.count = (uint32_t)MIN(count, run.count - skipped);
-    return run;
-}
-
-/* The index of the first run that ends after an address. */
-static guint find_run(const GArray *memory, uint64_t address)
-{
-    guint low = 0;
-
-    for (guint high = memory->len; low < high;) {
-        guint middle = (low + high) / 2;
-        const Run *run = &g_array_index(memory, Run, middle);
-
-        if (run->address + run->count <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* The run from an address on, of at most `count` elements. A gap is a run with no contributors. */
-static Run run_at(const GArray *memory, uint64_t address, uint32_t count)
-{
-    guint i = find_run(memory, address);
-    if (i == memory->len)
-        return (Run){.count = count};
-
-    Run run = g_array_index(memory, Run, i);
-    return run.address <= address ? part_of(run, address - run.address, count)
-                                  : (Run){.count = (uint32_t)MIN(run.address - address, count)};
-}
-
-static MvHolding *holding_of(const Replay *replay, int rank, Run run)
+static MvHolding *holding_of(const Replay *replay, int rank, MvRun run)
 {
     return &g_array_index(replay->cells->holdings[rank], MvHolding, run.holding);
 }
 
 /* Reads the run that starts with a range's element `index`. */
-static Run read_run(Replay *replay, int rank, const MvRange *range, uint32_t index, uint32_t most)
+static MvRun read_run(Replay *replay, int rank, const MvRange *range, uint32_t index, uint32_t most)
 {
     uint32_t position = 0;
     uint32_t count = mv_range_piece(range, index, &position);
-    Run run = run_at(replay->memory[rank], pair(range->buffer, position), MIN(count, most));
+    MvRun run = mv_run_at(replay->memory[rank], pair(range->buffer, position), MIN(count, most));
 
     replay->n_runs++;
     if (run.contributors != 0 && replay->knows_cuts) {
@@ -124,35 +78,14 @@ static Run read_run(Replay *replay, int rank, const MvRange *range, uint32_t ind
     return run;
 }
 
-/* Makes a run end at an address, and returns the index of the run after it. */
-static guint split_at(GArray *memory, uint64_t address)
+static void write_run(Replay *replay, int rank, MvRun run, uint32_t buffer, uint32_t position)
 {
-    guint i = find_run(memory, address);
-    if (i == memory->len || g_array_index(memory, Run, i).address >= address)
-        return i;
-
-    Run *head = &g_array_index(memory, Run, i);
-    Run tail = part_of(*head, address - head->address, head->count);
-    head->count -= tail.count;
-    g_array_insert_val(memory, i + 1, tail);
-    return i + 1;
-}
-
-static void write_run(Replay *replay, int rank, Run run, uint32_t buffer, uint32_t position)
-{
-    GArray *memory = replay->memory[rank];
     GArray *holdings = replay->cells->holdings[rank];
 
     run.address = pair(buffer, position);
     run.holding = holdings->len;
 
-    guint first = split_at(memory, run.address);
-    guint end = split_at(memory, run.address + run.count);
-    if (end > first)
-        g_array_remove_range(memory, first, end - first);
-    if (run.contributors == 0)
-        return;
-    g_array_insert_val(memory, first, run);
+    mv_put_run(replay->memory[rank], run);
 
     MvHolding holding = {.piece = run.piece,
                          .since = replay->step,
@@ -160,7 +93,7 @@ static void write_run(Replay *replay, int rank, Run run, uint32_t buffer, uint32
                          .count = run.count,
                          .contributors = run.contributors,
                          .location = {rank, replay->next_action[rank], buffer, position}};
-    if (replay->knows_cuts)
+    if (replay->knows_cuts && run.contributors != 0)
         g_array_append_val(holdings, holding);
 }
 
@@ -189,8 +122,8 @@ static void replay_message(Replay *replay, size_t index)
     for (uint32_t done = 0;
          mv_message_exists(&message) && done < source->count && !is_too_large(replay);) {
         uint32_t position = 0;
-        Run run = read_run(replay, message.from, source, done,
-                           lands ? mv_range_piece(target, done, &position) : source->count);
+        MvRun run = read_run(replay, message.from, source, done,
+                             lands ? mv_range_piece(target, done, &position) : source->count);
 
         if (lands)
             write_run(replay, message.to, run, target->buffer, position);
@@ -218,12 +151,12 @@ static void replay_work(Replay *replay, size_t index)
     pass_action(replay, work.rank, mv_action(MV_ACTION_WORK, index));
     for (uint32_t done = 0; done < work.target.count && !is_too_large(replay);) {
         uint32_t position = 0;
-        Run run = {.count = mv_range_piece(&work.target, done, &position)};
+        MvRun run = {.count = mv_range_piece(&work.target, done, &position)};
 
         if (mv_work_has_operand(&work))
             run = read_run(replay, work.rank, &work.left, done, run.count);
         if (work.kind == MV_WORK_COMBINE) {
-            Run right = read_run(replay, work.rank, &work.right, done, run.count);
+            MvRun right = read_run(replay, work.rank, &work.right, done, run.count);
             bool fits =
                 run.contributors != 0 && right.contributors != 0 && run.start == right.start;
 
@@ -260,10 +193,10 @@ static void load_input(Replay *replay, int rank)
     for (guint i = find_cut(replay->cuts, start);
          g_array_index(replay->cuts, uint64_t, i) < start + input.count; i++) {
         const uint64_t *ends = &g_array_index(replay->cuts, uint64_t, i);
-        Run run = {.start = ends[0],
-                   .count = (uint32_t)(ends[1] - ends[0]),
-                   .contributors = mv_rank_bit(rank),
-                   .piece = (int)i};
+        MvRun run = {.start = ends[0],
+                     .count = (uint32_t)(ends[1] - ends[0]),
+                     .contributors = mv_rank_bit(rank),
+                     .piece = (int)i};
 
         write_run(replay, rank, run, input.buffer, (uint32_t)run.start);
     }
@@ -280,7 +213,7 @@ static void keep_results(Replay *replay, int rank)
     for (uint32_t done = 0; done < result.count;)
         done += read_run(replay, rank, &result, done, result.count).count;
     for (guint i = 0; replay->knows_cuts && isnan(record->left) && i < memory->len; i++) {
-        MvHolding *holding = holding_of(replay, rank, g_array_index(memory, Run, i));
+        MvHolding *holding = holding_of(replay, rank, g_array_index(memory, MvRun, i));
 
         holding->until = holding->until == MV_NEVER_READ ? MV_KEPT : holding->until;
     }
@@ -482,7 +415,7 @@ MvCells *mv_cells_from_ranges(const MvPlayback *playback)
     g_autoptr(GArray) cuts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     Replay replay = {.cells = cells, .trace = trace, .cuts = cuts};
     for (int rank = 0; rank < trace->n_ranks; rank++)
-        replay.memory[rank] = g_array_new(FALSE, FALSE, sizeof(Run));
+        replay.memory[rank] = g_array_new(FALSE, FALSE, sizeof(MvRun));
 
     bool is_followed = follow_pieces(&replay, collective);
     for (int rank = 0; rank < trace->n_ranks; rank++)

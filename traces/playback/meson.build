@@ -12,6 +12,7 @@ playback_lib = static_library(
     'playback.c',
     'replay.c',
     'results.c',
+    'runs.c',
     'states.c',
     'step-traffic.c',
   ),
