@@ -178,8 +178,6 @@ static void report_noticed(Grader *grader, const MvNoticed *noticed)
 
     fail(grader, meanings[noticed->fault].kind, rule, rule == MV_NO_RULE || rule == MV_RULE_MEMORY,
          place, g_string_free(text, FALSE));
-    g_array_index(grader->findings->failures, MvFailure, grader->findings->failures->len - 1)
-        .was_noticed = true;
 }
 
 /* What the trace shows */

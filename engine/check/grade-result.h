@@ -33,7 +33,6 @@ typedef struct {
     MvFailureKind kind;
     MvRule rule;
     bool spoils_result; /* Otherwise it counts only against safety. */
-    bool was_noticed;   /* by a rank, and not in the trace */
     MvCase tried;
     unsigned outcome; /* its place among those of the check */
     char *text;

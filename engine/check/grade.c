@@ -19,11 +19,11 @@ void mv_grade_free(MvGrade *grade)
 }
 
 /* A wrong result goes before a broken rule, in cases that are equally plain. But a pending buffer
- * that the code itself touches makes results wrong by chance, and so goes before them all. */
+ * that is used makes results wrong by chance, and so goes before them all. */
 static int64_t rank_failure(const MvFailure *failure)
 {
     const MvCase *tried = &failure->tried;
-    int64_t key = failure->rule != MV_RULE_PENDING_BUFFERS || !failure->was_noticed;
+    int64_t key = failure->rule != MV_RULE_PENDING_BUFFERS;
 
     key = key * 2 + tried->is_follow_up;
     key = key * (MV_TIER_IN_PLACE + 1) +
