@@ -17,7 +17,7 @@ unit_tests = {
   'algorithms': ['network', 'ranges', 'scenario', 'textbook', 'verifier'],
   'traces': ['cells', 'chunks', 'merge', 'model', 'playback', 'profile', 'program', 'shapes', 'trace-file'],
   'analysis': ['faults', 'words'],
-  'engine': ['assignment', 'bounds', 'hosts', 'limits'],
+  'engine': ['assignment', 'bounds', 'hosts', 'limits', 'statement'],
   'viz/teaching': ['question', 'teaching'],
 }
 unit_dep = support_dep

@@ -81,8 +81,11 @@ static bool propose(const MvCode *code, const Choice *choice, GError **error)
     g_autofree char *options = mv_propose_options(code->form, language, choice->function);
 
     return mv_fail(error, MV_ERROR_INPUT,
-                   _("%s in %s does not have the signature %s. If this call is what it expects, "
-                     "add these options:\n%s"),
+                   strstr(options, MV_UNKNOWN_ARGUMENT) != NULL
+                       ? _("%s in %s does not have the signature %s. Replace each “?” with what "
+                           "it expects there, and add these options:\n%s")
+                       : _("%s in %s does not have the signature %s. If this call is what it "
+                           "expects, add these options:\n%s"),
                    choice->function->name, choice->path, signature, options);
 }
 

@@ -37,9 +37,11 @@ static const char *clear_word(const MvParameter *parameter)
         {"^(mpi_?|my_?)?comm(unicator)?$", "comm"},
         {"^(d|data_?|mpi_?|send_?|recv_?|[sr])?type$", "type"},
         {"^(mpi_?)?op(erat(ion|or))?$", "op"},
-        {"^root(_?(rank|id|proc))?$", "root"},
-        {"^(my|world|proc|comm)?_?(rank|id)$|^me$", "rank"},
-        {"^(n|num|number_of)_?(procs?|processes|ranks|tasks)$|^(world|comm)_?(size|sz)$|^n?p$",
+        {"^(my_?)?(root(_?(rank|id|proc(ess)?|node))?|(rank|id)_?root)$", "root"},
+        {"^(my|this|cur(rent)?)?_?(world|proc(ess)?|comm|mpi|task|node|p)?_?(rank|id)$|^me$",
+         "rank"},
+        {"^(my_?)?((n|nb|no|num(ber)?|total)_?(of_?)?(procs?|process(es|ors)|ranks|tasks|nodes)|"
+         "procs|(proc(ess)?|rank|task)_?(num|count)|(world|comm|mpi|group)_?(size|sz)|n?p)$",
          "size"},
         {"^(mpi_?)?i?err(or)?$", "ierror"},
     };
@@ -53,13 +55,49 @@ static const char *clear_word(const MvParameter *parameter)
     return NULL;
 }
 
+static bool has_array(const MvDefinition *function)
+{
+    for (guint i = 0; i < function->parameters->len; i++)
+        if (mv_parameter(function, i)->is_array)
+            return true;
+    return false;
+}
+
+/* A number that means something else, such as a depth, must not be given the data. The code
+ * would fail for a fault that is not its own. */
+static const char *buffer_word(const Guess *guess, const MvParameter *parameter)
+{
+    bool is_number = guess->language != MV_PYTHON && !parameter->is_array;
+
+    if (guess->form->collective == MV_BROADCAST)
+        return parameter->is_array || mv_matches("buf|data|val|msg|message", parameter->name) ||
+                       !(takes(guess, "result") || has_array(guess->function))
+                   ? "result"
+                   : MV_UNKNOWN_ARGUMENT;
+    if (!takes(guess, "input") &&
+        (takes(guess, "result") ||
+         !mv_matches("recv|rbuf|out|res|dst|dest|global|total", parameter->name)))
+        return "input";
+    return takes(guess, "result") || (is_number && guess->language != MV_FORTRAN)
+               ? MV_UNKNOWN_ARGUMENT
+               : "result";
+}
+
+/* In C, an “int op” holds a code of the student's own, and no handle of MPI's. */
+static bool is_own_code(const Guess *guess, const MvParameter *parameter, const char *word)
+{
+    return guess->language != MV_FORTRAN && guess->language != MV_PYTHON &&
+           mv_matches("^(comm|type|op)$", word) && mv_matches("\\b(int|char)\\b", parameter->type);
+}
+
 /* "size" may be that of the communicator or that of the buffer. */
 static const char *likely_word(const Guess *guess, const MvParameter *parameter)
 {
     const char *name = parameter->name;
+    const char *clear = clear_word(parameter);
 
-    if (clear_word(parameter) != NULL)
-        return clear_word(parameter);
+    if (clear != NULL)
+        return is_own_code(guess, parameter, clear) ? MV_UNKNOWN_ARGUMENT : clear;
     if (mv_matches("displ|offsets", name))
         return "starts";
     if (mv_matches("counts|cnts|sizes", name))
@@ -75,11 +113,8 @@ static const char *likely_word(const Guess *guess, const MvParameter *parameter)
         return "root";
     if (parameter->is_optional && !mv_matches("buf|data", name))
         return NULL;
-    if (guess->form->collective == MV_BROADCAST)
-        return "result";
-    if (mv_matches("recv|rbuf|out|res|dst|dest|global|total", name) && !takes(guess, "result"))
-        return "result";
-    return takes(guess, "input") ? "result" : "input";
+    return guess->form->collective == MV_BARRIER ? MV_UNKNOWN_ARGUMENT
+                                                 : buffer_word(guess, parameter);
 }
 
 static Guess guess_words(const MvForm *form, MvLanguage language, const MvDefinition *function)
@@ -147,7 +182,8 @@ char *mv_standard_statement(const MvForm *form, MvLanguage language, const MvDef
 {
     g_auto(GStrv) words = mv_signature_words(form, language);
     g_auto(Guess) guess = guess_words(form, language, function);
-    bool fits_by_name = language == MV_PYTHON && takes_all(&guess, words);
+    bool fits_by_name = language == MV_PYTHON && takes_all(&guess, words) &&
+                        !takes(&guess, MV_UNKNOWN_ARGUMENT);
 
     return fits_by_name || take_standard_words(&guess, words)
                ? write_call(&guess, (const char *const *)guess.words->pdata)

@@ -7,6 +7,9 @@
 /* Calls a function that has the form's own signature. Returns NULL if it clearly has another. */
 char *mv_standard_statement(const MvForm *form, MvLanguage language, const MvDefinition *function);
 
+/* It stands in a proposal for an argument that the user must choose. */
+#define MV_UNKNOWN_ARGUMENT "?"
+
 /* A guess from the names and types of the parameters, as options for the command line:
  * “--call-as '…' --type int”. */
 char *mv_propose_options(const MvForm *form, MvLanguage language, const MvDefinition *function);
