@@ -43,11 +43,13 @@ class Files(Case):
         return (self.folder / "a.html").stat().st_size
 
     def test_a_page_grows_no_faster_than_its_messages(self):
-        for view in "network", "memory":
-            half, whole = (self.size(f"allreduce --algorithm ring -n {n} --view {view}")
-                           for n in (16, 32))
-            self.assertLessEqual(whole, 500_000)
-            self.assertLess(whole / half, (32 * 62) / (16 * 30))
+        def ring(n, view):
+            return self.size(f"allreduce --algorithm ring -n {n} --view {view}")
+
+        for n, view in (32, "memory"), (32, "network"), (64, "network"):
+            size = ring(n, view)
+            self.assertLess(size / ring(n // 2, view), (n - 1) / (n // 2 - 1) * 2)
+            self.assertLessEqual(size, 500_000 if n == 32 else 1_000_000)
 
     def test_a_refusal_says_what_would_fit(self):
         result = self.mpiviz("export allgather --algorithm ring -n 999 -o a.html", status=2)
@@ -349,7 +351,7 @@ class InABrowser(Case):
                    if (entry["collective"], entry["name"]) == ("allreduce", "ring")]
         self.wait_for_text("#code", ring["pseudocode"].splitlines()[-1].strip())
         self.assertIn(ring["good_for"], self.text("article"))
-        self.assertRegex(self.text("article"), r"(?s)When it wins.*\(p − 1\).* = 154")
+        self.assertRegex(self.text("article"), r"(?s)When it wins.*\(p − 1\).* = 66")
         for menu, entry, title in (4, "6", "on 6 ranks"), (3, "Memory", "on 6 ranks"):
             self.browser.press("ArrowRight")
             self.js("window.isOld = true")

@@ -8,6 +8,7 @@
 enum {
     /* Of a longer expression only the top is written, with the values of its parts. */
     MAX_WRITTEN_LEAVES = 64,
+    MAX_BRIEF_LEAVES = 16,
     TOP_LEVELS = 3,
     MAX_TOLD_HOPS = 12,
     /* This many actions take about a tenth of a second to search. */
@@ -124,7 +125,7 @@ static void append_sources(GString *text, const MvTrace *trace, const Walk *walk
         mv_append_sentence(text, ngettext("%u message built it.", "%u messages built it.", n), n);
 }
 
-MvLineage *mv_trace_value(const MvPlayback *playback, MvLocation location)
+static MvLineage *trace_value(const MvPlayback *playback, MvLocation location, guint max_leaves)
 {
     g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(int));
     Walk walk = {g_array_new(FALSE, FALSE, sizeof(uint32_t)), ranks, 0, false};
@@ -133,7 +134,7 @@ MvLineage *mv_trace_value(const MvPlayback *playback, MvLocation location)
 
     walk_back(playback, location, &walk);
 
-    bool is_whole = walk.n_leaves <= MAX_WRITTEN_LEAVES && !walk.is_cut;
+    bool is_whole = walk.n_leaves <= max_leaves && !walk.is_cut;
     append_value(value, playback, location);
     if (walk.n_leaves > 1)
         append_expression(g_string_append(value, " = "), playback, location,
@@ -147,6 +148,16 @@ MvLineage *mv_trace_value(const MvPlayback *playback, MvLocation location)
     MvLineage *lineage = g_new(MvLineage, 1);
     *lineage = (MvLineage){g_strchomp(g_string_free(text, FALSE)), walk.messages};
     return lineage;
+}
+
+MvLineage *mv_trace_value(const MvPlayback *playback, MvLocation location)
+{
+    return trace_value(playback, location, MAX_WRITTEN_LEAVES);
+}
+
+MvLineage *mv_trace_value_briefly(const MvPlayback *playback, MvLocation location)
+{
+    return trace_value(playback, location, MAX_BRIEF_LEAVES);
 }
 
 /* Going back through the steps, a rank matters from when it sent to one that does. */

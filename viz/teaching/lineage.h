@@ -10,6 +10,9 @@ typedef struct {
 
 MvLineage *mv_trace_value(const MvPlayback *playback, MvLocation location);
 
+/* The same, but it abridges an expression sooner. A web page stores one for every value. */
+MvLineage *mv_trace_value_briefly(const MvPlayback *playback, MvLocation location);
+
 /* A recording shows no computing, so for a program this finds the messages that led up to a rank.
  */
 MvLineage *mv_trace_causes(const MvPlayback *playback, int rank, MvMoment moment);

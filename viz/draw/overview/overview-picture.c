@@ -147,6 +147,14 @@ static MvPoint name_sample(MvPainter *painter, MvPoint at, const char *name)
     return (MvPoint){at.x + width + 18, at.y};
 }
 
+/* On a narrow screen, the legend goes on in another line. */
+static MvPoint wrap(MvPainter *painter, MvPoint at, const char *name, double left, double right)
+{
+    double end = sample_at(at).right + 8 + mv_painter_set_text(painter, name, MV_CHART_TEXT, false);
+
+    return end > right && at.x > left ? (MvPoint){left, at.y + MV_OVERVIEW_LEGEND_LINE} : at;
+}
+
 static void draw_legend(MvPainter *painter, const MvOverviewFrame *frame,
                         const MvOverviewLayout *layout)
 {
@@ -154,8 +162,11 @@ static void draw_legend(MvPainter *painter, const MvOverviewFrame *frame,
     MvPoint at = {layout->view.screen.left, layout->view.screen.bottom + 24};
 
     for (int i = 0; i < MV_N_ACTIVITIES - !frame->overview->has_gaps; i++) {
+        const char *name = mv_activity_name(mv_listed_activities[i]);
+
+        at = wrap(painter, at, name, layout->view.screen.left, frame->width);
         mv_draw_activity(painter, mv_listed_activities[i], sample_at(at));
-        at = name_sample(painter, at, mv_activity_name(mv_listed_activities[i]));
+        at = name_sample(painter, at, name);
     }
     if (frame->selected.kind != MV_AT_RUN) {
         mv_painter_outline(painter, sample_at(at), 3, palette->mark, 2);
@@ -167,6 +178,7 @@ static void draw_legend(MvPainter *painter, const MvOverviewFrame *frame,
     g_autofree char *note = g_strdup_printf(
         ngettext("A row adds up %d rank.", "A row adds up %d ranks.", (gulong)layout->stride),
         layout->stride);
+    at = wrap(painter, at, note, layout->view.screen.left, frame->width);
     mv_painter_set_text(painter, note, MV_CHART_TEXT, false);
     mv_painter_draw_text(painter, at, 0, palette->faint_ink);
 }

@@ -31,7 +31,7 @@ static bool is_held(const MvCells *cells, const MvHolding *holding)
 
 static void append_lineage(GString *text, const MvValueTable *table, const MvHolding *holding)
 {
-    g_autoptr(MvLineage) lineage = mv_trace_value(table->playback, holding->location);
+    g_autoptr(MvLineage) lineage = mv_trace_value_briefly(table->playback, holding->location);
 
     if (holding->count > 1) {
         g_autofree char *values =

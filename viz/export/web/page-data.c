@@ -222,7 +222,7 @@ static double overview_height(MvPoint size, void *data)
 {
     MvOverviewFrame frame = resized(data, size);
 
-    return mv_overview_height(&frame);
+    return mv_overview_height(&frame) + (size.y > size.x ? 2 * MV_OVERVIEW_LEGEND_LINE : 0);
 }
 
 char *mv_overview_data(MvSvg *svg, MvOverviewFrame frame)

@@ -207,6 +207,7 @@ function fillDetails(id, has, contentOf) {
   const partOf = (side, index) => data.sides.length > 1 && has(side)
     ? [element("p", side.name, "faint"), contentOf(side, index)].flat()
     : has(side) ? contentOf(side, index) : [];
+  if (details.lastChild.contains(document.activeElement)) details.firstChild.focus();
   details.hidden = !data.sides.some(has);
   details.lastChild.replaceChildren(...details.open ? data.sides.flatMap(partOf) : []);
 }
@@ -245,7 +246,7 @@ function showWords() {
 
 function markSelected() {
   document.querySelector(".selection")?.remove();
-  const item = selected && namesIn(pictures()[selected.side]).get(selected.name);
+  const item = selected && pictures()[selected.side].querySelector(`[data-name=${selected.name}]`);
   if (!item) return;
   const {x, y, width, height} = item.getBBox();
   pictures()[selected.side].insertAdjacentHTML("beforeend",
@@ -274,10 +275,10 @@ function select(side, name) {
   showSelected();
 }
 
-byId("pictures").onclick = ({target, clientX, clientY}) => {
+byId("pictures").onclick = ({clientX, clientY}) => {
   const item = document.elementsFromPoint(clientX, clientY)
-    .map(found => found.closest("[data-name]")).find(found => found && found.dataset.name[0] !== "m");
-  select(pictures().findIndex(svg => svg.contains(target)), item?.dataset.name);
+    .map(found => found.closest("[data-name^=r], [data-name^=v]")).find(Boolean);
+  select(pictures().findIndex(svg => svg.contains(item ?? null)), item?.dataset.name);
 };
 byId("close").onclick = () => select();
 

@@ -6,7 +6,7 @@
 
 /* Six shows what an algorithm does when the size is no power of two. */
 static const int sizes[MV_N_SITE_SIZES] = {4, 6, 8, 16};
-enum { USUAL_SIZE = 2 };
+enum { SMALLEST_SIZE = 0, USUAL_SIZE = 2 };
 
 static const struct {
     const char *name;
@@ -51,9 +51,15 @@ static MvSitePlace settle(MvSitePlace place)
     return place;
 }
 
+/* Where each rank has a piece for every rank, a phone can label the cells of only a few ranks. */
 MvSitePlace mv_usual_site_place(const MvAlgorithm *algorithm)
 {
-    return settle((MvSitePlace){algorithm, USUAL_SIZE, 0});
+    bool has_many_pieces =
+        algorithm->collective == MV_ALLTOALL || algorithm->collective == MV_REDUCE_SCATTER ||
+        algorithm->showcase == MV_SHOW_PIECES || algorithm->showcase == MV_SHOW_CUBE_PIECES ||
+        algorithm->showcase == MV_SHOW_SEGMENTED_PIECES;
+
+    return settle((MvSitePlace){algorithm, has_many_pieces ? SMALLEST_SIZE : USUAL_SIZE, 0});
 }
 
 bool mv_site_sequence(MvSitePlace place, MvSequence *sequence, GError **error)

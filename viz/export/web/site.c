@@ -162,6 +162,14 @@ static void append_table(GString *markup, const MvComparison *comparison)
     mv_append_paragraphs(markup, verdict);
 }
 
+static bool may_use_segments(MvCollectiveId collective)
+{
+    for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
+        if ((*entry)->collective == collective && mv_set_has((*entry)->choices, MV_CHOICE_SEGMENT))
+            return true;
+    return false;
+}
+
 static bool add_collective(const Site *site, MvCollectiveId id, GError **error)
 {
     const MvCollective *collective = &mv_collectives[id];
@@ -176,6 +184,9 @@ static bool add_collective(const Site *site, MvCollectiveId id, GError **error)
         g_strjoin("\n", _(collective->description),
                   _("The plot shows each algorithm's modelled time. The lowest curve is the "
                     "fastest."),
+                  may_use_segments(id)
+                      ? _("No message is cut into segments here, so pipelining gains nothing.")
+                      : NULL,
                   NULL);
     g_autofree char *data =
         mv_still_data(site->svg, &(MvStill){comparison->plot.title, caption, draw_plot, plot_height,
