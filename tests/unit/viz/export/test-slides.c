@@ -48,14 +48,14 @@ static void read_slides(Reader *reader, MvPainter *painter, MvTrace *trace, int 
 {
     g_autoptr(MvPlayback) playback = mv_playback_new(trace, NULL, NULL);
     g_autoptr(MvFigure) figure = mv_figure_new(playback, mv_usual_view(trace));
-    MvDeck deck = {{figure, figure}, n_figures};
+    MvDeck deck = {{figure, figure}, .n_figures = n_figures};
     g_autofree char *title = mv_narrate_title(trace);
     int steps[] = {0, 1, g_test_rand_int_range(1, trace->last_step + 2), trace->last_step + 1};
 
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
         begin_reading(reader, (MvPoint){MV_SLIDE_WIDTH, MV_SLIDE_HEIGHT},
                       g_strdup_printf("%s, step %d, %d figures", title, steps[i], n_figures));
-        mv_draw_slide_picture(painter, &deck, steps[i]);
+        mv_draw_slide_picture(painter, &deck, steps[i], MV_SLIDE_PICTURE_HEIGHT);
 
         guint n_before = reader->inks->len;
         mv_draw_slide_captions(painter, &deck, steps[i]);
