@@ -99,7 +99,7 @@ static char *explain(MvTrace *trace)
 static char *name_side(const MvTrace *trace)
 {
     g_autofree char *title = mv_narrate_title(trace);
-    g_autofree char *origin = mv_describe_origin(trace);
+    g_autofree char *origin = mv_describe_origin_and_model(trace);
 
     return g_strjoin(" · ", title, origin, NULL);
 }

@@ -13,7 +13,7 @@ bool mv_html_add_sequence(MvHtml *html, MvSvg *svg, const MvSequence *sequence,
     if (data == NULL)
         return false;
 
-    html->remark = sequence->beside == NULL ? mv_describe_origin(sequence->trace) : NULL;
+    html->remark = sequence->beside == NULL ? mv_describe_origin_and_model(sequence->trace) : NULL;
     mv_html_add_section(html, "", data);
     return true;
 }
