@@ -6,7 +6,7 @@
 #include "engine/check/job.h"
 #include "engine/check/scorecard.h"
 
-enum { MAX_JOBS = 8, MAX_JOBS_A_CONTRACT = 4 };
+enum { MAX_JOBS = 8, MAX_JOBS_A_CONTRACT = 4, MAX_SECOND_TRIES = 64 };
 
 typedef struct {
     MvFindings findings;
@@ -109,6 +109,38 @@ static bool try_contract(Check *check, const MvContract *contract, GError **erro
     return true;
 }
 
+static int compare_sizes(const void *a, const void *b)
+{
+    return ((const MvCase *)a)->n_ranks - ((const MvCase *)b)->n_ranks;
+}
+
+/* A case may have had no order but an unkind one, and a busy machine can upset the usual order. So
+ * the cases that are still wrong get a second try in the usual order. */
+static bool try_wrong_cases_again(Check *check, GError **error)
+{
+    const GArray *outcomes = check->findings.outcomes;
+    g_autoptr(GArray) cases = g_array_new(FALSE, FALSE, sizeof(MvCase));
+    MvCheckJob job = check->job;
+
+    for (guint i = 0; i < outcomes->len && cases->len < MAX_SECOND_TRIES; i++) {
+        const MvOutcome *outcome = &g_array_index(outcomes, MvOutcome, i);
+        MvCase tried = outcome->tried;
+
+        tried.variant = MV_VARIANT_NONE;
+        if (outcome->is_wrong)
+            g_array_append_val(cases, tried);
+    }
+    if (cases->len == 0 || !can_go_on(check))
+        return true;
+    job.cases = cases;
+    g_array_sort(cases, compare_sizes);
+    if (!mv_run_check_job(&job, &check->findings, error))
+        return false;
+    check->job.timed_out = job.timed_out;
+    mv_blame_order(&check->findings);
+    return true;
+}
+
 /* Code that fails in some order of arrival also fails by chance where the order is left open. That
  * says nothing of the size or the type, so all cases are tried again in one order. */
 static bool try_whole_contract(Check *check, const MvCheckRequest *request, GError **error)
@@ -125,6 +157,7 @@ static bool try_whole_contract(Check *check, const MvCheckRequest *request, GErr
 
     bool is_tried = try_contract(check, &request->contract, error);
     mv_blame_order(&check->findings);
+    is_tried = is_tried && try_wrong_cases_again(check, error);
     if (check->findings.failures->len > 0) {
         mv_findings_clear(&first);
     } else { /* A failure that does not come again has happened all the same. */

@@ -71,22 +71,64 @@ static bool is_right_in_another_order(const MvFindings *findings, const MvCase *
     return false;
 }
 
+static bool breaks(const MvFindings *findings, MvRule rule)
+{
+    for (guint i = 0; i < findings->failures->len; i++)
+        if (g_array_index(findings->failures, MvFailure, i).rule == rule)
+            return true;
+    return false;
+}
+
+/* Code that names its senders and completes its requests sees no order of arrival. */
+static bool can_see_order(const MvFindings *findings)
+{
+    return findings->has_choice || breaks(findings, MV_RULE_COMPLETION) ||
+           breaks(findings, MV_RULE_PENDING_BUFFERS);
+}
+
+static void blame_order_for(MvFindings *findings, MvFailure *failure)
+{
+    failure->rule = MV_RULE_ORDER;
+    failure->spoils_result = false;
+    g_array_index(findings->outcomes, MvOutcome, failure->outcome).is_wrong = false;
+}
+
+/* Once the order is known to matter, it also explains a case that fails only now and then. */
+static void blame_chance(MvFindings *findings)
+{
+    for (guint i = 0; i < findings->failures->len; i++) {
+        MvFailure *failure = &g_array_index(findings->failures, MvFailure, i);
+
+        if (failure->spoils_result && failure->tried.variant != MV_VARIANT_SCATTERED &&
+            is_right_in_another_order(findings, &failure->tried))
+            blame_order_for(findings, failure);
+    }
+}
+
 MvCaseVariant mv_blame_order(MvFindings *findings)
 {
     MvCaseVariant kinder = MV_VARIANT_NONE;
+    bool sees_order = can_see_order(findings);
 
     for (guint i = 0; i < findings->failures->len; i++) {
         MvFailure *failure = &g_array_index(findings->failures, MvFailure, i);
 
-        if (failure->spoils_result && mv_case_has_set_order(&failure->tried) &&
-            is_right_in_another_order(findings, &failure->tried)) {
-            failure->rule = MV_RULE_ORDER;
-            failure->spoils_result = false;
-            g_array_index(findings->outcomes, MvOutcome, failure->outcome).is_wrong = false;
-            if (kinder == MV_VARIANT_NONE)
-                kinder = failure->tried.variant == MV_VARIANT_RISING ? MV_VARIANT_FALLING
-                                                                     : MV_VARIANT_RISING;
+        if (!failure->spoils_result || !mv_case_has_set_order(&failure->tried) ||
+            !is_right_in_another_order(findings, &failure->tried))
+            continue;
+        if (!sees_order) {
+            mv_add_remark(findings->remarks,
+                          _("The same call was right once and wrong another time. Look for a "
+                            "variable that keeps its value between calls, or for a buffer that is "
+                            "used before its wait."));
+            continue;
         }
+        blame_order_for(findings, failure);
+        if (kinder == MV_VARIANT_NONE)
+            kinder = failure->tried.variant == MV_VARIANT_RISING ? MV_VARIANT_FALLING
+                                                                 : MV_VARIANT_RISING;
     }
+    if (breaks(findings, MV_RULE_ORDER))
+        blame_chance(findings);
     return kinder;
 }

@@ -340,11 +340,34 @@ static bool works_plainly(const Grader *grader)
 
         if (other->tried.n_ranks == grader->tried->n_ranks && !other->is_wrong &&
             (other->tried.count > 0 || grader->tried->count == 0) &&
+            (!other->tried.in_place || grader->tried->in_place) &&
             other->tried.type == grader->tried->type && other->tried.op == grader->tried->op &&
             other->tried.root == grader->tried->root && other->tried.variant == MV_VARIANT_NONE)
             return true;
     }
     return false;
+}
+
+/* A large size tries a wide type only on messages that may be too long to be buffered. So the size
+ * and the type may each have had their right result in another case. */
+static bool works_if_buffered(const Grader *grader)
+{
+    const GArray *outcomes = grader->findings->outcomes;
+    const MvCase *tried = grader->tried;
+    bool size_works = false;
+    bool type_works = false;
+
+    for (guint i = 0; i < outcomes->len; i++) {
+        const MvOutcome *outcome = &g_array_index(outcomes, MvOutcome, i);
+        const MvCase *other = &outcome->tried;
+
+        if (outcome->is_wrong || other->variant != MV_VARIANT_NONE || other->count == 0 ||
+            (other->in_place && !tried->in_place))
+            continue;
+        size_works |= other->n_ranks == tried->n_ranks && other->root == tried->root;
+        type_works |= other->n_ranks > 1 && other->type == tried->type && other->op == tried->op;
+    }
+    return size_works && type_works;
 }
 
 static bool waits_for_standard_send(const Grader *grader)
@@ -366,7 +389,8 @@ static void report_deadlock(Grader *grader)
     g_autoptr(GArray) cycle = mv_find_wait_cycle(faults->waits);
     const MvWait *wait =
         cycle->len > 0 ? &g_array_index(cycle, MvWait, 0) : mv_find_vain_wait(faults->waits);
-    bool is_unsafe = waits_for_standard_send(grader) && works_plainly(grader);
+    bool is_unsafe = waits_for_standard_send(grader) &&
+                     (works_plainly(grader) || (cycle->len > 0 && works_if_buffered(grader)));
     g_autofree char *text = NULL;
 
     if (cycle->len > 0 && is_unsafe)
@@ -423,6 +447,9 @@ static void report_unfinished(Grader *grader)
 
 static void remark_on_variant(const Grader *grader)
 {
+    /* Messages from a named rank cannot overtake each other. */
+    if (grader->tried->variant == MV_VARIANT_REPEATED && !grader->evidence->entry->has_choice)
+        return;
     mv_add_remark(grader->findings->remarks_if_passed,
                   grader->tried->variant == MV_VARIANT_REPEATED
                       ? _("Called twice in a row while a rank is late, it mixes the two calls up; "

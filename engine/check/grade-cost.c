@@ -63,24 +63,47 @@ static void keep_common_matches(MvGrade *grade, const MvOutcome *typical, bool i
     }
 }
 
+typedef struct {
+    uint32_t sequence; /* of the receiver's event that completed it */
+    double arrived;
+    size_t previous; /* the same rank's receipt before it, plus one; or 0 */
+} Receipt;
+
+/* A send waits only for the receives that its rank had completed before it. */
+static double time_of_post(const Receipt *receipts, size_t latest, uint32_t sequence)
+{
+    double time = 0;
+
+    for (size_t i = latest; i > 0; i = receipts[i - 1].previous)
+        if (receipts[i - 1].sequence < sequence)
+            time = fmax(time, receipts[i - 1].arrived);
+    return time;
+}
+
 /* The simulator's own rule, with a start-up of 1 and nothing else. */
 static uint64_t count_single_port_steps(const MvTrace *trace)
 {
     const MvCostModel model = {.kind = MV_MODEL_TS_TW, .ts = 1};
     g_autofree MvPorts *ports = g_new0(MvPorts, (gsize)trace->n_ranks);
+    g_autofree Receipt *receipts = g_new(Receipt, trace->messages.length);
+    size_t latest[MV_MAX_CHECKED_RANKS] = {};
     double end = 0;
 
-    for (int step = 1; step <= trace->last_step; step++) {
-        for (size_t i = trace->first_message[step]; i < trace->first_message[step + 1]; i++) {
-            MvMessage message = mv_trace_message(trace, i);
+    for (size_t i = 0; i < trace->messages.length; i++) {
+        MvMessage message = mv_trace_message(trace, i);
+        MvEnvelope envelope = mv_trace_envelope(trace, i);
+        MvPorts *sender = &ports[message.from];
 
-            if (message.from != message.to)
-                end = fmax(end, mv_cost_send(&model, &ports[message.from], &ports[message.to],
-                                             (MvJourney){})
-                                    .arrived);
-        }
-        for (int rank = 0; rank < trace->n_ranks; rank++)
-            ports[rank].processor = ports[rank].receive;
+        if (message.from == message.to)
+            continue;
+        sender->processor =
+            time_of_post(receipts, latest[message.from], envelope.sequence[MV_SENT]);
+        receipts[i] =
+            (Receipt){envelope.sequence[MV_RECEIVED],
+                      mv_cost_send(&model, sender, &ports[message.to], (MvJourney){}).arrived,
+                      latest[message.to]};
+        latest[message.to] = i + 1;
+        end = fmax(end, receipts[i].arrived);
     }
     return (uint64_t)end;
 }

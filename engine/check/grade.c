@@ -32,7 +32,8 @@ static int64_t rank_failure(const MvFailure *failure)
     key = key * 2 + !failure->spoils_result;
     key = key * 2 + (tried->count == 0);
     key = key * (MV_MAX_CHECKED_RANKS + 1) + tried->n_ranks;
-    return key << 32 | tried->count;
+    key = key << 32 | tried->count;
+    return key * (MV_MAX_CHECKED_RANKS + 1) + tried->root + 1;
 }
 
 static int compare_failures(const void *a, const void *b)
@@ -58,6 +59,8 @@ static void choose_failures(MvGrade *grade, const MvFindings *findings, const Mv
         uint32_t terms = mv_terms_outside(&findings->contract, working, &failure.tried);
         bool is_new_rule = failure.rule != MV_NO_RULE && (told_rules >> failure.rule & 1) == 0;
 
+        /* Where the results are wrong, a broken rule is mostly a sign of the same fault. */
+        is_new_rule &= (terms & told_terms) == 0;
         terms = terms != 0 ? terms : 1U << MV_N_TERMS;
         if (failure.spoils_result && failure.rule != MV_RULE_BUFFERING ? (terms & told_terms) != 0
                                                                        : !is_new_rule)

@@ -10,6 +10,7 @@ typedef struct {
     bool is_complete;
     bool doubles; /* Each message goes a power of two ranks up, or each goes so down. */
     bool flips_bits;
+    bool only_rises; /* Each message goes to a higher rank. */
     int most_children;
     uint64_t heap_arities; /* Bit k: the children of rank r are k·r + 1 to k·r + k. */
 } Shape;
@@ -66,6 +67,7 @@ static void look_at(Shape *shape, const MvTrace *trace)
         doubles_up &= is_power_of_two(up);
         doubles_down &= is_power_of_two(n - up);
         shape->is_two_way_ring &= up == 1 || up == n - 1;
+        shape->only_rises &= message.to > message.from;
         shape->flips_bits &= is_power_of_two(message.from ^ message.to);
     }
     shape->is_ring &= goes_up || goes_down;
@@ -93,7 +95,7 @@ static char *describe_tree(const Shape *shape)
 /* On fewer than three ranks, all shapes look alike. */
 char *mv_describe_shape(MvTrace *const *traces, size_t n_traces)
 {
-    Shape shape = {true, true, true, true, true, true, true, 0, UINT64_MAX};
+    Shape shape = {true, true, true, true, true, true, true, true, 0, UINT64_MAX};
 
     if (n_traces == 0 || traces[n_traces - 1]->n_ranks < 3)
         return NULL;
@@ -101,6 +103,8 @@ char *mv_describe_shape(MvTrace *const *traces, size_t n_traces)
         look_at(&shape, traces[i]);
     if (shape.is_tree)
         return describe_tree(&shape);
+    if (shape.only_rises && shape.doubles && !shape.flips_bits && !shape.is_complete)
+        return g_strdup(_("a line with jumps of 1, 2, 4 and so on"));
     return g_strdup(shape.is_ring           ? _("a ring")
                     : shape.flips_bits      ? _("a hypercube, in which partners differ in one bit")
                     : shape.is_complete     ? _("a direct link between every two ranks")

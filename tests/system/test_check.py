@@ -100,6 +100,30 @@ class Check(Case):
                 if narrower:
                     self.assertTrue(self.check(name, narrower)["passed"])
 
+    def test_one_cause_is_told_once(self):
+        """A large size has few cases, and so no twin that would show the cause of a failure."""
+        for name, options, kind, fails in [
+                ("allgather-sends-first", "-n 2,16 --type int,string", "unsafe", "buffering"),
+                ("reduce-in-order-of-arrival", "-n 3,7 --root 0", "wrong-result", "order")]:
+            with self.subTest(name):
+                grade = self.check(name, f"{options} --count 1,4p --no-in-place", status=1)
+                self.assertEqual([failure["kind"] for failure in grade["failures"]], [kind])
+                self.assertEqual(is_not("holds", grade["scorecard"]), {"safety": [fails]})
+
+    def test_a_fault_with_one_root_earns_no_other_blame(self):
+        grade = self.check("scatter-keeps-the-first-block", "-n 3 --type int", status=1)
+        self.assertEqual((len(grade["failures"]), grade["remarks"]), (1, []))
+
+    def test_a_static_variable_is_no_fault_of_order(self):
+        grade = self.check("scan-keeps-its-distance", "-n 2 --no-in-place", status=1)
+        self.assertNotEqual(grade["scorecard"]["safety"]["order"], "fails")
+        self.assertIn("keeps its value", "".join(grade["remarks"]))
+
+    def test_sends_that_are_posted_first_wait_for_no_receive(self):
+        """Each of 6 ranks sends in the order 0, 1, 2…, so the last message leaves in step 9."""
+        grade = self.check("alltoall-posts-its-sends-first", "-n 6 --count 1 --no-in-place")
+        self.assertEqual(grade["cost"]["steps"], 9)
+
     def test_the_whole_standard(self):
         grade = self.check("allgather-in-place", "-n 1-5 --type int,long,float,gaps")
         self.assertEqual(grade["scorecard"]["in-place"], {"yes": "holds"})

@@ -81,6 +81,19 @@ static void check_data(MvData data, bool writes)
     mv_check_memory(data.start, solid_size(data), writes);
 }
 
+/* The sanitizer cannot see what the library writes to an array of requests or statuses. */
+static void check_requests(const MPI_Request *requests, int n)
+{
+    if (requests != NULL && n > 0)
+        mv_check_memory(requests, (size_t)n * sizeof(MPI_Request), true);
+}
+
+static void check_statuses(const MPI_Status *statuses, int n, const MPI_Status *ignored)
+{
+    if (statuses != ignored && n > 0)
+        mv_check_memory(statuses, (size_t)n * sizeof(MPI_Status), true);
+}
+
 /* Waiting */
 
 static int wait_for(int result, MPI_Request *request, MPI_Status *status)
@@ -145,6 +158,7 @@ static int complete(const MvIntercepted *call, int n, const MPI_Request *request
     int n_before = n_open_requests;
 
     n = requests != NULL && n > 0 ? n : 0;
+    check_requests(requests, n);
 
     MPI_Request *before = mv_allocate((size_t)n + 1, sizeof(MPI_Request));
     for (int i = 0; i < n; i++)
@@ -207,6 +221,12 @@ static int transfer(const MvIntercepted *call, bool sends)
     MPI_Request *request = blocks ? &own : mv_pointer(call, LAST);
     MvData data = mv_data(call, BUFFER);
     MvFunction function = call->symbol->function;
+
+    if (!blocks)
+        check_requests(request, 1);
+    else if (!sends)
+        check_statuses(mv_pointer(call, LAST), 1, MPI_STATUS_IGNORE);
+
     int result = (sends ? start_send : start_receive)(call, data, PEER,
                                                       MV_WORD(MPI_Comm, call, COMM), request);
 
@@ -328,10 +348,13 @@ static int carry_out(const MvIntercepted *call)
     case MV_MPI_Waitsome:
         mv_checker.entry->has_choice = true;
         [[fallthrough]];
-    case MV_MPI_Waitall:
-    case MV_MPI_Testall:
     case MV_MPI_Testany:
     case MV_MPI_Testsome:
+        return complete(call, mv_int(call, 0), mv_pointer(call, 1));
+    case MV_MPI_Waitall:
+    case MV_MPI_Testall:
+        check_statuses(mv_pointer(call, call->symbol->function == MV_MPI_Waitall ? 2 : 3),
+                       mv_int(call, 0), MPI_STATUSES_IGNORE);
         return complete(call, mv_int(call, 0), mv_pointer(call, 1));
     case MV_MPI_Request_get_status:
     case MV_MPI_Request_free:

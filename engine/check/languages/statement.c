@@ -182,8 +182,8 @@ char *mv_standard_statement(const MvForm *form, MvLanguage language, const MvDef
 {
     g_auto(GStrv) words = mv_signature_words(form, language);
     g_auto(Guess) guess = guess_words(form, language, function);
-    bool fits_by_name = language == MV_PYTHON && takes_all(&guess, words) &&
-                        !takes(&guess, MV_UNKNOWN_ARGUMENT);
+    bool fits_by_name =
+        language == MV_PYTHON && takes_all(&guess, words) && !takes(&guess, MV_UNKNOWN_ARGUMENT);
 
     return fits_by_name || take_standard_words(&guess, words)
                ? write_call(&guess, (const char *const *)guess.words->pdata)
