@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// clang-format off
 int my_scan(const void *in, void *out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) /* here */
+// clang-format on
 {
     int rank, size, width;
 

@@ -80,8 +80,8 @@ static void draw_box(MvPainter *painter, MvRect rect, Fill fill, MvCell look)
         draw_band(painter, rect, true, mv_rank_colour(__builtin_ctzll(fill.ranks), fill.n_ranks),
                   look.is_spent);
     if (look.is_new)
-        mv_painter_outline(painter, mv_rect_grow(rect, is_large ? 1 : 0), is_large ? 2 : 0,
-                           palette->ink, is_large ? 2 : 1);
+        mv_painter_outline(painter, mv_rect_grow(rect, is_large ? 1 : 0), 0, palette->ink,
+                           is_large ? 2 : 1);
 }
 
 void mv_draw_sample_cell(MvPainter *painter, MvRect rect, uint64_t contributors, bool has_bands,

@@ -32,7 +32,8 @@ static void test_is_proved(const void *data)
         /* The plain build proves every root. The sanitizers are six times as slow. */
         int stride = IS_SANITIZED && n_ranks > 16 ? 11 : 1;
 
-        for (int root = 0; root < (mv_collective_is_rooted(collective) ? n_ranks : 1); root += stride) {
+        for (int root = 0; root < (mv_collective_is_rooted(collective) ? n_ranks : 1);
+             root += stride) {
             for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
                 n_proved += prove(
                     scenario_if_allowed("%s root=%d count=%d", words, root, counts[i]), words);
