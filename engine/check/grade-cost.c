@@ -85,7 +85,7 @@ static uint64_t count_single_port_steps(const MvTrace *trace)
 {
     const MvCostModel model = {.kind = MV_MODEL_TS_TW, .ts = 1};
     g_autofree MvPorts *ports = g_new0(MvPorts, (gsize)trace->n_ranks);
-    g_autofree Receipt *receipts = g_new(Receipt, trace->messages.length);
+    g_autofree Receipt *receipts = g_new0(Receipt, trace->messages.length);
     size_t latest[MV_MAX_CHECKED_RANKS] = {};
     double end = 0;
 
