@@ -82,7 +82,7 @@ static MvPoint fit_cells(const MvScene *scene, MvPoint needed, bool is_compact, 
         room -= 2 * shape->padding + shape->row_name_width;
         size.x = MIN(size.x, room / MAX((n + n_lines - 1) / n_lines, 1));
     }
-    return (MvPoint){floor(size.x), floor(size.y)};
+    return (MvPoint){floor(size.x), floor(MIN(size.y, MAX(2 * size.x, 44)))};
 }
 
 /* The whole vector on one line is best. To keep the labels, a card may wrap it, or leave out the

@@ -238,8 +238,9 @@ static MvPoint card_size(const MvScene *scene)
                                                   : has_cells  ? 0.88
                                                                : 0.84) -
                                                  apart));
-    double height = MIN(pitch.y * ((has_cells ? 0.62 : 0.56) - in_rows * (pitch.x < 40 ? 0 : 0.08)),
-                        MAX(width * 0.72, width < 13 ? width : 48));
+    double height =
+        MIN(pitch.y * ((has_cells ? 0.62 : 0.56) - in_rows * (pitch.x < 40 ? 0 : 0.08)),
+            MAX(width * (scene->layout->all_columns.n > 2 ? 1 : 0.72), width < 13 ? width : 48));
 
     return (MvPoint){has_cells ? width : MIN(width, height * 1.75), height};
 }
