@@ -32,6 +32,12 @@ static bool sets_order(const MvPattern *pattern, uint64_t bytes)
 
 /* The pattern of a call */
 
+/* A student's barrier often sends a token, whose size says nothing of the algorithm. */
+static bool sends_only_signals(const MvTrace *trace)
+{
+    return g_strcmp0(trace->metadata->checked, "barrier") == 0;
+}
+
 static void add_size(MvPattern *pattern, uint64_t bytes)
 {
     pattern->smallest = pattern->smallest == 0 ? bytes : MIN(pattern->smallest, bytes);
@@ -71,7 +77,9 @@ static bool survey_messages(MvPattern *pattern, const MvTracedCall *traced, GHas
 
     for (size_t i = 0; i < pattern->n_messages; i++) {
         MvMessage message = mv_trace_message(traced->trace, mv_traced_message(traced, i));
-        uint64_t bytes = mv_message_bytes(traced->trace, mv_traced_message(traced, i));
+        uint64_t bytes = sends_only_signals(traced->trace)
+                             ? 0
+                             : mv_message_bytes(traced->trace, mv_traced_message(traced, i));
         int from = local_rank(places, pattern->n_ranks, message.from);
         int to = local_rank(places, pattern->n_ranks, message.to);
 
@@ -96,6 +104,8 @@ static MvEnvelope ordered_envelope(const MvTrace *trace, size_t index, const MvM
 {
     MvEnvelope envelope = mv_trace_envelope(trace, index);
 
+    if (sends_only_signals(trace))
+        envelope.bytes = 0;
     if (mv_trace_is_modelled(trace) || message->via != MV_VIA_SEND) {
         envelope.sequence[MV_SENT] = 2 * message->step;
         envelope.sequence[MV_RELEASED] = envelope.sequence[MV_RECEIVED] = 2 * message->step + 1;
