@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/programs.h"
+#include "base/text.h"
 #include "cli/grade-json.h"
 #include "cli/terminal.h"
 #include "engine/check/check.h"
@@ -81,6 +82,14 @@ static bool grade_code(const MvAssignment *assignment, const MvCode *code, MvRes
     for (guint i = 0; i < module->remarks->len; i++)
         g_ptr_array_add(grade->remarks, g_strdup(module->remarks->pdata[i]));
     mv_judge_grade(assignment, grade, result);
+    if (mv_has_suffix(module->source, ".py") &&
+        mv_fails_only_for_no_algorithm(assignment, grade, result)) {
+        mv_result_refuse(
+            result, _("The code is correct, but its algorithm cannot be told, so read the code.\n"
+                      "comm.send pickles its data, which hides the sizes of the messages. "
+                      "comm.Send does not."));
+        return true;
+    }
     result->source = g_strdup(module->source);
     result->json = write_json(grade);
     result->trace = pack_trace(grade->trace, module);

@@ -131,21 +131,25 @@ static void append_only_match(GString *text, const MvTracedCall *traced, const G
     mv_append_other_matches(text, matches);
 }
 
+void mv_append_likeliest(GString *text, const GArray *matches, const MvCollective *known,
+                         bool is_open_mpis)
+{
+    const MvMatch *all = (const void *)matches->data;
+    g_autofree char *list = list_matches(all, all + mv_n_likeliest(matches), known, is_open_mpis);
+
+    mv_append_sentence(
+        text, _("Several algorithms fit, and the messages do not show which one ran: %s."), list);
+}
+
 char *mv_describe_algorithm(const MvTracedCall *traced, const GArray *matches)
 {
     GString *text = g_string_new(NULL);
-    const MvMatch *all = (const void *)matches->data;
     guint n = mv_n_likeliest(matches);
 
     if (n == 1) {
         append_only_match(text, traced, matches);
     } else if (n > 1) {
-        g_autofree char *list =
-            list_matches(all, all + n, traced->collective, mv_is_open_mpis_call(traced));
-
-        mv_append_sentence(
-            text, _("Several algorithms fit, and the messages do not show which one ran: %s."),
-            list);
+        mv_append_likeliest(text, matches, traced->collective, mv_is_open_mpis_call(traced));
     } else if (traced->summary->n_messages > 0) {
         append_shape(text, traced);
     } else {

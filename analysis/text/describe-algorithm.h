@@ -14,3 +14,7 @@ void mv_append_other_matches(GString *text, const GArray *matches);
 
 /* Sentences on the matches, or on the number and size of the messages if there are none. */
 char *mv_describe_algorithm(const MvTracedCall *traced, const GArray *matches);
+
+/* The sentence for a tie. `known` is the collective, if the reader knows it already. */
+void mv_append_likeliest(GString *text, const GArray *matches, const MvCollective *known,
+                         bool is_open_mpis);

@@ -6,7 +6,7 @@
 #include "engine/check/job.h"
 #include "engine/check/scorecard.h"
 
-enum { MAX_JOBS = 8, MAX_JOBS_A_CONTRACT = 4, MAX_SECOND_TRIES = 64 };
+enum { MAX_JOBS = 8, MAX_JOBS_A_CONTRACT = 4, N_MORE_TRIES = 3, MAX_SECOND_TRIES = 64 };
 
 typedef struct {
     MvFindings findings;
@@ -115,7 +115,7 @@ static int compare_sizes(const void *a, const void *b)
 }
 
 /* A case may have had no order but an unkind one, and a busy machine can upset the usual order. So
- * the cases that are still wrong get a second try in the usual order. */
+ * the cases that are still wrong get more tries in the usual order. */
 static bool try_wrong_cases_again(Check *check, GError **error)
 {
     const GArray *outcomes = check->findings.outcomes;
@@ -157,7 +157,8 @@ static bool try_whole_contract(Check *check, const MvCheckRequest *request, GErr
 
     bool is_tried = try_contract(check, &request->contract, error);
     mv_blame_order(&check->findings);
-    is_tried = is_tried && try_wrong_cases_again(check, error);
+    for (int i = 0; is_tried && i < N_MORE_TRIES; i++)
+        is_tried = try_wrong_cases_again(check, error);
     if (check->findings.failures->len > 0) {
         mv_findings_clear(&first);
     } else { /* A failure that does not come again has happened all the same. */

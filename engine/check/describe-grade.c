@@ -208,6 +208,11 @@ static void append_algorithm(GString *text, const MvGrade *grade)
 {
     if (grade->failures->len > 0)
         mv_append_sentence(text, _("The rest is about the cases whose results are right."));
+    if (mv_n_likeliest(grade->matches) > 1) {
+        mv_append_likeliest(text, grade->matches, &mv_collectives[grade->contract.collective],
+                            false);
+        return;
+    }
     if (grade->matches->len > 0) {
         g_autofree char *best = mv_describe_match(&g_array_index(grade->matches, MvMatch, 0));
 

@@ -144,6 +144,19 @@ class Class(Grading):
         grades = self.json("check bcast a.c b.c -n 4,5 --type int --assignment a.ini", status=1)
         self.assertEqual([grade["criteria"]["algorithm"] for grade in grades], [True, False])
 
+    def test_right_code_does_not_fail_for_its_algorithm(self):
+        pickles = ("def my_bcast(buffer, root, comm):\n"
+                   "    if comm.rank != root:\n"
+                   "        buffer[:] = comm.recv(source=root)\n"
+                   "    for rank in range(comm.size):\n"
+                   "        if comm.rank == root != rank:\n"
+                   "            comm.send(buffer, dest=rank)\n")
+        self.write({"a.ini": "[Limits]\nalgorithm=binomial, linear\n",
+                    "a.c": BINOMIAL, "b.py": pickles})
+        grades = self.json("check bcast a.c b.py -n 4 --type int --assignment a.ini", status=1)
+        self.assertEqual([grade["result"] for grade in grades], ["passed", "not graded"])
+        self.assertIn("cannot be told", grades[1]["summary"])
+
     def test_an_interrupt_keeps_what_is_done(self):
         self.write({"hw/a.c": BINOMIAL, "hw/b.c": bcast("for (;;) pause();")})
         with subprocess.Popen(

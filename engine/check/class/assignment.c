@@ -76,6 +76,21 @@ static bool settle_number(const char *what, const char *typed, int least, int mo
     return is_read;
 }
 
+static bool says_binomial(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+
+    return strstr(lower, "binomial") != NULL;
+}
+
+/* Textbooks and libraries number a binomial tree in different ways, and give all the same name. */
+static void allow_binomial_trees(MvAssignment *assignment)
+{
+    for (const MvAlgorithm *const *entry = mv_catalogue; *entry != NULL; entry++)
+        if ((*entry)->collective == assignment->form->collective && says_binomial((*entry)->title))
+            g_ptr_array_add(assignment->algorithms, (void *)*entry);
+}
+
 static bool settle_algorithms(MvAssignment *assignment, const char *typed, GError **error)
 {
     g_auto(GStrv) names = g_strsplit_set(typed, ",;", -1);
@@ -89,6 +104,8 @@ static bool settle_algorithms(MvAssignment *assignment, const char *typed, GErro
         if (algorithm == NULL)
             return false;
         g_ptr_array_add(assignment->algorithms, (void *)algorithm);
+        if (says_binomial(*name))
+            allow_binomial_trees(assignment);
     }
     return true;
 }

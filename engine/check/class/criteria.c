@@ -43,9 +43,10 @@ static bool is_correct(const MvGrade *grade)
 {
     for (guint i = 0; i < grade->failures->len; i++) {
         const MvFailure *failure = &g_array_index(grade->failures, MvFailure, i);
+        bool is_wrong = failure->rule == MV_RULE_ORDER ||
+                        (failure->spoils_result && failure->rule != MV_RULE_BUFFERING);
 
-        if (failure->spoils_result && failure->rule != MV_RULE_BUFFERING &&
-            !failure->tried.in_place)
+        if (is_wrong && !failure->tried.in_place)
             return false;
     }
     return true;
@@ -137,4 +138,14 @@ void mv_judge_grade(const MvAssignment *assignment, const MvGrade *grade, MvResu
     if (grade->matches->len > 0)
         result->algorithm = g_strdup(g_array_index(grade->matches, MvMatch, 0).algorithm->name);
     result->report = write_report(assignment, grade, result, table->str);
+}
+
+bool mv_fails_only_for_no_algorithm(const MvAssignment *assignment, const MvGrade *grade,
+                                    const MvResult *result)
+{
+    for (MvCriterion criterion = 0; criterion < MV_N_CRITERIA; criterion++)
+        if (criterion != MV_CRITERION_ALGORITHM && mv_assignment_asks(assignment, criterion) &&
+            (result->met >> criterion & 1) == 0)
+            return false;
+    return result->outcome == MV_FAILED && grade->failures->len == 0 && grade->matches->len == 0;
 }

@@ -7,3 +7,7 @@
 
 /* Sets the result's outcome, criteria, function, algorithm, summary and report. */
 void mv_judge_grade(const MvAssignment *assignment, const MvGrade *grade, MvResult *result);
+
+/* Whether correct code fails only because its messages fit no algorithm at all. */
+bool mv_fails_only_for_no_algorithm(const MvAssignment *assignment, const MvGrade *grade,
+                                    const MvResult *result);
