@@ -9,7 +9,7 @@ from pathlib import Path
 
 import recording  # noqa: F401 (It lets mpirun start more ranks than there are cores.)
 from harness import TESTS, Case, wait_until
-from window import HOLDING
+from window import RANK_0
 
 TOP = TESTS.parent
 NOBODY = 65534
@@ -90,7 +90,7 @@ class InstalledCase(Case):
         """Judges by the screen, since another user's window is on no bus of ours."""
         def shows_a_rank():
             screen = ["import", "-silent", "-window", "root", "-depth", "8", "rgb:-"]
-            return bytes(HOLDING) * 20 in subprocess.check_output(screen)
+            return bytes(RANK_0) * 20 in subprocess.check_output(screen)
 
         self.assertFalse(shows_a_rank())
         with open(self.folder / "window.log", "w+") as log:

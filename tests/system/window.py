@@ -1,5 +1,6 @@
 """What the tests of the real window share. Importing this moves a script to its own display."""
 
+import contextlib
 import os
 import re
 import shutil
@@ -181,7 +182,11 @@ class WindowCase(Case):
         ui.xdotool("search", "--sync", "--onlyvisible", "--name", title, "windowfocus", "--sync")
         ui.xdotool("key", "ctrl+l", "ctrl+a", "type", str(path))
 
-        def accepted():  # The dialog ignores Enter until it has looked the name up.
+        # The dialog ignores Enter until it has looked the name up. An Enter too many would reach
+        # the button behind it, so each gets time to work.
+        for _ in range(8):
             ui.xdotool("key", "Return")
-            return "GtkFileChooserWidget" not in self.names()
-        ui.wait_until(accepted, "the dialog to close")
+            with contextlib.suppress(TimeoutError):
+                ui.wait_until(lambda: "GtkFileChooserWidget" not in self.names(), timeout=3)
+                return
+        self.fail("The file dialog did not close.")

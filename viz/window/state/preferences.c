@@ -6,6 +6,8 @@
 #include "base/programs.h"
 #include "config.h"
 
+static const char *const action_keys[] = {"speed", "style"};
+
 /* A plain file works on every desktop, and on those that have no settings service. */
 static GSettings *open_settings(void)
 {
@@ -46,6 +48,14 @@ static gboolean remember_size(GtkWindow *window, GSettings *settings)
     return FALSE;
 }
 
+/* GTK's group of actions can outlive its window, and would then pass a change on to freed memory.
+ */
+static void remove_actions(GActionMap *window)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(action_keys); i++)
+        g_action_map_remove_action(window, action_keys[i]);
+}
+
 void mv_apply_preferences(GtkApplicationWindow *window, MvSession *session)
 {
     GSettings *settings = open_settings();
@@ -53,8 +63,8 @@ void mv_apply_preferences(GtkApplicationWindow *window, MvSession *session)
         return;
 
     g_object_set_data_full(G_OBJECT(window), "settings", settings, g_object_unref);
-    for (const char *const *key = (const char *[]){"speed", "style", NULL}; *key != NULL; key++) {
-        g_autoptr(GAction) action = g_settings_create_action(settings, *key);
+    for (size_t i = 0; i < G_N_ELEMENTS(action_keys); i++) {
+        g_autoptr(GAction) action = g_settings_create_action(settings, action_keys[i]);
 
         g_action_map_add_action(G_ACTION_MAP(window), action);
     }
@@ -65,5 +75,6 @@ void mv_apply_preferences(GtkApplicationWindow *window, MvSession *session)
         gtk_window_maximize(GTK_WINDOW(window));
     g_signal_connect_object(settings, "changed", G_CALLBACK(apply), session, G_CONNECT_SWAPPED);
     g_signal_connect(window, "close-request", G_CALLBACK(remember_size), settings);
+    g_signal_connect(window, "destroy", G_CALLBACK(remove_actions), NULL);
     apply(session, NULL, settings);
 }
