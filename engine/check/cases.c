@@ -15,7 +15,7 @@ typedef struct {
     const MvContract *contract;
     MvCase *cases;
     size_t n_cases;
-    Pair pairs[MV_N_CHECK_TYPES * MV_N_OPS];
+    Pair pairs[(int)MV_N_CHECK_TYPES * (int)MV_N_OPS];
     int n_pairs;
     MvCheckCount first_count;
     MvCheckCount typical_count;

@@ -229,7 +229,7 @@ static void mark_term(GArray *marks, const MvFindings *findings, const MvScope *
     if (mv_contract_has(&asked, MV_TERM_OP))
         drop_unpaired(&asked);
     for (int value = term == MV_TERM_IN_PLACE; value < N_VALUES; value++) {
-        MvMark mark = {term, value, NULL, status_of(&near, term, value)};
+        MvMark mark = {(int)term, value, NULL, status_of(&near, term, value)};
 
         if ((whole_scope(&asked).values[term] & bit(value)) == 0)
             continue;
@@ -244,7 +244,7 @@ static void mark_term(GArray *marks, const MvFindings *findings, const MvScope *
 static void mark_safety(GArray *marks, const MvScope *working, const GArray *failures)
 {
     for (MvRule rule = MV_NO_RULE + 1; rule < MV_N_RULES; rule++) {
-        MvMark mark = {MV_ASPECT_SAFETY, rule, g_strdup(rule_names[rule]),
+        MvMark mark = {MV_ASPECT_SAFETY, (int)rule, g_strdup(rule_names[rule]),
                        working->is_empty ? MV_NOT_TRIED : MV_HOLDS};
 
         for (guint i = 0; i < failures->len; i++)

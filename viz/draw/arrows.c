@@ -166,7 +166,7 @@ static void note_style(MvPainter *painter, MvArrowStyle style)
     static_assert(MV_LEGEND_SHARED_LINK - MV_LEGEND_FIRST_GUESS == MV_N_VERDICTS);
 
     if (style.is_guess) {
-        mv_painter_note(painter, MV_LEGEND_FIRST_GUESS + style.verdict);
+        mv_painter_note(painter, MV_LEGEND_FIRST_GUESS + (unsigned)style.verdict);
         return;
     }
     mv_painter_note(painter, style.probed                ? MV_LEGEND_SYNCHRONOUS

@@ -74,7 +74,7 @@ void mv_draw_glyph(MvPainter *painter, MvState state, MvPoint centre, double siz
 {
     const MvPalette *palette = mv_painter_palette(painter);
 
-    mv_painter_note(painter, MV_LEGEND_FIRST_STATE + state);
+    mv_painter_note(painter, mv_legend_state(state));
     mv_painter_begin_transform(painter, centre, 0, size / 2);
     if (trace_glyph(painter, state))
         mv_painter_fill(painter, palette->state[state]);

@@ -28,7 +28,8 @@ typedef struct {
 } Sample;
 
 #define GUESS(VERDICT, NAME)                                                                       \
-    [MV_LEGEND_FIRST_GUESS + (VERDICT)] = {NAME, ARROW, {.is_guess = true, .verdict = (VERDICT)}}
+    [MV_LEGEND_FIRST_GUESS +                                                                       \
+        (int)(VERDICT)] = {NAME, ARROW, {.is_guess = true, .verdict = (VERDICT)}}
 
 static const Sample samples[MV_N_LEGEND_ITEMS] = {
     [MV_LEGEND_BANDS] = {N_("A band for each rank in it"), CELL, .contributors = 11,
@@ -76,7 +77,7 @@ static const Sample samples[MV_N_LEGEND_ITEMS] = {
 
 static Sample sample_of(MvLegendItem item)
 {
-    bool is_state = item >= MV_LEGEND_FIRST_STATE && item < MV_LEGEND_FIRST_STATE + MV_N_STATES;
+    bool is_state = item >= MV_LEGEND_FIRST_STATE && item < mv_legend_state(MV_N_STATES);
 
     return is_state ? (Sample){.kind = STATE} : samples[item];
 }

@@ -22,7 +22,7 @@ typedef enum {
     MV_LEGEND_SECOND_ROW,
 
     MV_LEGEND_FIRST_STATE, /* one for each MvState */
-    MV_LEGEND_MESSAGE = MV_LEGEND_FIRST_STATE + MV_N_STATES,
+    MV_LEGEND_MESSAGE = MV_LEGEND_FIRST_STATE + (int)MV_N_STATES,
     MV_LEGEND_WRITE,
     MV_LEGEND_READ,
     MV_LEGEND_SYNCHRONOUS,
@@ -53,4 +53,9 @@ typedef uint64_t MvLegendSet;
 static inline MvLegendSet mv_legend_bit(MvLegendItem item)
 {
     return UINT64_C(1) << item;
+}
+
+static inline MvLegendItem mv_legend_state(MvState state)
+{
+    return MV_LEGEND_FIRST_STATE + (unsigned)state;
 }

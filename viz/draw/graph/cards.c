@@ -237,7 +237,7 @@ static void draw_card(const Card *card)
     if (mv_scene_is_crowded(scene)) {
         double size = MIN(mv_rect_width(rect), mv_rect_height(rect));
 
-        mv_painter_note(card->painter, MV_LEGEND_FIRST_STATE + card->state);
+        mv_painter_note(card->painter, mv_legend_state(card->state));
         mv_painter_rect(card->painter, rect, block_fill(palette, card->state));
         if (size >= 12)
             mv_draw_glyph(card->painter, card->state, mv_rect_centre(rect), MIN(size * 0.58, 14));
@@ -278,7 +278,7 @@ static void draw_block(const MvScene *scene, MvPainter *painter, const MvNode *n
         if (mix.n_ranks[state] == 0)
             continue;
         rect.bottom = rect.top + thinnest + shared * mix.n_ranks[state] / n_ranks;
-        mv_painter_note(painter, MV_LEGEND_FIRST_STATE + state);
+        mv_painter_note(painter, mv_legend_state(state));
         mv_painter_rect(painter, rect, block_fill(mv_painter_palette(painter), state));
         if (mv_rect_height(rect) >= 14)
             mv_draw_glyph(painter, state, mv_rect_centre(rect), 10);

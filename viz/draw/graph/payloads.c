@@ -63,7 +63,7 @@ static GArray *list_payloads(const MvScene *scene, const GArray *arrows)
         if (payload.n_cells == 0)
             payload.text =
                 mv_playback_payload(scene->playback, arrow->link.message, MAX_PAYLOAD_VALUES);
-        if (payload.n_cells > 0 ? scene->shape.has_cells : *payload.text != '\0')
+        if (payload.text == NULL ? scene->shape.has_cells : *payload.text != '\0')
             g_array_append_val(payloads, payload);
         else
             g_free(payload.text);

@@ -153,7 +153,7 @@ static void test_the_legend_follows_the_frame(void)
     draw(figure, mv_frame(WIDTH, HEIGHT, mv_playback_end(playback)));
     g_assert_cmphex(figure->legend, ==,
                     mv_legend_bit(MV_LEGEND_SOURCE) |
-                        mv_legend_bit(MV_LEGEND_FIRST_STATE + MV_STATE_FINISHED) |
+                        mv_legend_bit(mv_legend_state(MV_STATE_FINISHED)) |
                         mv_legend_bit(MV_LEGEND_EARLIER_STEP) | mv_legend_bit(MV_LEGEND_BINARY) |
                         mv_legend_bit(MV_LEGEND_PLAIN_STATES));
     draw(figure, mv_frame(WIDTH, HEIGHT, 1));
