@@ -7,6 +7,8 @@
 #include "viz/window/panels/profile-pane.h"
 #include "viz/window/panels/scenario-panel.h"
 
+enum { NARROW = 369, WIDE = 451 };
+
 struct _MvSidePanel {
     GtkBox parent_instance;
     MvLessonBar *lesson_bar;
@@ -94,9 +96,10 @@ static void update(MvSidePanel *self)
     bool has_pane = !overview && (code || explain);
     bool has_tools = !self->switches.is_bare && !overview;
 
-    /* A program's tables need more room. */
-    (trace != NULL && !has_code ? gtk_widget_add_css_class
-                                : gtk_widget_remove_css_class)(GTK_WIDGET(self), "program");
+    /* A program's tables and large type need more room. A style would change the width too late:
+     * GTK can measure the panel before it has noticed that. */
+    bool is_wide = (trace != NULL && !has_code) || self->switches.is_bare;
+    gtk_widget_set_size_request(GTK_WIDGET(self), is_wide ? WIDE : NARROW, -1);
     show(self, !self->switches.is_bare || lesson || has_pane);
     show(self->profile_pane, !self->switches.is_bare && overview);
     show(self->lesson_choices, has_tools && lesson);
