@@ -127,13 +127,23 @@ static bool is_picture(GtkWidget *widget)
     return MV_IS_CANVAS(widget) || MV_IS_OVERVIEW_CANVAS(widget);
 }
 
-/* File dialogs are GTK's own, and a button with an action is as good as its key. */
+/* File dialogs are GTK's own, and they leak. */
+static bool asks_for_file(GtkWidget *button)
+{
+    static const char *const ids[] = {"files",     "folder",  "assignment", "starter",
+                                      "gradebook", "reports", NULL};
+    const char *id = gtk_buildable_get_buildable_id(GTK_BUILDABLE(button));
+
+    return id != NULL && g_strv_contains(ids, id);
+}
+
+/* A button with an action is as good as its key. */
 static bool is_control(GtkWidget *widget)
 {
     return is_picture(widget) || GTK_IS_LIST_VIEW(widget) || GTK_IS_TEXT(widget) ||
            GTK_IS_DROP_DOWN(widget) || GTK_IS_LIST_BOX_ROW(widget) ||
            GTK_IS_FLOW_BOX_CHILD(widget) || GTK_IS_COLUMN_VIEW(widget) ||
-           (GTK_IS_BUTTON(widget) &&
+           (GTK_IS_BUTTON(widget) && !asks_for_file(widget) &&
             gtk_actionable_get_action_name(GTK_ACTIONABLE(widget)) == NULL);
 }
 
