@@ -65,7 +65,7 @@ char *mv_describe_origin_and_model(const MvTrace *trace)
     GString *text = g_string_new(NULL);
     g_string_printf(text, _("Simulated with ts = %g, tw = %g"),
                     mv_trace_number(trace, MV_CHOICE_TS), mv_trace_number(trace, MV_CHOICE_TW));
-    if (count > 0 && mv_trace_choice(trace, MV_CHOICE_COUNTS) == NULL)
+    if (trace->totals.n_bytes > 0 && count > 0 && mv_trace_choice(trace, MV_CHOICE_COUNTS) == NULL)
         g_string_append_printf(text, ", m = %.0f", count);
     return g_string_free(text, FALSE);
 }
