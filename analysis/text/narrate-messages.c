@@ -86,7 +86,7 @@ static char *name_results(const MvCells *cells, size_t index)
     int n = 0;
 
     mv_cells_of_rank(cells, message.to, (int)message.step, held);
-    for (int i = 0; i < cells->n_rows * cells->n_columns; i++)
+    for (int i = 0; i < mv_n_cells(cells); i++)
         for (int k = 0; k < n_carried && held[i].is_new && !held[i].is_spent; k++)
             if (carried[k].holding->piece == held[i].holding->piece) {
                 held[n++] = held[i];

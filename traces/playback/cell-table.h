@@ -74,6 +74,12 @@ static inline uint64_t mv_first_ranks(int n_ranks)
     return n_ranks > 0 ? UINT64_MAX >> (MV_MAX_CELL_RANKS - n_ranks) : 0;
 }
 
+/* Of one rank. */
+static inline int mv_n_cells(const MvCells *cells)
+{
+    return cells->n_rows * cells->n_columns;
+}
+
 static inline bool mv_cells_combine(const MvCells *cells)
 {
     return cells->kind == MV_VECTOR_COMBINED || cells->kind == MV_VECTOR_PREFIX ||

@@ -217,7 +217,7 @@ static bool was_held(const MvCell *before, int n_cells, const MvHolding *holding
 
 void mv_cells_of_rank(const MvCells *cells, int rank, int step, MvCell row[static MV_MAX_CELLS])
 {
-    int n_cells = cells->n_rows * cells->n_columns;
+    int n_cells = mv_n_cells(cells);
     MvCell before[MV_MAX_CELLS];
 
     fill(cells, past_of(cells, rank, step), row);
@@ -250,7 +250,7 @@ int mv_cells_of_message(const MvCells *cells, size_t message, MvCell carried[sta
 /* The last row comes first, since a scan sends its total. */
 int mv_find_cell(const MvCells *cells, const MvCell *row, MvCell carried)
 {
-    for (int i = cells->n_rows * cells->n_columns; i-- > 0;)
+    for (int i = mv_n_cells(cells); i-- > 0;)
         if (row[i].holding != NULL && is_same_value(row[i].holding, carried.holding))
             return i;
     return mv_cells_have_fixed_places(cells) ? carried.holding->piece : -1;

@@ -70,7 +70,7 @@ static void add_to_footprint(MvFootprint *footprint, const MvRange *range)
     *end = mv_range_is_plain(range) ? MAX(*end, range->offset + range->count) : UINT32_MAX;
 }
 
-/* With these, the search for a cell's last write skips most of a long list. */
+/* With these, the search for a location's last write skips most of a long list. */
 static void note_footprints(MvPlayback *playback)
 {
     const MvTrace *trace = playback->trace;

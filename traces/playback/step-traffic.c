@@ -14,18 +14,24 @@ bool mv_step_traffic(const MvTrace *trace, int step, MvTraffic *traffic)
     return traffic->n_hops <= MAX_HOPS && mv_traffic_measure(traffic);
 }
 
-int mv_step_congestion(const MvTrace *trace, int step)
+int mv_highest_congestion(const MvTraffic *traffic)
 {
-    MvTraffic traffic;
-    bool routed = mv_step_traffic(trace, step, &traffic);
     int highest = 1;
 
-    for (size_t i = 0; routed && i < traffic.n_pairs; i++) {
+    for (size_t i = 0; i < traffic->n_pairs; i++) {
         int congestion =
-            mv_traffic_congestion(&traffic, traffic.pairs[i].from, traffic.pairs[i].to);
+            mv_traffic_congestion(traffic, traffic->pairs[i].from, traffic->pairs[i].to);
 
         highest = MAX(highest, congestion);
     }
+    return highest;
+}
+
+int mv_step_congestion(const MvTrace *trace, int step)
+{
+    MvTraffic traffic;
+    int highest = mv_step_traffic(trace, step, &traffic) ? mv_highest_congestion(&traffic) : 1;
+
     mv_traffic_clear(&traffic);
     return highest;
 }

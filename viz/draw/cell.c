@@ -100,6 +100,15 @@ static bool is_selected(const MvCellStyle *style, MvLocation location)
                mv_last_write(playback, location).action;
 }
 
+static MvLegendItem meaning_of_colours(const MvCellStyle *style, bool is_scattered)
+{
+    if (style->cells->kind == MV_VECTOR_NEWS)
+        return MV_LEGEND_NEWS;
+    if (mv_cells_combine(style->cells))
+        return style->has_upright_bands ? MV_LEGEND_BANDS : MV_LEGEND_LEVEL_BANDS;
+    return is_scattered ? MV_LEGEND_DESTINATION : MV_LEGEND_SOURCE;
+}
+
 void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell, MvRect rect)
 {
     const MvCells *cells = style->cells;
@@ -117,12 +126,7 @@ void mv_draw_cell_box(MvPainter *painter, const MvCellStyle *style, MvCell cell,
         is_scattered && destination >= 0 ? mv_rank_bit(destination) : cell.holding->contributors;
     draw_box(painter, rect,
              (Fill){ranks, n_ranks, mv_cells_combine(cells), style->has_upright_bands}, cell);
-    mv_painter_note(painter, cells->kind == MV_VECTOR_NEWS ? MV_LEGEND_NEWS
-                             : mv_cells_combine(cells) && !style->has_upright_bands
-                                 ? MV_LEGEND_LEVEL_BANDS
-                             : mv_cells_combine(cells) ? MV_LEGEND_BANDS
-                             : is_scattered            ? MV_LEGEND_DESTINATION
-                                                       : MV_LEGEND_SOURCE);
+    mv_painter_note(painter, meaning_of_colours(style, is_scattered));
     if (cell.is_new)
         mv_painter_note(painter, MV_LEGEND_NEW);
     if (cell.is_spent)

@@ -299,7 +299,7 @@ static void draw_holds(const Table *table, int rank, int step, bool is_given, Mv
         return;
     }
     mv_cells_of_rank(cells, rank, step, row);
-    for (int i = 0; i < cells->n_rows * cells->n_columns; i++) {
+    for (int i = 0; i < mv_n_cells(cells); i++) {
         int line = i / cells->n_columns;
         double height = mv_rect_height(box) / cells->n_rows;
         double left = box.left + (i % cells->n_columns) * table->cell_width;

@@ -89,7 +89,7 @@ static void watch(const MvVerifier *verifier, int round, bool has_worked, void *
     }
     for (int rank = 0; rank < proof->playback->trace->n_ranks; rank++) {
         mv_cells_of_rank(cells, rank, round, row);
-        for (int i = 0; i < cells->n_rows * cells->n_columns; i++) {
+        for (int i = 0; i < mv_n_cells(cells); i++) {
             if (row[i].holding != NULL)
                 check_cell(proof, row[i]);
         }
@@ -155,7 +155,7 @@ static char *cells_text(const char *words, int step)
 
     for (int rank = 0; rank < trace->n_ranks; rank++) {
         mv_cells_of_rank(cells, rank, step, row);
-        for (int i = 0; i < cells->n_rows * cells->n_columns; i++) {
+        for (int i = 0; i < mv_n_cells(cells); i++) {
             g_autofree char *label = row[i].holding != NULL
                                          ? mv_cell_text(cells, row[i], MV_LABELS_USUAL)
                                          : g_strdup("-");

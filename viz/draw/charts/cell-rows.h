@@ -8,11 +8,6 @@
 /* A rank's second row of cells, such as a scan's total, lies to the right of its first. */
 double mv_cell_column(const MvCells *cells, int index);
 
-static inline int mv_n_cells(const MvCells *cells)
-{
-    return cells->n_rows * cells->n_columns;
-}
-
 /* In columns. */
 static inline double mv_row_width(const MvCells *cells)
 {

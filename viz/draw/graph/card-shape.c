@@ -13,7 +13,7 @@
 #define WIDEST_LONE_CELL 140.0
 #define TALLEST_CELL 68.0
 
-enum { MAX_CARD_VALUES = 64, MAX_LINES = 8 };
+enum { MAX_LINES = 8 };
 
 /* The header */
 
@@ -215,7 +215,7 @@ static void shape_texts(MvScene *scene, MvPainter *painter)
 
         node->contents =
             mv_playback_contents(scene->playback, scene->layout->places[node->block].rank,
-                                 scene->moment, MAX_CARD_VALUES, &node->spent);
+                                 scene->moment, MV_MAX_CARD_VALUES, &node->spent);
 
         double wanted = mv_painter_set_text_within(painter, node->contents, largest,
                                                    room * largest / MV_SMALLEST_TEXT);

@@ -10,7 +10,7 @@
 #define NARROWEST_ABRIDGED 36.0
 #define NARROWEST_NAMED 50.0
 
-enum { MAX_CARD_VALUES = 64, MAX_OPERAND_VALUES = 4 };
+enum { MAX_OPERAND_VALUES = 4 };
 
 typedef struct {
     const MvScene *scene;
@@ -153,7 +153,7 @@ static void draw_cells(const Card *card)
 
     mv_cells_at_moment(cells, card->rank, scene->moment, row);
     draw_row_names(card);
-    for (int i = 0; i < cells->n_rows * cells->n_columns; i++) {
+    for (int i = 0; i < mv_n_cells(cells); i++) {
         if (!mv_card_cell(scene, card->rank, i, &rect))
             continue;
         mv_draw_cell(card->painter, style, row[i], rect);
@@ -169,7 +169,7 @@ static void add_value_hit_regions(const Card *card, MvRect body)
     const MvScene *scene = card->scene;
     const MvLocation *selected = scene->frame->value;
     g_autoptr(GArray) locations =
-        mv_playback_locations(scene->playback, card->rank, scene->moment, MAX_CARD_VALUES);
+        mv_playback_locations(scene->playback, card->rank, scene->moment, MV_MAX_CARD_VALUES);
     const char *text = mv_painter_text(card->painter);
     const char *start = text;
 

@@ -33,7 +33,7 @@ void mv_choose_columns(MvLayout *layout, const MvCells *cells)
         int last = cells->playback->trace->last_step;
         for (int step = mv_cells_have_fixed_places(cells) ? last : 0; step <= last; step++) {
             mv_cells_at_moment(cells, rank, (MvMoment){step + 1, MV_PHASE_IN_FLIGHT}, row);
-            for (int i = 0; i < cells->n_rows * cells->n_columns; i++)
+            for (int i = 0; i < mv_n_cells(cells); i++)
                 is_held[i % cells->n_columns] |= row[i].holding != NULL;
         }
         layout->held_columns[rank] = number_columns(layout, cells, is_held);

@@ -232,25 +232,26 @@ static MvPoint card_size(const MvScene *scene)
     MvPoint pitch = scene->view.pitch;
     double in_rows = scene->layout->in_rows ? 1 : scene->layout->unfolding;
     bool has_cells = scene->playback->cells != NULL;
-    double apart =
-        has_cells && scene->layout->all_columns.n > 2 && !is_grid(scene->layout) ? 0.72 : 0.64;
-    double width = pitch.x * (apart + in_rows * ((pitch.x < 40 ? 0.9
-                                                  : has_cells  ? 0.88
-                                                               : 0.84) -
-                                                 apart));
-    double height =
-        MIN(pitch.y * ((has_cells ? 0.62 : 0.56) - in_rows * (pitch.x < 40 ? 0 : 0.08)),
-            MAX(width * (scene->layout->all_columns.n > 2 ? 1 : 0.72), width < 13 ? width : 48));
+    bool has_vector = scene->layout->all_columns.n > 2;
+    bool is_squeezed = pitch.x < 40;
 
+    /* As parts of a unit. Where the ranks lie in rows, no arrow needs room beside a card. */
+    double usual_width = has_vector && !is_grid(scene->layout) ? 0.72 : 0.64;
+    double width_in_rows = is_squeezed ? 0.9 : has_cells ? 0.88 : 0.84;
+    double unit_height = (has_cells ? 0.62 : 0.56) - in_rows * (is_squeezed ? 0 : 0.08);
+
+    double width = pitch.x * (usual_width + in_rows * (width_in_rows - usual_width));
+    double tallest = MAX(width * (has_vector ? 1 : 0.72), width < 13 ? width : 48);
+    double height = MIN(pitch.y * unit_height, tallest);
     return (MvPoint){has_cells ? width : MIN(width, height * 1.75), height};
 }
 
 /* A route runs behind the cards on its way, so an arc from sender to receiver is easier to follow.
  */
-static bool do_routes_matter(const MvTrace *trace, int step)
+static bool do_routes_matter(const MvTrace *trace, const MvTraffic *traffic)
 {
     return !mv_is_on_own_topology(trace) || trace->network.topology == MV_SWITCHED_TREE ||
-           (trace->metadata->congestion > 1 && mv_step_congestion(trace, step) > 1);
+           (trace->metadata->congestion > 1 && mv_highest_congestion(traffic) > 1);
 }
 
 void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
@@ -291,7 +292,7 @@ void mv_scene_update(MvScene *scene, MvView view, const MvFrame *frame)
         scene->is_routed = scene->layout->network != NULL &&
                            mv_step_traffic(scene->playback->trace, moment.step, &scene->traffic) &&
                            scene->traffic.n_hops > scene->traffic.n_pairs &&
-                           do_routes_matter(scene->playback->trace, moment.step);
+                           do_routes_matter(scene->playback->trace, &scene->traffic);
     }
     if (new_level)
         gather_edges(scene);

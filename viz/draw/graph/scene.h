@@ -11,6 +11,9 @@
 /* Up to this many ranks, everything is written out in full. */
 enum { MV_FULL_DETAIL_RANKS = 16 };
 
+/* A card with no cells lists up to this many values. */
+enum { MV_MAX_CARD_VALUES = 64 };
+
 typedef struct {
     int block;
     MvRect rect;

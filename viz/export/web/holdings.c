@@ -109,7 +109,7 @@ static void add_values(MvDifferences *lists, GString *entry, MvValueTable *table
     MvCell row[MV_MAX_CELLS];
 
     mv_cells_of_rank(cells, rank, step, row);
-    for (int i = 0; i < cells->n_rows * cells->n_columns; i++) {
+    for (int i = 0; i < mv_n_cells(cells); i++) {
         int number = mv_value_number(table, row[i].holding);
 
         if (number >= 0) {
